@@ -169,9 +169,6 @@ importers:
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       signal-exit:
         specifier: ^4.1.0
         version: 4.1.0

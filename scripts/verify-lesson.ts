@@ -1,4 +1,4 @@
 import { fileURLToPath } from "node:url";
 import { verifyLessonMain } from "@coding-agent/course-kit/cli/verify-lesson";
 
-await verifyLessonMain(fileURLToPath(new URL("../bootcamps/coding-agent", import.meta.url)));
+process.exitCode = await verifyLessonMain(fileURLToPath(new URL("..", import.meta.url)));

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Context, shownPath } from "../cli/ui.ts";
 import { CourseError, readSource, writeSource } from "../lab/files.ts";
 import { lessonNumber, listLabs, loadLab } from "../lab/lab.ts";
 import { syncLab } from "../lab/sync.ts";
+import type { Context } from "../ui/ui.ts";
 
 const TEMPLATE = fileURLToPath(new URL("../../template", import.meta.url));
 
@@ -20,8 +20,8 @@ export function newLab({ courseDir, ui }: Context, name: string): void {
   writeSource(dir, new Map([...readSource(TEMPLATE)].map(([path, text]) => [path, fill(text)])));
   syncLab(loadLab(courseDir, name));
   ui.say(
-    `Created ${shownPath(dir)}\nRun pnpm install, as it holds two new packages. After each edit: pnpm lab sync ${number}, then pnpm verify:lesson ${number}`,
-    `已创建 ${shownPath(dir)}\n其中有两个新的包，请运行 pnpm install。每次修改后：先 pnpm lab sync ${number}，再 pnpm verify:lesson ${number}`,
+    `Created ${ui.shownPath(dir)}\nRun pnpm install, as it holds two new packages. After each edit: pnpm lab sync ${number}, then pnpm verify:lesson ${number}`,
+    `已创建 ${ui.shownPath(dir)}\n其中有两个新的包，请运行 pnpm install。每次修改后：先 pnpm lab sync ${number}，再 pnpm verify:lesson ${number}`,
   );
 }
 

@@ -1,7 +1,6 @@
-import type { Context } from "../cli/ui.ts";
 import { findLab, listLabs, loadLab } from "../lab/lab.ts";
 import { syncLab } from "../lab/sync.ts";
-import { labCommand } from "../student/standing.ts";
+import type { Context } from "../ui/ui.ts";
 
 /** `lab sync`. Returns whether every starter is now up to date. */
 export function sync({ courseDir, ui }: Context, lesson: string | undefined): boolean {
@@ -9,7 +8,7 @@ export function sync({ courseDir, ui }: Context, lesson: string | undefined): bo
   for (const name of lesson === undefined ? listLabs(courseDir) : [findLab(courseDir, lesson)]) {
     const { changed, edited } = syncLab(loadLab(courseDir, name));
     if (edited.length > 0) {
-      const reset = labCommand("reset", name);
+      const reset = ui.labCommand("reset", name);
       ui.say(
         `${name}: left as it is, because ${edited.join(", ")} was edited. ${reset} backs that work up and replaces it.`,
         `${name}：未作改动，因为 ${edited.join("、")} 被编辑过。${reset} 会先备份再替换。`,

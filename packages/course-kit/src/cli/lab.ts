@@ -1,38 +1,51 @@
+// The entry point of `pnpm lab`. Each command loads its own code when it runs, so the quick ones start quickly.
+import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { Command, Option } from "commander";
-import type { Language } from "../lab/manifest.ts";
-import { addAuthorCommands, addGradeCommand } from "./instructor-commands.ts";
-import { addStudentCommands } from "./student-commands.ts";
-import { commandLine, runCommand } from "./terminal.ts";
-import { type Context, languageOf, systemLocale, Ui } from "./ui.ts";
+import { Option } from "commander";
+import { addAuthorCommands } from "../author/commands.ts";
+import { addGradeCommands } from "../grade/commands.ts";
+import { addStudentCommands } from "../student/commands.ts";
+import { processTerminal, type Terminal } from "../ui/terminal.ts";
+import { type Context, Ui } from "../ui/ui.ts";
+import { argumentsOf, createProgram, reportErrors } from "./program.ts";
 
-/** `pnpm lab`. Each command loads its own code when it runs, so that the quick ones start quickly. */
-export function labMain(courseDir: string, stateDir: string): Promise<void> {
-  const args = commandLine();
-  const { language, isBare } = readAhead(args);
-  const ui = new Ui(language);
-  const context: Context = { courseDir, stateDir, ui };
-  const languages = new Option("--lang <language>", ui.t("language (default: the locale's)", "语言（默认跟随系统）"));
-  const program = new Command("lab")
-    .description(ui.t("Work on the labs of the course.", "完成课程里的实验。"))
-    .addOption(languages.choices(["en", "zh", "zh-CN"]))
-    .helpOption("-h, --help", ui.t("show this help", "显示帮助"))
-    .helpCommand("help [command]", ui.t("show a command's help", "显示某个命令的帮助"))
-    .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError(
-      ui.t("For the commands and options: pnpm lab --help", "命令或选项有误，用法见 pnpm lab --help"),
-    );
-  addStudentCommands(program, context);
-  addGradeCommand(program, context);
-  addAuthorCommands(program, context);
-  // Commander would take an unknown command for an argument of a default one, and lose its "did you mean".
-  return runCommand(program, language, isBare ? ["list", ...args] : args);
-}
-
-/** Read ahead of commander, because the help is in the chosen language too. */
-function readAhead(args: string[]): { language: Language; isBare: boolean } {
+/** Runs one command in the checkout at `root`, and resolves to its exit code. */
+export function labMain(root: string, terminal: Terminal = processTerminal()): Promise<number> {
+  const args = argumentsOf(terminal);
+  // Read ahead of commander, because the help is in the chosen language too.
   const options = { lang: { type: "string" }, help: { type: "boolean", short: "h" } } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
-  const language = languageOf(typeof values.lang === "string" ? values.lang : systemLocale());
-  return { language, isBare: positionals.length === 0 && !values.help };
+  const locale = typeof values.lang === "string" ? values.lang : systemLocale(terminal.env);
+  const ui = new Ui(terminal, /^zh/i.test(locale) ? "zh" : "en");
+
+  return reportErrors(ui, async () => {
+    let succeeded = true;
+    const context: Context = {
+      root,
+      courseDir: join(root, "bootcamps", "coding-agent"),
+      stateDir: join(root, ".lab"),
+      ui,
+      exitWith: (result) => (succeeded = result),
+    };
+    const help = ui.command("lab --help");
+    const languages = new Option("--lang <language>", ui.t("language (default: the locale's)", "语言（默认跟随系统）"));
+    const program = createProgram("lab", terminal)
+      .description(ui.t("Work on the labs of the course.", "完成课程里的实验。"))
+      .addOption(languages.choices(["en", "zh", "zh-CN"]))
+      .helpOption("-h, --help", ui.t("show this help", "显示帮助"))
+      .helpCommand("help [command]", ui.t("show a command's help", "显示某个命令的帮助"))
+      .configureHelp({ showGlobalOptions: true })
+      .showHelpAfterError(ui.t(`For the commands and options: ${help}`, `命令或选项有误，用法见 ${help}`));
+    addStudentCommands(program, context);
+    addGradeCommands(program, context);
+    addAuthorCommands(program, context);
+    // Commander would take an unknown command for an argument of a default one, and lose its "did you mean".
+    const isBare = positionals.length === 0 && !values.help;
+    await program.parseAsync(isBare ? ["list", ...args] : args, { from: "user" });
+    return succeeded;
+  });
+}
+
+function systemLocale({ LC_ALL, LC_MESSAGES, LANG }: NodeJS.ProcessEnv): string {
+  return LC_ALL || LC_MESSAGES || LANG || Intl.DateTimeFormat().resolvedOptions().locale;
 }

@@ -1,56 +1,21 @@
-import { Command } from "commander";
-import { type Observed, summaryLines } from "../gate/summary.ts";
-import { type Verdict, verifyLab } from "../gate/verify.ts";
-import { CourseError } from "../lab/files.ts";
-import { findLab, listLabs } from "../lab/lab.ts";
-import { print, runCommand } from "./terminal.ts";
+// The entry point of `pnpm verify:lesson`.
+import { join } from "node:path";
+import { verifyLessons } from "../gate/verify-lessons.ts";
+import { processTerminal, type Terminal } from "../ui/terminal.ts";
+import { Ui } from "../ui/ui.ts";
+import { argumentsOf, createProgram, reportErrors } from "./program.ts";
 
-interface Flags {
-  all?: boolean;
-  published?: boolean;
-  json?: boolean;
-}
-
-/** `pnpm verify:lesson` */
-export function verifyLessonMain(courseDir: string): Promise<void> {
-  return runCommand(
-    new Command("verify:lesson")
+/** Runs the gate in the checkout at `root`, and resolves to its exit code. */
+export function verifyLessonMain(root: string, terminal: Terminal = processTerminal()): Promise<number> {
+  const ui = new Ui(terminal, "en");
+  return reportErrors(ui, () => {
+    const program = createProgram("verify:lesson", terminal)
       .description("Proves that a lab is sound: its starter fails, its solutions pass and its pitfalls are caught.")
       .argument("[lessons...]", "8, 08 or a lab's folder name")
       .option("--all", "every lesson")
       .option("--published", "judge each starter as it ships, not as it is on disk")
       .option("--json", "print one JSON document")
-      .action((lessons: string[], flags: Flags) => verifyLessons(courseDir, lessons, flags)),
-  );
-}
-
-async function verifyLessons(courseDir: string, lessons: string[], flags: Flags): Promise<void> {
-  const known = listLabs(courseDir);
-  const named = lessons.map((lesson) => findLab(courseDir, lesson));
-  const names = flags.all ? known : [...new Set(named)];
-  if (names.length === 0) throw new CourseError(`Name a lesson, or use --all. Known lessons: ${known.join(", ")}`);
-
-  const verdicts: Verdict[] = [];
-  for (const name of names) {
-    const verdict = await verifyLab(courseDir, name, flags);
-    if (!flags.json) print(`${verdicts.length > 0 ? "\n" : ""}${describe(verdict)}`);
-    verdicts.push(verdict);
-  }
-  const failed = verdicts.filter(({ ok }) => !ok).map(({ lesson }) => lesson);
-  if (flags.json) print(JSON.stringify({ version: 1, ok: failed.length === 0, lessons: verdicts }, null, 2));
-  else if (names.length > 1) {
-    const which = failed.length > 0 ? `; failed: ${failed.join(", ")}` : "";
-    print(`\n${names.length - failed.length} of ${names.length} lessons passed${which}`);
-  }
-  if (failed.length > 0) process.exitCode = 1;
-}
-
-function describe(verdict: Verdict): string {
-  const { lesson, title, ok, problems } = verdict;
-  return [
-    title ? `${lesson}: ${title.en} (${title.zh})` : lesson,
-    ...(verdict.starter ? summaryLines(verdict as Observed) : []),
-    ...problems.map((problem) => `✗ ${problem.trim().replaceAll("\n", "\n  ")}`),
-    `result: ${ok ? "PASS" : "FAIL"}`,
-  ].join("\n");
+      .parse(argumentsOf(terminal), { from: "user" });
+    return verifyLessons(ui, join(root, "bootcamps", "coding-agent"), program.args, program.opts());
+  });
 }

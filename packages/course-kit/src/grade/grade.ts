@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { probeSandbox } from "@coding-agent/tools/internal";
-import { oneLine, print } from "../cli/terminal.ts";
-import { type Context, shownPath, type Ui } from "../cli/ui.ts";
 import { CourseError, timestamp } from "../lab/files.ts";
 import { findLab, type Lab, listLabs, loadLab } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
+import type { Suite } from "../lab/manifest.ts";
+import { oneLine } from "../ui/escape.ts";
+import type { Context, Ui } from "../ui/ui.ts";
 import { type Grade, type Marking, mark } from "./mark.ts";
 import { checkOutput } from "./output-folder.ts";
 import { CSV_FILE, GRADESCOPE_DIR, JSON_FILE, writeGradeBook, writeGradescope } from "./reports.ts";
@@ -37,7 +37,7 @@ export async function grade(context: Context, folder: string, options: GradeOpti
 
   const sandbox = await chooseSandbox(ui, options.requireSandbox);
   const confinement = { sandbox, hidden: [folder, out, stateDir] };
-  const marking: Marking = { suite, language: ui.language, timeoutMs, confinement };
+  const marking: Marking = { suite, language: ui.language, timeoutMs, confinement, env: ui.terminal.env };
   for (const lab of labs) await requireSoundLab(lab, marking);
   mkdirSync(out, { recursive: true });
 
@@ -48,7 +48,7 @@ export async function grade(context: Context, folder: string, options: GradeOpti
       grades.push(await mark(student, lab, located, marking));
     }
     const marks = grades.map(({ passed, total, status }) => `${passed}/${total} ${ui.pick(STATUS_NAMES[status])}`);
-    print(`[${++finished}/${students.length}] ${oneLine(student)}: ${marks.join(", ")}`, process.stderr);
+    ui.warn(`[${++finished}/${students.length}] ${oneLine(student)}: ${marks.join(", ")}`);
     return { student, grades };
   });
 
@@ -64,7 +64,7 @@ export async function grade(context: Context, folder: string, options: GradeOpti
       grades.filter(({ lesson }) => lesson === lab.name),
     );
   const files = `${CSV_FILE}, ${JSON_FILE}, ${GRADESCOPE_DIR}/`;
-  ui.say(`\nWrote ${files} in ${shownPath(out)}`, `\n已在 ${shownPath(out)} 写入 ${files}`);
+  ui.say(`\nWrote ${files} in ${ui.shownPath(out)}`, `\n已在 ${ui.shownPath(out)} 写入 ${files}`);
   if (!sandbox) ui.say("These submissions ran without a sandbox.", "本次评分没有使用沙箱。", "yellow");
 }
 

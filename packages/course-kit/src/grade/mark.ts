@@ -1,12 +1,11 @@
 import { readSource } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
-import type { Language } from "../lab/manifest.ts";
-import { withoutRegionMarks } from "../lab/marks.ts";
-import type { Suite } from "../run/project.ts";
+import type { Language, Suite } from "../lab/manifest.ts";
+import { withoutRegionMarks } from "../lab/regions.ts";
+import { fingerprint } from "../lab/student-code.ts";
+import { type Assessment, assess, countPassed, notRun, type Status } from "../run/assess.ts";
+import type { Problem } from "../run/problem.ts";
 import type { RunOptions } from "../run/runner.ts";
-import { type Assessment, assess, countPassed, notRun, type Status } from "../work/assess.ts";
-import type { Problem } from "../work/problem.ts";
-import { fingerprint } from "../work/read-work.ts";
 import { type Located, toProblem } from "./submission.ts";
 
 /** One student's mark for one lab: a row of grades.csv, and an entry of grades.json. */

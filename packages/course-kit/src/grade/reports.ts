@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { toJson, writeText } from "../lab/files.ts";
-import type { Suite } from "../run/project.ts";
+import type { Suite } from "../lab/manifest.ts";
 import type { Grade } from "./mark.ts";
 
 export interface GradeBook {

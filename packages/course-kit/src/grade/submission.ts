@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { CourseError, readSource } from "../lab/files.ts";
 import { type Lab, listLabs, sourceDir } from "../lab/lab.ts";
 import { deriveStarter } from "../lab/starter.ts";
-import type { Status } from "../work/assess.ts";
-import { type Problem, problem } from "../work/problem.ts";
-import { fingerprint, fingerprintOf } from "../work/read-work.ts";
+import { fingerprint, fingerprintOf } from "../lab/student-code.ts";
+import type { Status } from "../run/assess.ts";
+import { type Problem, problem } from "../run/problem.ts";
 import { ARCHIVE, type Candidate, type Contents, findSources, isLitter } from "./find-sources.ts";
 
 /** Where a student's code for one lab is, or why there is none to run. */

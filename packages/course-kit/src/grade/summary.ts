@@ -1,9 +1,8 @@
-import type { Style, Ui } from "../cli/ui.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
-import type { Localized } from "../lab/manifest.ts";
-import type { Suite } from "../run/project.ts";
-import type { Status } from "../work/assess.ts";
-import { clip } from "../work/problem.ts";
+import type { Localized, Suite } from "../lab/manifest.ts";
+import type { Status } from "../run/assess.ts";
+import { clip } from "../run/problem.ts";
+import type { Style, Ui } from "../ui/ui.ts";
 import type { Grade } from "./mark.ts";
 
 export const STATUS_NAMES: Record<Status, Localized> = {

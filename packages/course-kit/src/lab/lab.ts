@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import type { Suite } from "../run/project.ts";
 import { CourseError, readJson } from "./files.ts";
-import { type Localized, type Manifest, type ManifestTest, manifestSchema } from "./manifest.ts";
+import { type Localized, type Manifest, type ManifestTest, manifestSchema, type Suite } from "./manifest.ts";
 
 export interface Lab {
   /** Its folder's name, such as `08-safe-file-tools`. */
@@ -25,6 +24,11 @@ export function sourceDir(lab: Lab, side: Side): string {
 /** What people type for a lab, such as `08`. */
 export function lessonNumber(name: string): string {
   return name.replace(/-.*/, "");
+}
+
+/** The suite that a `--homework` flag chooses. */
+export function suiteOf({ homework }: { homework?: boolean }): Suite {
+  return homework ? "homework" : "lab";
 }
 
 export function testsOf(lab: Lab, suite: Suite): ManifestTest[] {

@@ -3,6 +3,9 @@ import { z } from "zod";
 export type Language = "en" | "zh";
 export type Localized<T = string> = Record<Language, T>;
 
+/** A test file of a lab: `tests/<suite>.test.ts`. */
+export type Suite = "lab" | "homework";
+
 export interface ManifestTest {
   /** The test's title up to its first colon. */
   id: string;

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import type { ViteUserConfig } from "vitest/config";
-
-export type Suite = "lab" | "homework";
+import type { Suite } from "../lab/manifest.ts";
 
 /**
  * The vitest settings that run one of a lab's suites with `#lab` standing for `source`. The runner and the labs' own

@@ -7,9 +7,10 @@ import { type ProcessResult, runProcess } from "@coding-agent/tools/internal";
 import { onExit } from "signal-exit";
 import { readSource, type SourceFiles, writeSource, writeText } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
-import { type Confinement, HARMLESS_VARIABLES, sandboxed } from "./confine.ts";
-import { labProject, type Suite } from "./project.ts";
+import type { Suite } from "../lab/manifest.ts";
+import { labProject } from "./project.ts";
 import { type Fault, type Report, type RunResult, readReport } from "./report.ts";
+import { type Confinement, HARMLESS_VARIABLES, sandboxed } from "./sandbox.ts";
 
 /** One version of a lab's code, and the suite to run against it. */
 export interface Variant {
@@ -23,6 +24,8 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Ends the run, which then rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** The variables to start from; by default this process's. */
+  env?: NodeJS.ProcessEnv;
   /** For code that someone else wrote. Give it as files, because the sandbox shows no source folder of the lab. */
   confinement?: Confinement;
 }
@@ -63,7 +66,7 @@ async function runTogether(lab: Lab, variants: Variant[], options: RunOptions): 
       argv: confinement?.sandbox ? sandboxed(argv, lab, scratch, confinement.hidden) : argv,
       input: [key],
       cwd: lab.dir,
-      env: environment(join(scratch, "tmp"), confinement),
+      env: environment(join(scratch, "tmp"), options),
       timeoutMs,
       maxOutputBytes: MAX_OUTPUT_BYTES,
       signal,
@@ -111,8 +114,8 @@ function place(lab: Lab, source: Variant["source"], copy: string): string {
 }
 
 /** The tests' temporary files land in the scratch folder, so even a killed run leaves none behind. */
-function environment(temp: string, confinement: Confinement | undefined): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) =>
+function environment(temp: string, { env = process.env, confinement }: RunOptions): NodeJS.ProcessEnv {
+  const inherited = Object.entries(env).filter(([name]) =>
     confinement ? HARMLESS_VARIABLES.test(name) : !/^(VITEST|FORCE_COLOR$)/.test(name),
   );
   return { ...Object.fromEntries(inherited), NO_COLOR: "1", TMPDIR: temp, TMP: temp, TEMP: temp };

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { type Context, shownPath, type Ui } from "../cli/ui.ts";
 import { type Lab, LESSON_FILES, sourceDir, testsOf } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
-import { type Assessment, assess, countPassed } from "../work/assess.ts";
-import type { Problem } from "../work/problem.ts";
+import type { Suite } from "../lab/manifest.ts";
+import { type Assessment, assess, countPassed } from "../run/assess.ts";
+import type { Problem } from "../run/problem.ts";
+import type { Context, Ui } from "../ui/ui.ts";
+import { labAfter } from "./current-lab.ts";
 import { type Observation, readProgress, updateSuite } from "./progress.ts";
-import { labAfter, labCommand } from "./standing.ts";
 
 const MAX_LINES = 12;
 
@@ -18,12 +18,12 @@ export async function check(context: Context, lab: Lab, suite: Suite): Promise<b
 
   const next = labAfter(lab);
   const suggest = (en: string, zh: string, command: string) => ui.say(`${en}: ${command}`, `${zh}：${command}`);
-  if (assessment.status === "failed") suggest("For a hint", "需要提示", labCommand("hint", lab.name, suite));
+  if (assessment.status === "failed") suggest("For a hint", "需要提示", ui.labCommand("hint", lab.name, suite));
   if (assessment.status === "missing")
-    suggest("To get the starter back", "恢复起始代码", labCommand("reset", lab.name));
+    suggest("To get the starter back", "恢复起始代码", ui.labCommand("reset", lab.name));
   if (assessment.status !== "passed") return false;
-  if (suite === "lab") suggest("Homework", "课后作业", labCommand("check", lab.name, "homework"));
-  if (next) suggest("Next lesson", "下一课", labCommand("watch", next));
+  if (suite === "lab") suggest("Homework", "课后作业", ui.labCommand("check", lab.name, "homework"));
+  if (next) suggest("Next lesson", "下一课", ui.labCommand("watch", next));
   return true;
 }
 
@@ -31,7 +31,7 @@ export async function check(context: Context, lab: Lab, suite: Suite): Promise<b
 export async function observe(context: Context, lab: Lab, suite: Suite, signal?: AbortSignal): Promise<Assessment> {
   // A progress file that must not be written is reported before the wait, not after it.
   readProgress(context);
-  const assessment = await assess(lab, suite, sourceDir(lab, "starter"), { signal });
+  const assessment = await assess(lab, suite, sourceDir(lab, "starter"), { signal, env: context.ui.terminal.env });
   signal?.throwIfAborted();
   const last: Observation = {
     fingerprint: assessment.fingerprint,
@@ -65,7 +65,7 @@ export function showAssessment(ui: Ui, lab: Lab, suite: Suite, assessment: Asses
     showProblem(ui, lab, first.problem);
   }
   for (const { title, fails, anchor } of pitfalls) {
-    const where = `${shownPath(join(lab.dir, ui.pick(LESSON_FILES)))}#${anchor}`;
+    const where = `${ui.shownPath(join(lab.dir, ui.pick(LESSON_FILES)))}#${anchor}`;
     ui.say(
       `\nThe failure of ${fails.join(", ")} looks like a known pitfall: ${title.en}`,
       `\n${fails.join("、")} 的失败像是一个常见错误：${title.zh}`,
@@ -85,7 +85,7 @@ function showProblem(ui: Ui, lab: Lab, { message, diff, places }: Problem): void
   ui.line(indented(ui.pick(message)));
   if (diff) ui.line(indented(diff));
   for (const { file, line, code } of places) {
-    ui.line(`  ${shownPath(join(lab.dir, file))}:${line}`, "cyan");
+    ui.line(`  ${ui.shownPath(join(lab.dir, file))}:${line}`, "cyan");
     if (code) ui.line(`    ${code}`, "dim");
   }
 }

@@ -1,26 +1,25 @@
 import { structuredPatch } from "diff";
-import type { Context, Style, Ui } from "../cli/ui.ts";
 import { differingFiles } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
-import { withoutRegionMarks } from "../lab/marks.ts";
-import type { Suite } from "../run/project.ts";
-import { readWork } from "../work/read-work.ts";
-import { labCommand } from "./standing.ts";
+import type { Suite } from "../lab/manifest.ts";
+import { withoutRegionMarks } from "../lab/regions.ts";
+import { readStudentCode } from "../lab/student-code.ts";
+import type { Context, Style, Ui } from "../ui/ui.ts";
 
 const MAX_CHANGED_LINES = 2000;
 const STYLES: Record<string, Style> = { "+": "green", "-": "red" };
 
 /** `lab diff`. Resolves to false if the student chose not to look. */
 export async function diff({ ui }: Context, lab: Lab, suite: Suite, confirmed: boolean): Promise<boolean> {
-  const hint = labCommand("hint", lab.name, suite);
+  const hint = ui.labCommand("hint", lab.name, suite);
   ui.say(`This shows the answer. For a smaller step: ${hint}`, `这会显示答案。只想要一点提示：${hint}`, "yellow");
   if (!confirmed && !(await ui.confirm("Show the solution?", "要显示参考答案吗？"))) {
     ui.say("Nothing was shown. Answer y, or add --yes.", "未显示答案。如需查看，请回答 y，或加上 --yes。");
     return false;
   }
   const side = suite === "lab" ? "solution" : "homework-solution";
-  const yours = withoutRegionMarks(readWork(sourceDir(lab, "starter")));
-  const theirs = withoutRegionMarks(readWork(sourceDir(lab, side)));
+  const yours = withoutRegionMarks(readStudentCode(sourceDir(lab, "starter")));
+  const theirs = withoutRegionMarks(readStudentCode(sourceDir(lab, side)));
   // A homework solution may import the lab's solution for the rest, so a file that it lacks is no difference.
   const paths = differingFiles(yours, theirs).filter((path) => suite === "lab" || theirs.has(path));
   for (const path of paths) {

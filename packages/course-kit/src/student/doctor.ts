@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { probeSandbox, runProcess } from "@coding-agent/tools/internal";
-import type { Context } from "../cli/ui.ts";
 import type { Localized } from "../lab/manifest.ts";
+import type { Context } from "../ui/ui.ts";
 
 interface Examination {
   name: Localized;

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { type Context, shownPath } from "../cli/ui.ts";
 import { CourseError } from "../lab/files.ts";
 import { type Lab, LESSON_FILES, testsOf } from "../lab/lab.ts";
-import type { ManifestTest } from "../lab/manifest.ts";
-import type { Suite } from "../run/project.ts";
+import type { ManifestTest, Suite } from "../lab/manifest.ts";
+import type { Context } from "../ui/ui.ts";
 import { observe, showAssessment } from "./check.ts";
+import { editedSince } from "./current-lab.ts";
 import { progressOf, readProgress, updateSuite } from "./progress.ts";
-import { editedSince, labCommand } from "./standing.ts";
 
 /** `lab hint`: for the named test, or else for the first that the code fails as it is now. */
 export async function hint(context: Context, lab: Lab, suite: Suite, testId?: string): Promise<void> {
@@ -47,8 +46,8 @@ function revealStep(context: Context, lab: Lab, suite: Suite, test: ManifestTest
     );
   }
   if (seen < test.hints.length) return;
-  const lesson = shownPath(join(lab.dir, ui.pick(LESSON_FILES)));
-  const diff = labCommand("diff", lab.name, suite);
+  const lesson = ui.shownPath(join(lab.dir, ui.pick(LESSON_FILES)));
+  const diff = ui.labCommand("diff", lab.name, suite);
   ui.say(
     `There are no more hints for this test. Read the failure cases in ${lesson}, or see the answer with ${diff}`,
     `这项测试没有更多提示了。可以阅读 ${lesson} 里的失败案例，或用 ${diff} 查看答案`,

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { type Context, shownPath, type Ui } from "../cli/ui.ts";
 import { type Lab, LESSON_FILES, listLabs, loadLab, testsOf } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
+import type { Suite } from "../lab/manifest.ts";
+import type { Context, Ui } from "../ui/ui.ts";
+import { editedSince, isDone, nextToDo } from "./current-lab.ts";
 import { type Progress, progressOf, readProgress } from "./progress.ts";
-import { editedSince, isDone, labCommand, nextToDo } from "./standing.ts";
 
 export function list(context: Context): void {
   const { courseDir, ui } = context;
@@ -23,8 +23,8 @@ export function list(context: Context): void {
   for (const suite of ["lab", "homework"] as const) {
     const next = nextToDo(context, progress, suite);
     if (!next) continue;
-    const lesson = shownPath(join(next.dir, ui.pick(LESSON_FILES)));
-    const watch = labCommand("watch", next.name, suite);
+    const lesson = ui.shownPath(join(next.dir, ui.pick(LESSON_FILES)));
+    const watch = ui.labCommand("watch", next.name, suite);
     ui.say(`Next: read ${lesson}\n      then run ${watch}`, `下一步：阅读 ${lesson}\n        然后运行 ${watch}`);
     return;
   }

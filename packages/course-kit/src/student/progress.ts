@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { type Context, shownPath } from "../cli/ui.ts";
 import { CourseError, readJson, timestamp, toJson, writeText } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
+import type { Suite } from "../lab/manifest.ts";
+import type { Context } from "../ui/ui.ts";
 
 /** What the last run of a suite showed. */
 export interface Observation {
@@ -50,7 +50,7 @@ export function readProgress(context: Context): Progress {
     return readJson(file, progressSchema);
   } catch (error) {
     if (!(error instanceof CourseError)) throw error;
-    if (version > 1) throw tooNew(shownPath(file), version);
+    if (version > 1) throw tooNew(context.ui.shownPath(file), version);
     setAside(context, error);
     return empty;
   }
@@ -91,8 +91,8 @@ function setAside(context: Context, cause: CourseError): void {
   const kept = join(context.stateDir, `progress-damaged-${timestamp()}-${randomUUID().slice(0, 6)}.json`);
   renameSync(fileOf(context), kept);
   context.ui.say(
-    `The progress file is damaged, so progress starts afresh. Your code is not affected. The file is kept as ${shownPath(kept)}`,
-    `进度文件已损坏，进度将重新记录，你的代码不受影响。原文件保留为 ${shownPath(kept)}`,
+    `The progress file is damaged, so progress starts afresh. Your code is not affected. The file is kept as ${context.ui.shownPath(kept)}`,
+    `进度文件已损坏，进度将重新记录，你的代码不受影响。原文件保留为 ${context.ui.shownPath(kept)}`,
     "yellow",
   );
   context.ui.line(cause.message, "dim");

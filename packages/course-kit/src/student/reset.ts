@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Context, shownPath } from "../cli/ui.ts";
 import { timestamp, writeSource } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
 import { deriveStarter } from "../lab/starter.ts";
+import type { Context } from "../ui/ui.ts";
 import { forgetLab, readProgress } from "./progress.ts";
 
 /** `lab reset`. Resolves to false if the student chose to keep their work. */
@@ -17,15 +17,15 @@ export async function reset(context: Context, lab: Lab, confirmed: boolean): Pro
   const agreed =
     confirmed ||
     (await ui.confirm(
-      `Put ${shownPath(dir)} back as it shipped? Your work is backed up first.`,
-      `要把 ${shownPath(dir)} 恢复成初始状态吗？你的代码会先备份。`,
+      `Put ${ui.shownPath(dir)} back as it shipped? Your work is backed up first.`,
+      `要把 ${ui.shownPath(dir)} 恢复成初始状态吗？你的代码会先备份。`,
     ));
   if (!agreed) {
     ui.say("Nothing was changed. Answer y, or add --yes.", "未作任何改动。如需重置，请回答 y，或加上 --yes。");
     return false;
   }
   if (existsSync(dir)) {
-    const backup = shownPath(backUp(context, lab, dir));
+    const backup = ui.shownPath(backUp(context, lab, dir));
     ui.say(`Your work is saved in ${backup}`, `你的代码已备份到 ${backup}`);
     // The folder itself stays, because an editor or a shell may be in it.
     for (const name of readdirSync(dir)) rmSync(join(dir, name), { recursive: true });

@@ -1,11 +1,11 @@
 import { basename, dirname } from "node:path";
 import { watch as watchFiles } from "chokidar";
-import type { Context } from "../cli/ui.ts";
 import { LITTER } from "../lab/files.ts";
 import { type Lab, loadLab, sourceDir } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
-import { Screen } from "./screen.ts";
-import { labAfter } from "./standing.ts";
+import type { Suite } from "../lab/manifest.ts";
+import type { Context } from "../ui/ui.ts";
+import { labAfter } from "./current-lab.ts";
+import { Screen } from "./watch-screen.ts";
 
 /** One save can be several events: write a draft, remove the file, rename the draft. */
 const SETTLE_MS = 150;
@@ -15,23 +15,23 @@ type Ending = "next" | "quit";
 
 /** `lab watch` */
 export async function watch(context: Context, first: Lab, suite: Suite, poll: boolean): Promise<void> {
-  const { stdin } = process;
-  if (stdin.isTTY) stdin.setRawMode(true);
+  const { stdin, env } = context.ui.terminal;
+  if (stdin.isTTY) stdin.setRawMode?.(true);
   stdin.setEncoding("utf8");
   try {
     let lab = first;
-    while ((await watchLab(context, lab, suite, poll || onWindowsDrive(lab))) === "next") {
+    while ((await watchLab(context, lab, suite, poll || onWindowsDrive(lab, env))) === "next") {
       lab = loadLab(lab.courseDir, labAfter(lab) ?? lab.name);
     }
   } finally {
-    if (stdin.isTTY) stdin.setRawMode(false);
+    if (stdin.isTTY) stdin.setRawMode?.(false);
     stdin.destroy();
   }
 }
 
 /** WSL hears nothing of what a Windows editor saves under /mnt. */
-function onWindowsDrive(lab: Lab): boolean {
-  return process.env.WSL_DISTRO_NAME !== undefined && lab.dir.startsWith("/mnt/");
+function onWindowsDrive(lab: Lab, env: NodeJS.ProcessEnv): boolean {
+  return env.WSL_DISTRO_NAME !== undefined && lab.dir.startsWith("/mnt/");
 }
 
 async function watchLab(context: Context, lab: Lab, suite: Suite, usePolling: boolean): Promise<Ending> {
@@ -66,7 +66,7 @@ async function watchLab(context: Context, lab: Lab, suite: Suite, usePolling: bo
 function takeKeys({ ui }: Context, lab: Lab, screen: Screen): Promise<Ending> {
   return new Promise((resolve) => {
     const end = (ending: Ending) => {
-      process.stdin.off("data", onKeys).pause();
+      ui.terminal.stdin.off("data", onKeys).pause();
       resolve(ending);
     };
     const onKeys = (keys: string) => {
@@ -80,6 +80,6 @@ function takeKeys({ ui }: Context, lab: Lab, screen: Screen): Promise<Ending> {
         if (key === "r") screen.rerun();
       }
     };
-    process.stdin.on("data", onKeys).resume();
+    ui.terminal.stdin.on("data", onKeys).resume();
   });
 }

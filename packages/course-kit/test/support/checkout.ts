@@ -6,19 +6,16 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
+import { labMain } from "../../src/cli/lab.ts";
 import { toJson, writeSource, writeText } from "../../src/lab/files.ts";
 import { coursePackages, loadLab, sourceDir } from "../../src/lab/lab.ts";
 import { deriveStarter } from "../../src/lab/starter.ts";
+import { follow, type StartOptions, startInProcess } from "./terminal.ts";
 
 const REAL = fileURLToPath(new URL("../../../..", import.meta.url));
 const COURSE = join("bootcamps", "coding-agent");
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 export const LAB = "08-safe-file-tools";
-
-interface StartOptions {
-  input?: string;
-  env?: NodeJS.ProcessEnv;
-}
 
 /** A temporary checkout with lab 08 as it ships, so that no test touches the real starters or progress. */
 export function makeCheckout() {
@@ -38,7 +35,11 @@ export function makeCheckout() {
   rmSync(src, { recursive: true });
   writeSource(src, deriveStarter(lab));
 
-  const start = (args: string[], { env }: StartOptions = {}) => startLab(root, args, env);
+  const start = (args: string[], options: StartOptions = {}) => startInProcess(labMain, root, args, options);
+  const toEnd = ({ stdin, ended }, input?: string) => {
+    stdin.end(input);
+    return ended;
+  };
   return {
     root,
     courseDir,
@@ -47,12 +48,10 @@ export function makeCheckout() {
     progressFile: join(root, ".lab", "progress.json"),
     start,
     setTimeoutMs,
-    /** Runs `pnpm lab` to its end. */
-    run(args: string[], options: StartOptions = {}) {
-      const { child, ended } = start(args, options);
-      child.stdin.end(options.input);
-      return ended;
-    },
+    /** Runs `pnpm lab` to its end, in this process. */
+    run: (args: string[], options: StartOptions = {}) => toEnd(start(args, options), options.input),
+    /** As `run`, in a process of its own, for what depends on the process's PATH. */
+    runProcess: (args: string[], options: StartOptions = {}) => toEnd(spawnLab(root, args, options.env), options.input),
     /** Changes one file of the starter. */
     edit(path: string, change: (text: string) => string) {
       writeText(join(src, path), change(readFileSync(join(src, path), "utf8")));
@@ -60,29 +59,22 @@ export function makeCheckout() {
   };
 }
 
-function startLab(root: string, args: string[], env?: NodeJS.ProcessEnv) {
+function spawnLab(root: string, args: string[], env?: NodeJS.ProcessEnv) {
   const argv = ["--import", TSX, "--conditions=coding-agent-source", join(root, "scripts", "lab.ts"), ...args];
   const child = spawn(process.execPath, argv, {
     cwd: root,
     env: { ...process.env, INIT_CWD: root, LC_ALL: "C", ...env },
   });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (output += text));
-  const ended = once(child, "close").then(([code]) => ({ code, output }));
+  const { ended } = follow(
+    child.stdout,
+    child.stderr,
+    once(child, "close").then(([code]) => code),
+  );
   onTestFinished(async () => {
     child.kill();
     await ended;
   });
-  let read = 0;
-  /** Waits for `text` in what has been printed since the last text that was waited for. */
-  const shows = async (text: string) => {
-    while (!output.includes(text, read)) {
-      const more = await Promise.race([once(child.stdout, "data"), ended.then(() => undefined)]);
-      if (!more && !output.includes(text, read)) throw new Error(`Ended without printing "${text}":\n${output}`);
-    }
-    read = output.indexOf(text, read) + text.length;
-  };
-  return { child, ended, shows };
+  return { stdin: child.stdin, ended };
 }
 
 function copy(path: string, root: string): void {

@@ -74,10 +74,11 @@ export const manifestWith = (fields: object): Changes => ({ "lab.json": JSON.str
 
 /** A course of one sound lab, to which `changes` are then made. Its path is as awkward as a real download's. */
 export function makeLab(changes: Changes = {}) {
-  const courseDir = realpathSync.native(mkdtempSync(join(tmpdir(), "我的 课程 (1) ")));
-  onTestFinished(() => rmSync(courseDir, { recursive: true, force: true, maxRetries: 3 }));
-  symlinkSync(join(REPOSITORY, "node_modules"), join(courseDir, "node_modules"), "junction");
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), "我的 课程 (1) ")));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  const courseDir = join(root, "bootcamps", "coding-agent");
   writeText(join(courseDir, "package.json"), '{ "type": "module" }');
+  symlinkSync(join(REPOSITORY, "node_modules"), join(courseDir, "node_modules"), "junction");
 
   const dir = join(courseDir, "labs", NAME);
   const change = (files: Changes) => {
@@ -89,5 +90,5 @@ export function makeLab(changes: Changes = {}) {
   change(FILES);
   syncLab(loadLab(courseDir, NAME));
   change(changes);
-  return { courseDir, dir, load: () => loadLab(courseDir, NAME) };
+  return { root, courseDir, dir, load: () => loadLab(courseDir, NAME) };
 }

@@ -2,10 +2,9 @@ import { existsSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { readText, type SourceFiles } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
-import type { Localized, Pitfall } from "../lab/manifest.ts";
-import type { Suite } from "../run/project.ts";
+import type { Localized, Pitfall, Suite } from "../lab/manifest.ts";
 import { type Failure, type Fault, failsWith, type RunResult } from "../run/report.ts";
-import { clip, type Place, type Problem, placeAt, STARTER_SOURCE } from "./problem.ts";
+import { clip, locationAt, type Problem, type SourceLocation, STARTER_SOURCE } from "./problem.ts";
 
 /** A finished run, and what it ran. */
 export interface Attempt {
@@ -61,16 +60,16 @@ export function explainFault(fault: Fault, attempt: Attempt): Problem {
   return { message: messages[fault.message.startsWith("[vitest-pool]") ? "crash" : fault.kind], places };
 }
 
-function placesOf({ frames }: Failure, { lab, suite, files, run }: Attempt): Place[] {
+function placesOf({ frames }: Failure, { lab, suite, files, run }: Attempt): SourceLocation[] {
   const own = frames.flatMap(({ file, line }) =>
     [...files]
       .filter(([path]) => join(run.ranFrom, path) === normalize(file))
-      .map(([path, text]) => placeAt(`${STARTER_SOURCE}/${path}`, text, line)),
+      .map(([path, text]) => locationAt(`${STARTER_SOURCE}/${path}`, text, line)),
   );
   const testFile = `tests/${suite}.test.ts`;
   const inTest = frames
     .filter(({ file }) => normalize(file) === join(lab.dir, testFile) && existsSync(file))
-    .map(({ file, line }) => placeAt(testFile, readText(file), line));
+    .map(({ file, line }) => locationAt(testFile, readText(file), line));
   return [...own.slice(0, 1), ...inTest.slice(0, 1)];
 }
 

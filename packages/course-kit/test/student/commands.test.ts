@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readSource, writeSource, writeText } from "../src/lab/files.ts";
-import { sourceDir } from "../src/lab/lab.ts";
-import { derivePitfall } from "../src/lab/pitfall.ts";
-import { deriveStarter } from "../src/lab/starter.ts";
-import { LAB, makeCheckout, PATIENT, snapshot } from "./support/checkout.ts";
+import { readSource, writeSource, writeText } from "../../src/lab/files.ts";
+import { sourceDir } from "../../src/lab/lab.ts";
+import { derivePitfall } from "../../src/lab/pitfall.ts";
+import { deriveStarter } from "../../src/lab/starter.ts";
+import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
 
 const RESOLVER = "workspace-path.ts";
 
@@ -153,8 +153,8 @@ describe("diff and reset", PATIENT, () => {
 });
 
 test("doctor gives a remedy for each missing program", PATIENT, async () => {
-  const { run, root } = makeCheckout();
-  const { code, output } = await run(["doctor"], { env: { PATH: root } });
+  const { runProcess, root } = makeCheckout();
+  const { code, output } = await runProcess(["doctor"], { env: { PATH: root } });
   expect(code).toBe(1);
   expect(output).toContain(`✓ Node ${process.versions.node}`);
   expect(output).toMatch(/✓ ripgrep \d+\./);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { verifyLab } from "../src/gate/verify.ts";
-import { derivePitfall } from "../src/lab/pitfall.ts";
-import { deriveStarter } from "../src/lab/starter.ts";
+import { verifyLab } from "../../src/gate/verify-lab.ts";
+import { derivePitfall } from "../../src/lab/pitfall.ts";
+import { deriveStarter } from "../../src/lab/starter.ts";
 import {
   both,
   type Changes,
@@ -12,7 +12,7 @@ import {
   pitfallEntry,
   SOLUTION,
   testEntry,
-} from "./support/fixture-lab.ts";
+} from "../support/fixture-lab.ts";
 
 const solution = (text: string): Changes => ({ "solution/src/index.ts": text });
 const diff = (text: string | null): Changes => ({ "pitfalls/subtracts.diff": text });

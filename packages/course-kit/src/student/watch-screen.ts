@@ -1,7 +1,7 @@
-import { type Context, shownPath } from "../cli/ui.ts";
 import { CourseError } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
+import type { Suite } from "../lab/manifest.ts";
+import type { Context } from "../ui/ui.ts";
 import { observe, showAssessment, showHeading } from "./check.ts";
 import { hintAtFirstFailure } from "./hint.ts";
 
@@ -27,7 +27,7 @@ export class Screen {
     ui.say("Running the tests…", "正在运行测试…", "dim");
     try {
       const assessment = await observe(this.#context, this.#lab, this.#suite, signal);
-      if (process.stdout.isTTY) this.#startPage();
+      if (ui.terminal.stdout.isTTY) this.#startPage();
       showAssessment(ui, this.#lab, this.#suite, assessment);
     } catch (error) {
       if (signal.aborted) return;
@@ -56,7 +56,7 @@ export class Screen {
   }
 
   #startPage(): void {
-    console.clear();
+    this.#context.ui.clear();
     showHeading(this.#context.ui, this.#lab, this.#suite);
   }
 
@@ -67,7 +67,7 @@ export class Screen {
   }
 
   #showKeys(): void {
-    const dir = shownPath(sourceDir(this.#lab, "starter"));
+    const dir = this.#context.ui.shownPath(sourceDir(this.#lab, "starter"));
     this.#context.ui.say(`\nWatching ${dir}`, `\n正在监听 ${dir}`, "dim");
     this.#context.ui.say(
       "h hint · r rerun · n next lesson · q quit",

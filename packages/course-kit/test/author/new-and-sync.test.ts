@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyLab } from "../src/gate/verify.ts";
-import { toJson, writeText } from "../src/lab/files.ts";
-import { loadLab, sourceDir } from "../src/lab/lab.ts";
-import { LAB, makeCheckout, PATIENT, snapshot } from "./support/checkout.ts";
+import { verifyLab } from "../../src/gate/verify-lab.ts";
+import { toJson, writeText } from "../../src/lab/files.ts";
+import { loadLab, sourceDir } from "../../src/lab/lab.ts";
+import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
 
 test("a new lab passes the gate as it is", PATIENT, async () => {
   const { run, courseDir } = makeCheckout();

@@ -1,13 +1,12 @@
 import { CourseError, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
-import type { Pitfall } from "../lab/manifest.ts";
-import type { Suite } from "../run/project.ts";
+import type { Pitfall, Suite } from "../lab/manifest.ts";
+import { fingerprint, readStudentCode } from "../lab/student-code.ts";
 import { type RunOptions, runTests } from "../run/runner.ts";
 import { type Attempt, explainFailure, explainFault, likelyPitfalls } from "./explain.ts";
 import { refusedImport } from "./import-rules.ts";
 import { scanSource } from "./imports.ts";
 import { clip, type Problem, problem } from "./problem.ts";
-import { fingerprint, readWork } from "./read-work.ts";
 
 /** Only `passed` and `failed` mean that every test ran to its end. */
 export type Status = "passed" | "failed" | "error" | "timeout" | "refused" | "unreadable" | "missing" | "not-started";
@@ -36,7 +35,7 @@ export interface Assessment {
 export async function assess(lab: Lab, suite: Suite, dir: string, options: RunOptions = {}): Promise<Assessment> {
   let files: SourceFiles;
   try {
-    files = readWork(dir);
+    files = readStudentCode(dir);
   } catch (error) {
     if (!(error instanceof CourseError)) throw error;
     return notRun(lab, suite, "unreadable", { message: error.text, places: [] });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { chooseLab } from "../student/standing.ts";
-import { exitWith, suiteOf } from "./flags.ts";
-import type { Context } from "./ui.ts";
+import { suiteOf } from "../lab/lab.ts";
+import type { Context } from "../ui/ui.ts";
+import { chooseLab } from "./current-lab.ts";
 
 interface Flags {
   homework?: boolean;
@@ -11,7 +11,7 @@ interface Flags {
 }
 
 export function addStudentCommands(program: Command, context: Context): void {
-  const { ui } = context;
+  const { ui, exitWith } = context;
   const labOf = (lesson: string | undefined, flags: Flags) => chooseLab(context, lesson, suiteOf(flags));
   const lessonHelp = ui.t("8, 08 or a lab's folder name", "8、08 或实验的目录名");
   const yes = ["-y, --yes", ui.t("do not ask", "不再询问")] as const;
@@ -25,31 +25,31 @@ export function addStudentCommands(program: Command, context: Context): void {
   program
     .command("list")
     .description(ui.t("show your progress and what to do next", "查看进度和下一步"))
-    .action(async () => (await import("../student/list.ts")).list(context));
+    .action(async () => (await import("./list.ts")).list(context));
 
   onLab("check", "run the tests on your code", "测试你的代码").action(async (lesson, flags: Flags) => {
-    const { check } = await import("../student/check.ts");
+    const { check } = await import("./check.ts");
     exitWith(await check(context, labOf(lesson, flags), suiteOf(flags)));
   });
 
   onLab("watch", "run the tests each time you save", "每次保存都重新测试")
     .option("--poll", ui.t("look for changes by polling (WSL, containers)", "用轮询发现改动（WSL、容器）"))
     .action(async (lesson, flags: Flags) => {
-      const { watch } = await import("../student/watch.ts");
+      const { watch } = await import("./watch.ts");
       await watch(context, labOf(lesson, flags), suiteOf(flags), flags.poll === true);
     });
 
   onLab("hint", "show one more hint", "再看一条提示")
     .option("--test <id>", ui.t("for this test (default: the first that fails)", "指定测试（默认是第一个失败的）"))
     .action(async (lesson, flags: Flags) => {
-      const { hint } = await import("../student/hint.ts");
+      const { hint } = await import("./hint.ts");
       await hint(context, labOf(lesson, flags), suiteOf(flags), flags.test);
     });
 
   onLab("diff", "compare your code with the solution", "对比你的代码和参考答案")
     .option(...yes)
     .action(async (lesson, flags: Flags) => {
-      const { diff } = await import("../student/diff.ts");
+      const { diff } = await import("./diff.ts");
       exitWith(await diff(context, labOf(lesson, flags), suiteOf(flags), flags.yes === true));
     });
 
@@ -59,12 +59,12 @@ export function addStudentCommands(program: Command, context: Context): void {
     .argument("<lesson>", lessonHelp)
     .option(...yes)
     .action(async (lesson, flags: Flags) => {
-      const { reset } = await import("../student/reset.ts");
+      const { reset } = await import("./reset.ts");
       exitWith(await reset(context, labOf(lesson, flags), flags.yes === true));
     });
 
   program
     .command("doctor")
     .description(ui.t("check that this machine is ready", "检查这台机器的环境"))
-    .action(async () => exitWith(await (await import("../student/doctor.ts")).doctor(context)));
+    .action(async () => exitWith(await (await import("./doctor.ts")).doctor(context)));
 }

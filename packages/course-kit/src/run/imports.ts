@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type ESTree, parseSync, Visitor } from "vite";
 import type { SourceFiles } from "../lab/files.ts";
-import { type Place, placeAt, STARTER_SOURCE } from "./problem.ts";
+import { locationAt, type SourceLocation, STARTER_SOURCE } from "./problem.ts";
 
 export interface Import {
   /** Undefined when it is only known at run time. */
@@ -10,12 +10,12 @@ export interface Import {
   names: string[];
   /** Whether it is a relative path that stays in the source folder. */
   local: boolean;
-  place: Place;
+  place: SourceLocation;
 }
 
 export interface Scan {
   imports: Import[];
-  syntaxErrors: { message: string; place: Place }[];
+  syntaxErrors: { message: string; place: SourceLocation }[];
 }
 
 /** What `index.ts` imports, directly or through other files. A scratch file that nothing imports is left out. */
@@ -25,7 +25,8 @@ export function scanSource(files: SourceFiles): Scan {
   for (const path of reached) {
     const text = files.get(path);
     if (text === undefined || path.endsWith(".json")) continue;
-    const at = (offset: number) => placeAt(`${STARTER_SOURCE}/${path}`, text, text.slice(0, offset).split("\n").length);
+    const at = (offset: number) =>
+      locationAt(`${STARTER_SOURCE}/${path}`, text, text.slice(0, offset).split("\n").length);
 
     const { program, errors } = parseSync(path, text, { sourceType: "module" });
     const [error] = errors;

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { verifyLab } from "../src/gate/verify.ts";
+import { verifyLab } from "../../src/gate/verify-lab.ts";
 import {
   ADD_TEST,
   type Changes,
@@ -17,7 +17,7 @@ import {
   SOLUTION,
   suite,
   testEntry,
-} from "./support/fixture-lab.ts";
+} from "../support/fixture-lab.ts";
 
 const STARTER = "starter/src/index.ts";
 const DRIFT = expect.stringContaining("starter: differs from the starter as it ships (index.ts)");

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { CourseError, LITTER, type SourceFiles, sha256 } from "../lab/files.ts";
+import { CourseError, LITTER, type SourceFiles, sha256 } from "./files.ts";
 
 const MAX_ENTRIES = 500;
 const MAX_BYTES = 1024 * 1024;
@@ -11,7 +11,7 @@ const CODE = /\.([cm]?[jt]s|json)$/;
 const CONFIG = /^(node_modules|package\.json|[jt]sconfig.*\.json)$/i;
 
 /** The code in a student's source folder, with LF line ends. It is bounded, and no link is followed. */
-export function readWork(dir: string): SourceFiles {
+export function readStudentCode(dir: string): SourceFiles {
   const files: SourceFiles = new Map();
   let bytes = 0;
   for (const path of codeFiles(dir)) {
@@ -41,7 +41,7 @@ export function fingerprint(files: SourceFiles): string {
 /** Undefined if the code cannot be read. Whoever runs it will say why. */
 export function fingerprintOf(dir: string): string | undefined {
   try {
-    return fingerprint(readWork(dir));
+    return fingerprint(readStudentCode(dir));
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import type { Localized } from "../lab/manifest.ts";
 
-export interface Place {
+export interface SourceLocation {
   /** Relative to the lab: `starter/src/index.ts` or `tests/lab.test.ts`. */
   file: string;
   line: number;
@@ -14,16 +14,16 @@ export interface Problem {
   /** Expected against received. */
   diff?: string;
   /** In the student's code first, then in the test. */
-  places: Place[];
+  places: SourceLocation[];
 }
 
 export const STARTER_SOURCE = "starter/src";
 
-export function problem(en: string, zh: string, places: Place[] = []): Problem {
+export function problem(en: string, zh: string, places: SourceLocation[] = []): Problem {
   return { message: { en, zh }, places };
 }
 
-export function placeAt(file: string, text: string, line: number): Place {
+export function locationAt(file: string, text: string, line: number): SourceLocation {
   return { file, line, code: clip(text.split("\n")[line - 1]?.trim() ?? "", 160) };
 }
 

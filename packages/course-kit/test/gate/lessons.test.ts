@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lessonProblems } from "../src/gate/lessons.ts";
-import { type Changes, LESSON, makeLab } from "./support/fixture-lab.ts";
+import { lessonProblems } from "../../src/gate/lessons.ts";
+import { type Changes, LESSON, makeLab } from "../support/fixture-lab.ts";
 
 const OBSERVED = {
   starter: { passed: 0, failed: 2, skipped: 0 },

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sourceDir } from "../src/lab/lab.ts";
-import { makeCheckout, PATIENT } from "./support/checkout.ts";
+import { sourceDir } from "../../src/lab/lab.ts";
+import { makeCheckout, PATIENT } from "../support/checkout.ts";
 
 test.each([
   ["events", []],
@@ -13,10 +13,10 @@ test.each([
     writeFileSync(join(src, ".draft"), text);
     renameSync(join(src, ".draft"), join(src, "workspace-path.ts"));
   };
-  const { child, shows, ended } = start(["watch", "08", ...flags]);
+  const { stdin, shows, ended } = start(["watch", "08", ...flags]);
 
   // Pressed during the first run, so it has to wait for the result.
-  child.stdin.write("h");
+  stdin.write("h");
   await shows("0 of 5 passed");
   await shows("Hint 1/3 for read-and-list");
 
@@ -30,15 +30,15 @@ test.each([
 
   save(readFileSync(join(sourceDir(lab, "solution"), "workspace-path.ts"), "utf8"));
   await shows("5 of 5 passed");
-  child.stdin.write("n");
+  stdin.write("n");
   await shows("This is the last lesson");
 
   await run(["new", "09-more"]);
-  child.stdin.write("n");
+  stdin.write("n");
   await shows("09-more");
   await shows("0 of 2 passed");
-  child.stdin.write("r");
+  stdin.write("r");
   await shows("Running the tests");
-  child.stdin.write("q");
+  stdin.write("q");
   expect((await ended).code).toBe(0);
 });

@@ -1,9 +1,10 @@
 // Where a student stands in the course, going by what was last observed. Nothing here runs a test.
-import type { Context } from "../cli/ui.ts";
+
 import { CourseError } from "../lab/files.ts";
-import { findLab, type Lab, lessonNumber, listLabs, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
-import type { Suite } from "../run/project.ts";
-import { fingerprintOf } from "../work/read-work.ts";
+import { findLab, type Lab, listLabs, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
+import type { Suite } from "../lab/manifest.ts";
+import { fingerprintOf } from "../lab/student-code.ts";
+import type { Context } from "../ui/ui.ts";
 import { type Observation, type Progress, progressOf, readProgress } from "./progress.ts";
 
 export function isDone(progress: Progress, lab: Lab, suite: Suite): boolean {
@@ -42,9 +43,4 @@ export function nextToDo({ courseDir }: Context, progress: Progress, suite: Suit
 export function labAfter(lab: Lab): string | undefined {
   const names = listLabs(lab.courseDir);
   return names[names.indexOf(lab.name) + 1];
-}
-
-/** A command for the student to type. */
-export function labCommand(verb: string, name: string, suite: Suite = "lab"): string {
-  return `pnpm lab ${verb} ${lessonNumber(name)}${suite === "homework" ? " --homework" : ""}`;
 }

@@ -1,12 +1,12 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeText } from "../src/lab/files.ts";
-import { sourceDir } from "../src/lab/lab.ts";
-import { refusedImport } from "../src/work/import-rules.ts";
-import { scanSource } from "../src/work/imports.ts";
-import { readWork } from "../src/work/read-work.ts";
-import { makeCheckout } from "./support/checkout.ts";
+import { writeText } from "../../src/lab/files.ts";
+import { sourceDir } from "../../src/lab/lab.ts";
+import { readStudentCode } from "../../src/lab/student-code.ts";
+import { refusedImport } from "../../src/run/import-rules.ts";
+import { scanSource } from "../../src/run/imports.ts";
+import { makeCheckout } from "../support/checkout.ts";
 
 describe("imports", () => {
   function refusal(code: string, others: Record<string, string> = {}) {
@@ -58,12 +58,12 @@ describe("imports", () => {
 describe("a student's files", () => {
   test("read the same with a BOM, CRLF, litter, notes and configuration", () => {
     const { src, edit } = makeCheckout();
-    const clean = readWork(src);
+    const clean = readStudentCode(src);
     edit("index.ts", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`);
     for (const name of ["._index.ts", "answer.docx", "package.json", "tsconfig.json", "node_modules/zod/index.js"]) {
       writeText(join(src, name), "\0");
     }
-    expect(readWork(src)).toEqual(clean);
+    expect(readStudentCode(src)).toEqual(clean);
   });
 
   test.each([
@@ -74,12 +74,12 @@ describe("a student's files", () => {
   ])("are refused by name when %s", (_, bytes, message) => {
     const { src } = makeCheckout();
     writeFileSync(join(src, "a.ts"), bytes);
-    expect(() => readWork(src)).toThrow(message);
+    expect(() => readStudentCode(src)).toThrow(message);
   });
 
   test("are not read through a link", () => {
     const { lab, src } = makeCheckout();
     symlinkSync(sourceDir(lab, "solution"), join(src, "answers"), "junction");
-    expect(() => readWork(src)).toThrow("answers is a link");
+    expect(() => readStudentCode(src)).toThrow("answers is a link");
   });
 });

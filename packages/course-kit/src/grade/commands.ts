@@ -1,7 +1,8 @@
+// Declares the commands that mark a class.
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
-import { exitWith, suiteOf } from "./flags.ts";
-import { type Context, typedPath } from "./ui.ts";
+import { suiteOf } from "../lab/lab.ts";
+import type { Context } from "../ui/ui.ts";
 
 interface GradeFlags {
   homework?: boolean;
@@ -13,7 +14,7 @@ interface GradeFlags {
   requireSandbox?: boolean;
 }
 
-export function addGradeCommand(program: Command, context: Context): void {
+export function addGradeCommands(program: Command, context: Context): void {
   const { ui } = context;
   const upTo = (most: number) => (text: string) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
@@ -41,29 +42,9 @@ export function addGradeCommand(program: Command, context: Context): void {
     .option("--jobs <count>", ui.t("runs at once", "同时运行的数量"), upTo(64), Math.min(availableParallelism(), 8))
     .option("--require-sandbox", ui.t("stop if there is no sandbox", "没有沙箱就不评分"))
     .action(async (folder: string, flags: GradeFlags) => {
-      const { grade } = await import("../grade/grade.ts");
-      const out = flags.out === undefined ? undefined : typedPath(flags.out);
+      const { grade } = await import("./grade.ts");
+      const out = flags.out === undefined ? undefined : ui.typedPath(flags.out);
       const timeoutMs = flags.timeout && flags.timeout * 1000;
-      await grade(context, typedPath(folder), { ...flags, suite: suiteOf(flags), out, timeoutMs });
+      await grade(context, ui.typedPath(folder), { ...flags, suite: suiteOf(flags), out, timeoutMs });
     });
-}
-
-export function addAuthorCommands(program: Command, context: Context): void {
-  const { ui } = context;
-  program
-    .command("new")
-    .description(ui.t("start a new lab from a scaffold", "用模板新建一个实验"))
-    .argument("<name>", ui.t("such as 16-some-topic", "例如 16-some-topic"))
-    .action(async (name: string) => (await import("../author/new-lab.ts")).newLab(context, name));
-
-  program
-    .command("sync")
-    .description(
-      ui.t("derive starters from solutions, never over someone's work", "由参考答案生成起始代码，不会覆盖已有的改动"),
-    )
-    .argument(
-      "[lesson]",
-      ui.t("8, 08 or a lab's folder name (default: every lab)", "8、08 或实验的目录名（默认是全部）"),
-    )
-    .action(async (lesson?: string) => exitWith((await import("../author/sync.ts")).sync(context, lesson)));
 }

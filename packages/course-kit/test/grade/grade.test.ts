@@ -2,13 +2,13 @@ import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } 
 import { join } from "node:path";
 import { probeSandbox } from "@coding-agent/tools/internal";
 import { describe, expect, test } from "vitest";
-import { type Grade, mark } from "../src/grade/mark.ts";
-import { writeGradeBook } from "../src/grade/reports.ts";
-import { listStudents, locate } from "../src/grade/submission.ts";
-import { readSource, writeSource, writeText } from "../src/lab/files.ts";
-import { loadLab, sourceDir } from "../src/lab/lab.ts";
-import { LAB, makeCheckout, PATIENT, snapshot } from "./support/checkout.ts";
-import { generateClass } from "./support/class.ts";
+import { type Grade, mark } from "../../src/grade/mark.ts";
+import { writeGradeBook } from "../../src/grade/reports.ts";
+import { listStudents, locate } from "../../src/grade/submission.ts";
+import { readSource, writeSource, writeText } from "../../src/lab/files.ts";
+import { loadLab, sourceDir } from "../../src/lab/lab.ts";
+import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
+import { generateClass } from "./class.ts";
 
 const sandbox = await probeSandbox();
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
@@ -78,7 +78,7 @@ describe("grade", PATIENT, () => {
   });
 
   test("says so when there is no sandbox, and still hides the instructor's variables", async () => {
-    const { run, root, handIn, out } = makeDesk();
+    const { runProcess: run, root, handIn, out } = makeDesk();
     handIn("ana", 'if (process.env.API_KEY) throw new Error("leaked");\n');
     handIn("bo");
     const env = { PATH: root, API_KEY: "secret" };

@@ -1,0 +1,23 @@
+// Declares the commands of those who write labs.
+import type { Command } from "commander";
+import type { Context } from "../ui/ui.ts";
+
+export function addAuthorCommands(program: Command, context: Context): void {
+  const { ui, exitWith } = context;
+  program
+    .command("new")
+    .description(ui.t("start a new lab from a scaffold", "用模板新建一个实验"))
+    .argument("<name>", ui.t("such as 16-some-topic", "例如 16-some-topic"))
+    .action(async (name: string) => (await import("./new-lab.ts")).newLab(context, name));
+
+  program
+    .command("sync")
+    .description(
+      ui.t("derive starters from solutions, never over someone's work", "由参考答案生成起始代码，不会覆盖已有的改动"),
+    )
+    .argument(
+      "[lesson]",
+      ui.t("8, 08 or a lab's folder name (default: every lab)", "8、08 或实验的目录名（默认是全部）"),
+    )
+    .action(async (lesson?: string) => exitWith((await import("./sync.ts")).sync(context, lesson)));
+}

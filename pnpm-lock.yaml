@@ -288,6 +288,9 @@ importers:
       '@coding-agent/tools':
         specifier: workspace:*
         version: link:../packages/tools
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
     devDependencies:
       '@modelcontextprotocol/client':
         specifier: ^2.6.0
@@ -295,6 +298,9 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: ^2026.8.31
         version: 2026.8.31(zod@4.6.7)
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
       '@vscode/ripgrep':
         specifier: ~1.18.0
         version: 1.18.0

@@ -22,6 +22,16 @@ test("forget: sends only the latest results, and keeps every message", async () 
     expect(requests[3].messages).toHaveLength(8);
     expect(contentsOf(run.messages), "the run's own record").toEqual(["A", "B", "C"]);
   }
+
+  const request = {
+    messages: [{ role: "user", content: task }, reading("a", 0)],
+    tools: executor.describe(),
+    signal: new AbortController().signal,
+  };
+  await forgetOldResults(async (passedOn) => {
+    expect(passedOn, "all but results is passed on").toEqual(request);
+    return saying("Done.");
+  }, 0)(request);
 });
 
 test("stuck: gives up after the same call three times running", async () => {
@@ -36,4 +46,22 @@ test("stuck: gives up after the same call three times running", async () => {
   const working = replying(...["x", "x", "a.txt", "x", "x"].map(reading), saying("Done."));
   const done = await runAgent({ model: giveUpWhenStuck(working.model), executor, task });
   expect(done.messages.at(-1)).toEqual(saying("Done."));
+
+  const same = (id: string, name = "read_file") => call(id, name, { path: "x" });
+  const request = (...replies) => ({
+    messages: replies,
+    tools: executor.describe(),
+    signal: new AbortController().signal,
+  });
+  const echo = giveUpWhenStuck(async (passedOn) => passedOn);
+  expect(await echo(request(calling(same("1"), same("2"), same("3")))), "three in one reply").toEqual(
+    saying("[stuck]"),
+  );
+  for (const going of [
+    request(),
+    request(calling(same("1"), same("2"))),
+    request(calling(same("1"), same("2", "list_files"), same("3"))),
+  ]) {
+    expect(await echo(going)).toEqual(going);
+  }
 });

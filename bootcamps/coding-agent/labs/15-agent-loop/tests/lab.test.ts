@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { endpointModel, mendingPolicy, mendProject, PROJECT, runAgent, scriptedModel, TEST_ARGV, toWire } from "#lab";
-import { call, calling, openWorkspace, replying, resultsOf, saying, serveEndpoint } from "./support.ts";
+import { endpointModel, mendingPolicy, mendProject, PROJECT, runAgent, scriptedModel, toWire } from "#lab";
+import { serveEndpoint } from "./endpoint.ts";
+import { call, calling, openWorkspace, replying, resultsOf, saying } from "./support.ts";
 
 const task = "Do the thing.";
 const read = (id: string, path = "a.txt") => call(id, "read_file", { path });
@@ -20,12 +21,26 @@ test("answer: gives the model the task and the tools, and stops at its answer", 
   ]);
   expect(run).toEqual({ stop: "answered", messages: [...requests[0].messages, saying("Nothing to do.")] });
   // A model that cannot be reached has not answered.
-  await expect(runAgent({ model, executor, task })).rejects.toThrow("asked once too often");
+  for (const signal of [undefined, new AbortController().signal]) {
+    await expect(runAgent({ model, executor, task, signal })).rejects.toThrow("asked once too often");
+  }
+  // Such as the request's own timeout. The user has not cancelled.
+  const timedOut = () => Promise.reject(new DOMException("the request timed out", "AbortError"));
+  await expect(runAgent({ model: timedOut, executor, task })).rejects.toThrow("the request timed out");
+  const silent = replying(saying(""));
+  expect(await runAgent({ model: silent.model, executor, task }), "an empty answer").toMatchObject({
+    stop: "answered",
+  });
 });
 
 test("tool-calls: runs calls one after another, and answers each by its id", async () => {
   const { executor, records } = await openWorkspace(undefined, { approve: () => true });
-  const reply = { ...calling(edit("first"), read("second")), content: "Text beside calls is no answer." };
+  const providerFields = { message: { reasoning_content: "Edit, then look." }, calls: [{}, {}] };
+  const reply = {
+    ...calling(edit("first"), read("second")),
+    content: "Text beside calls is no answer.",
+    providerFields,
+  };
   const { model, requests } = replying(reply, saying("Done."));
   const heard = [];
 
@@ -39,6 +54,25 @@ test("tool-calls: runs calls one after another, and answers each by its id", asy
     { role: "tool", callId: "second", content: "new" },
   ]);
   expect(heard).toEqual(run.messages.slice(2));
+  expect(requests[1].tools, "every request has the tools").toEqual(executor.describe());
+
+  // The executor has already cut a result to its budget. The loop passes on all of it, as often as it is asked for.
+  const long = await openWorkspace({ "a.txt": `  ${"a line of some length, one of many\n".repeat(900)}\n`, empty: "" });
+  const calls = [read("1"), read("2"), read("3", "empty")];
+  const texts = [];
+  const execute = async (...args) => {
+    const outcome = await long.executor.execute(...args);
+    texts.push(outcome.text);
+    return outcome;
+  };
+  const reader = replying(calling(...calls), saying("Done."));
+  await runAgent({ model: reader.model, executor: { describe: () => long.executor.describe(), execute }, task });
+  const results = resultsOf(reader.requests[1].messages);
+  expect(results.map(({ callId }) => callId)).toEqual(["1", "2", "3"]);
+  expect(
+    results.map(({ content }, index) => content === texts[index]),
+    "each result is the outcome's whole text",
+  ).toEqual([true, true, true]);
 });
 
 test("tool-errors: tells the model what went wrong, and goes on", async () => {
@@ -71,6 +105,12 @@ test("step-limit: stops a model that never finishes", async () => {
 
   const justInTime = replying(busy[0], saying("Done."));
   expect(await runAgent({ model: justInTime.model, executor, task, maxSteps: 2 })).toMatchObject({ stop: "answered" });
+
+  const long = replying(...Array.from({ length: 21 }, (_, step) => calling(call(`${step}`, "bash", {}))));
+  expect(await runAgent({ model: long.model, executor, task })).toMatchObject({ stop: "step-limit" });
+  expect(long.requests, "the default limit; a refused call is a step too").toHaveLength(20);
+  const never = replying();
+  expect(await runAgent({ model: never.model, executor, task, maxSteps: 0 })).toMatchObject({ stop: "step-limit" });
 });
 
 test("cancel: stops when the user does, and leaves no call unanswered", async () => {
@@ -89,19 +129,37 @@ test("cancel: stops when the user does, and leaves no call unanswered", async ()
   expect(resultsOf(run.messages).map(({ callId }) => callId)).toEqual(["1", "2"]);
   expect(readFileSync(join(root, "a.txt"), "utf8"), "the edit ran after the abort").toBe("old");
 
-  // Cancelled while the model is thinking, a request throws, as fetch does.
-  const later = new AbortController();
-  const thinking = async ({ signal }) => {
-    later.abort();
-    signal?.throwIfAborted();
-    return saying("I was never told to stop.");
-  };
-  expect(await runAgent({ model: thinking, executor, task, signal: later.signal })).toMatchObject({ stop: "aborted" });
+  // Cancelled while the model is thinking, a request throws: the signal's reason, or an error of the client's own.
+  for (const reason of [undefined, new Error("No answer from the endpoint"), "Ctrl+C"]) {
+    const later = new AbortController();
+    const thinking = async ({ signal }) => {
+      later.abort(reason);
+      signal?.throwIfAborted();
+      return saying("I was never told to stop.");
+    };
+    const stopped = await runAgent({ model: thinking, executor, task, signal: later.signal });
+    expect(stopped).toEqual({ stop: "aborted", messages: run.messages.slice(0, 2) });
+  }
+
+  const early = await runAgent({ model, executor, task, signal: AbortSignal.abort() });
+  expect([early.stop, requests.length], "cancelled before the first step").toEqual(["aborted", 1]);
+
+  const last = new AbortController();
+  const onMessage = ({ role }) => role === "tool" && last.abort();
+  const oneStep = { model: replying(calling(read("1"))).model, maxSteps: 1, signal: last.signal, onMessage };
+  expect((await runAgent({ ...oneStep, executor, task })).stop, "cancelled in the last step").toBe("aborted");
 });
 
 test("policy: grants what the task needs, and not the test itself", async () => {
-  const { executor } = await openWorkspace(PROJECT, { policy: mendingPolicy(TEST_ARGV), approve: () => true });
-  const codeOf = async ({ name, arguments: input }) => (await executor.execute({ tool: name, input })).error?.code;
+  const [inside, outside] = [
+    ["src/lib/deep/a.mjs", "src/notes.txt"],
+    ["package.json", "src-old/a.mjs", "test/src/a.mjs"],
+  ];
+  const files = { ...PROJECT, ...Object.fromEntries([...inside, ...outside].map((path) => [path, "old"])) };
+  const policy = mendingPolicy([process.execPath, "-p", "'the given' + ' argv'"]);
+  const { executor } = await openWorkspace(files, { policy, approve: () => true });
+  const execute = ({ name, arguments: input }) => executor.execute({ tool: name, input });
+  const codeOf = async (request) => (await execute(request)).error?.code;
 
   expect(Object.fromEntries(executor.describe().map(({ name, mode }) => [name, mode]))).toEqual({
     list_files: "allow",
@@ -110,11 +168,18 @@ test("policy: grants what the task needs, and not the test itself", async () => 
     edit_file: "ask",
     run_command: "allow",
   });
-  const commands = executor.describe().find(({ name }) => name === "run_command");
-  expect(commands?.description, "the time limit").toContain("30000 ms");
   expect(await codeOf(edit("1", "test/pages.mjs", "? 0 : 1")), "editing the test").toBe("PATH_NOT_ALLOWED");
-  expect(await codeOf(call("2", "run_command", { command: "node-version" }))).toBe("COMMAND_NOT_ALLOWED");
-  expect(await codeOf(edit("3", "src/pages.mjs", "floor"))).toBeUndefined();
+  for (const path of outside) expect(await codeOf(edit("2", path)), `editing ${path}`).toBe("PATH_NOT_ALLOWED");
+  for (const path of inside) expect(await codeOf(edit("3", path)), `editing ${path}`).toBeUndefined();
+  for (const path of outside) expect(await codeOf(read("4", path)), `reading ${path}`).toBeUndefined();
+  expect((await execute(call("5", "list_files", { path: "test" }))).text).toContain("pages.mjs");
+  expect((await execute(call("6", "search_files", { pattern: "exitCode" }))).text).toContain("test/pages.mjs");
+
+  const { actions } = policy.tools.run_command;
+  expect(Object.keys(actions), "the actions").toEqual(["test"]);
+  expect(actions.test.timeoutMs, "the time limit").toBe(30_000);
+  expect((await execute(call("7", "run_command", { command: "test" }))).text).toContain("the given argv");
+  expect(await codeOf(call("8", "run_command", { command: "test", args: ["a.txt"] })), "more arguments").toBeDefined();
 });
 
 test("mend: the scripted model mends a failing test", async () => {
@@ -137,12 +202,6 @@ test("endpoint: the same loop works through an OpenAI-compatible endpoint", asyn
   const { url, requests } = await serveEndpoint(
     completion({ role: "assistant", content: null, tool_calls }, "tool_calls"),
     completion({ role: "assistant", content: "修好了" }, "stop"),
-    { status: 401, body: "Unknown key test-key" },
-    { status: 307, headers: { location: "/elsewhere" }, body: "" },
-    { body: "<html>" },
-    { body: { choices: [] } },
-    completion({ role: "assistant", content: "I will now" }, "length"),
-    { status: "silent" },
   );
   const model = endpointModel({ AGENT_MODEL_URL: url, AGENT_MODEL: "stand-in", AGENT_MODEL_KEY: "test-key" });
 
@@ -159,16 +218,18 @@ test("endpoint: the same loop works through an OpenAI-compatible endpoint", asyn
     { role: "assistant", content: "", tool_calls },
     { role: "tool", tool_call_id: "call_7", content: expect.stringContaining("Math.ceil") },
   ]);
-  expect(toWire(run.messages.at(-1)), "no empty tool_calls").toEqual({ role: "assistant", content: "修好了" });
 
-  // The rest tries what the starter supplies.
-  for (const reason of ["401: Unknown key [key]", "answered 307", "not JSON", "not a chat completion", "cut off"]) {
-    await expect(model({ messages: [], tools: [] })).rejects.toThrow(reason);
-  }
-  const settings = (AGENT_MODEL_URL, AGENT_MODEL_KEY) => ({ AGENT_MODEL: "m", AGENT_MODEL_URL, AGENT_MODEL_KEY });
-  await expect(endpointModel(settings(url), 300)({ messages: [], tools: [] })).rejects.toThrow("waited 300 ms");
-  expect(() => endpointModel(settings())).toThrow("Set AGENT_MODEL_URL");
-  expect(() => endpointModel(settings("localhost:8000"))).toThrow("must be an http or https URL");
-  expect(() => endpointModel(settings("http://model.invalid", "key"))).toThrow("only over https");
-  expect(() => endpointModel(settings(url, "two\nlines"))).toThrow("AGENT_MODEL_KEY holds");
+  // As JSON, which is what is sent. Frozen, because the conversation goes on after it is translated.
+  const sent = (message) => JSON.parse(JSON.stringify(toWire(Object.freeze(message))));
+  expect(sent(saying("修好了")), "no empty tool_calls").toEqual({ role: "assistant", content: "修好了" });
+  const calls = [call("b", "read_file", '{"path": '), call("a", "list_files", "{ }")].map(Object.freeze);
+  expect(sent({ role: "assistant", content: "Two calls.", calls })).toEqual({
+    role: "assistant",
+    content: "Two calls.",
+    tool_calls: [
+      { id: "b", type: "function", function: { name: "read_file", arguments: '{"path": ' } },
+      { id: "a", type: "function", function: { name: "list_files", arguments: "{ }" } },
+    ],
+  });
+  expect(sent({ role: "tool", callId: "a", content: "" })).toEqual({ role: "tool", tool_call_id: "a", content: "" });
 });

@@ -1,9 +1,12 @@
-import type { Model } from "./model.ts";
-import { fromWire, toWire } from "./wire.ts";
+import type { Message, Model } from "./model.ts";
+import { fromWire, toWire, type WireMessage } from "./wire.ts";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
-/** The model behind an OpenAI-compatible endpoint. There is no default: your code goes only where you say. */
+/**
+ * The model behind an OpenAI-compatible endpoint. There is no default: your code goes only where you say.
+ * OpenAI 兼容接口背后的模型。没有默认地址：你的代码只会发往你指定的地方。
+ */
 export function endpointModel(env: NodeJS.ProcessEnv, timeoutMs = 120_000): Model {
   const { url, model, key } = readSettings(env);
   return async ({ messages, tools, signal }) => {
@@ -20,7 +23,7 @@ export function endpointModel(env: NodeJS.ProcessEnv, timeoutMs = 120_000): Mode
     const response = await fetch(url, {
       method: "POST",
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      body: JSON.stringify({ model, messages: messages.map(toWire), tools: functions }),
+      body: JSON.stringify({ model, messages: messages.map(toRequestMessage), tools: functions }),
       // A redirect would carry the conversation to a host that nobody chose.
       redirect: "manual",
       signal: AbortSignal.any(signal ? [deadline, signal] : [deadline]),
@@ -31,6 +34,15 @@ export function endpointModel(env: NodeJS.ProcessEnv, timeoutMs = 120_000): Mode
     if (!response.ok) throw new Error(`The endpoint answered ${response.status}: ${excerpt}`);
     return fromWire(parseJson(body, excerpt));
   };
+}
+
+/** `toWire`'s message, with the fields that the provider wants back, each where it came from. */
+export function toRequestMessage(message: Message): WireMessage {
+  if (message.role !== "assistant") return toWire(message);
+  const { providerFields, ...reply } = message;
+  const wire = { ...toWire(reply), ...providerFields?.message };
+  if (wire.role !== "assistant" || !wire.tool_calls) return wire;
+  return { ...wire, tool_calls: wire.tool_calls.map((call, index) => ({ ...call, ...providerFields?.calls[index] })) };
 }
 
 function readSettings(env: NodeJS.ProcessEnv): { url: URL; model: string; key?: string } {

@@ -1,7 +1,11 @@
+import { randomBytes } from "node:crypto";
 import * as z from "zod";
 import type { Message, Reply } from "./model.ts";
 
-/** A message in the Chat Completions format. An empty `tool_calls` must be left out. */
+/**
+ * A message in the Chat Completions format. An empty `tool_calls` must be left out.
+ * Chat Completions 格式的一条消息。`tool_calls` 为空时必须省略。
+ */
 export type WireMessage =
   | { role: "system" | "user"; content: string }
   | { role: "assistant"; content: string; tool_calls?: WireCall[] }
@@ -13,6 +17,10 @@ interface WireCall {
   function: { name: string; arguments: string };
 }
 
+/**
+ * Gives exactly the fields of a WireMessage, and leaves `message` as it is. endpoint.ts adds the provider's own fields.
+ * 返回值只含 WireMessage 的字段，且不修改 `message`。服务商自己的字段由 endpoint.ts 补上。
+ */
 export function toWire(message: Message): WireMessage {
   // #region exercise
   // TODO 4: translate one of our messages.
@@ -24,14 +32,23 @@ export function toWire(message: Message): WireMessage {
   // #endregion
 }
 
-const callSchema = z.object({ id: z.string(), function: z.object({ name: z.string(), arguments: z.string() }) });
+// Providers refuse the next request unless these come back: DeepSeek's reasoning, and Gemini's thought signature.
+const wantedBack = { reasoning_content: z.string().nullish(), extra_content: z.unknown().optional() };
+const callSchema = z.object({
+  id: z.string().nullish(),
+  function: z.object({ name: z.string(), arguments: z.union([z.string(), z.looseObject({})]).nullish() }),
+  ...wantedBack,
+});
 const choiceSchema = z.object({
-  message: z.object({ content: z.string().nullish(), tool_calls: z.array(callSchema).nullish() }),
+  message: z.object({ content: z.string().nullish(), tool_calls: z.array(callSchema).nullish(), ...wantedBack }),
   finish_reason: z.string().nullish(),
 });
 const completionSchema = z.object({ choices: z.tuple([choiceSchema], z.unknown()) });
 
-/** The reply in a response's body, which is input like any other. */
+/**
+ * The reply in a response's body, which is input like any other.
+ * 从响应正文中取出回复。正文和其他输入一样，不可轻信。
+ */
 export function fromWire(body: unknown): Reply {
   const parsed = completionSchema.safeParse(body);
   if (!parsed.success) throw new Error(`The response is not a chat completion:\n${z.prettifyError(parsed.error)}`);
@@ -40,6 +57,18 @@ export function fromWire(body: unknown): Reply {
   if (finish_reason === "length" || finish_reason === "content_filter") {
     throw new Error(`The model's reply was cut off (${finish_reason})`);
   }
-  const calls = (message.tool_calls ?? []).map((call) => ({ id: call.id, ...call.function }));
-  return { role: "assistant", content: message.content ?? "", calls };
+  const wireCalls = message.tool_calls ?? [];
+  // Some servers send no id, or the arguments as an object.
+  const calls = wireCalls.map(({ id, function: { name, arguments: input } }) => ({
+    id: id || `call_${randomBytes(12).toString("hex")}`,
+    name,
+    arguments: typeof input === "string" ? input : JSON.stringify(input ?? {}),
+  }));
+  const providerFields = { message: pickWantedBack(message), calls: wireCalls.map(pickWantedBack) };
+  const hasFields = [providerFields.message, ...providerFields.calls].some((fields) => Object.keys(fields).length > 0);
+  return { role: "assistant", content: message.content ?? "", calls, ...(hasFields && { providerFields }) };
+}
+
+function pickWantedBack(part: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(part).filter(([key, value]) => key in wantedBack && value != null));
 }

@@ -151,6 +151,9 @@ importers:
       '@coding-agent/tools':
         specifier: workspace:*
         version: link:../tools
+      '@exodus/bytes':
+        specifier: ~1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       chokidar:
         specifier: ^4.0.3
         version: 4.0.3

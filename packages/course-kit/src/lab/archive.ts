@@ -1,4 +1,5 @@
 // Reads and writes zip files in memory, within limits. Nothing here writes to disk, whatever a name in a zip says.
+import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
@@ -107,16 +108,22 @@ const UTF8_FLAG = 0x800;
 const UNICODE_PATH_FIELD = 0x7075;
 
 /**
- * Where a zip does not say that a name is UTF-8, macOS still means UTF-8, and Chinese Windows means GBK.
- * One choice serves the whole zip, because a short GBK name such as 郑伟 is also valid UTF-8.
+ * The encoding of text that does not state one: macOS means UTF-8, and Chinese Windows means GBK. Undefined if neither
+ * fits. One choice serves all the samples, because a short GBK name such as 郑伟 is also valid UTF-8.
+ * @example unmarkedEncoding([Buffer.from([0xd5, 0xc5, 0xce, 0xb0])]); // "gb18030", which includes GBK
  */
+export function unmarkedEncoding(samples: Buffer[]): "utf-8" | "gb18030" | undefined {
+  if (samples.every((bytes) => isUtf8(bytes))) return "utf-8";
+  // Two Chinese characters in a row. Western accents stand alone, or in pairs.
+  return samples.some((bytes) => /[\x81-\xfe]{4}/.test(bytes.toString("latin1"))) ? "gb18030" : undefined;
+}
+
 function nameDecoder(entries: yauzl.Entry[]): (entry: yauzl.Entry) => string {
   const isDeclared = ({ generalPurposeBitFlag, extraFields }: yauzl.Entry) =>
     (generalPurposeBitFlag & UTF8_FLAG) !== 0 || extraFields.some(({ id }) => id === UNICODE_PATH_FIELD);
   const undeclared = entries.filter((entry) => !isDeclared(entry));
-  const decoder = ["utf-8", "gb18030"]
-    .map((encoding) => new TextDecoder(encoding))
-    .find((each) => undeclared.every(({ fileNameRaw }) => !each.decode(fileNameRaw).includes("\ufffd")));
+  const encoding = unmarkedEncoding(undeclared.map(({ fileNameRaw }) => fileNameRaw));
+  const decoder = encoding && new TextDecoder(encoding);
   return (entry) =>
     decoder && !isDeclared(entry)
       ? decoder.decode(entry.fileNameRaw)

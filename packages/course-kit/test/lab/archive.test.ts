@@ -18,7 +18,7 @@ test("reads names as macOS, Chinese Windows and Western Windows write them", asy
   expect(await namesIn("张伟/a.ts", "./b//c.ts")).toEqual(["张伟/a.ts", "b/c.ts"]);
   // In GBK, 郑伟 is also valid UTF-8, and 昞 ends in the byte of a backslash.
   expect(await namesIn(gbk("郑伟/a.ts"), gbk("李昞\\实验八\\b.ts"))).toEqual(["郑伟/a.ts", "李昞/实验八/b.ts"]);
-  expect(await namesIn(Buffer.from("Jos\x82/a.ts", "latin1"))).toEqual(["José/a.ts"]);
+  expect(await namesIn(Buffer.from("M\x81ller/a.ts", "latin1"))).toEqual(["Müller/a.ts"]);
 });
 
 test("tells links and folders from files", async () => {

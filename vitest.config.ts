@@ -1,3 +1,5 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { projects: ["packages/*", "examples", "bootcamps/*/labs/*/race"] } });
+export default defineConfig({
+  test: { maxWorkers: "100%", projects: ["packages/*", "examples", "bootcamps/*/labs/*/race"] },
+});

@@ -3,6 +3,7 @@ import { mergeConfig } from "vitest/config";
 import { sharedConfig } from "../../vitest.shared.ts";
 
 export default mergeConfig(sharedConfig, {
-  // A lab's tests import the code under test as "#lab". Here that is the package: see test/lab-08.test.ts.
+  test: { globalSetup: "test/support/bundle.ts" },
+  // A lab's tests import the code under test as "#lab". Here that is the package: see test/read/lab-08.test.ts.
   resolve: { alias: { "#lab": fileURLToPath(new URL("src/index.ts", import.meta.url)) } },
 });

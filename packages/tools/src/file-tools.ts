@@ -1,10 +1,15 @@
+// Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
+
 import * as z from "zod";
-import { type Entry, type ListRequest, type ListResult, listTree } from "./disk/list-tree.ts";
-import { type ReadRequest, type ReadResult, readText } from "./disk/read-text.ts";
-import { LIMITS } from "./limits.ts";
-import { globSchema } from "./rules/globs.ts";
-import { countFitting, RESULT_ROOM, withNote } from "./text/cut.ts";
-import { encodingSchema } from "./text/decode.ts";
+import { globSchema } from "./boundary/globs.ts";
+import { countFitting, RESULT_ROOM, withNote } from "./core/cut.ts";
+import { encodingSchema } from "./core/decode.ts";
+import { LIMITS } from "./core/limits.ts";
+import { validate } from "./core/validate.ts";
+import { type ListRequest, listTree } from "./read/list-tree.ts";
+import { type ReadRequest, readText } from "./read/read-text.ts";
+import type { Entry, ListResult, ReadResult } from "./read/results.ts";
+import { listResultSchema, readResultSchema } from "./read/results.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
   describeRules,
@@ -15,9 +20,7 @@ import {
   pathField,
   positiveInteger,
   showPath,
-  skippedField,
 } from "./tool-parts.ts";
-import { validate } from "./validate.ts";
 import { type CommonOptions, checkPath, commonFields, workspaceOf } from "./workspace-path.ts";
 
 export interface ReadOptions extends CommonOptions, Partial<ReadRequest> {}
@@ -32,13 +35,23 @@ const readFields = {
 };
 const readOptions = z.strictObject({ ...readFields, ...commonFields });
 
-/** Reads a text file whole or, given `startLine`, `startColumn` or `lineCount`, a window of a file of any size. */
+/**
+ * Reads a text file whole or, given `startLine`, `startColumn` or `lineCount`, a window of a file of any size.
+ *
+ * @example
+ * const { content } = await readFile(root, "src/app.ts", { startLine: 10, lineCount: 20 });
+ */
 export async function readFile(root: string, path: string, options: ReadOptions = {}): Promise<ReadResult> {
   const given = validate(readOptions, options, "options");
   return readText(workspaceOf(root, given), path, { ...given, maxBytes: given.maxBytes ?? LIMITS.maxBytes });
 }
 
-/** `readFile` with the limit as an argument: the form that the lessons use. */
+/**
+ * `readFile` with the limit as an argument: the form that the lessons use.
+ *
+ * @example
+ * const { content } = await readWorkspaceFile(root, "notes.txt", 4096);
+ */
 export async function readWorkspaceFile(
   root: string,
   path: string,
@@ -57,16 +70,7 @@ export const readFileTool: ToolDefinition = defineTool({
     `Read a text file in the workspace. Gives at most ${RESULT_ROOM.lines} lines and ${RESULT_ROOM.characters} ` +
     `characters, and says how to go on. A file over ${maxBytes} bytes needs startLine.${describeRules(rules)}`,
   input: z.object({ path: pathField, ...readFields }),
-  output: z.object({
-    path: z.string(),
-    content: z.string(),
-    bytes: z.int(),
-    encoding: z.string(),
-    sha256: z.string().optional(),
-    truncated: z.boolean(),
-    nextLine: z.int().optional(),
-    nextColumn: z.int().optional(),
-  }),
+  output: readResultSchema,
   redact: (input) => loggable(input, "path"),
   files: ({ path, sha256 }) => [{ path, sha256 }],
   toText({ content, bytes, nextLine, nextColumn }) {
@@ -94,7 +98,12 @@ const listFields = {
 };
 const listOptions = z.strictObject({ ...listFields, ...commonFields });
 
-/** Lists a folder recursively, each folder just before its contents, and names in UTF-16 code unit order. */
+/**
+ * Lists a folder recursively, each folder just before its contents, and names in UTF-16 code unit order.
+ *
+ * @example
+ * const { entries } = await listFiles(root, "src", { glob: "*.ts" });
+ */
 export async function listFiles(root: string, path = ".", options: ListOptions = {}): Promise<ListResult> {
   const {
     maxDepth = LIMITS.maxDepth,
@@ -116,12 +125,7 @@ export const listFilesTool: ToolDefinition = defineTool({
     `${PAGE_ROOM.lines} entries at a time. Leaves out .git, node_modules, ignored and protected files.` +
     describeRules(rules),
   input: z.object({ path: pathField.default("."), ...listFields }),
-  output: z.object({
-    entries: z.array(z.object({ path: z.string(), type: z.enum(["file", "directory", "link"]) })),
-    truncated: z.boolean(),
-    nextAfter: z.string().optional(),
-    skipped: skippedField,
-  }),
+  output: listResultSchema,
   redact: (input) => loggable(input, "path", "after"),
   toText({ entries, truncated, nextAfter, skipped }) {
     const text = [...entries.map(showEntry), ...describeSkipped(skipped)].join("\n");

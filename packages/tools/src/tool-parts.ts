@@ -1,19 +1,15 @@
 // Pieces that the built-in tool definitions share.
 import * as z from "zod";
-import { ToolError } from "./errors.ts";
-import type { FileRules } from "./rules/file-rules.ts";
-import { parsePath } from "./rules/path-syntax.ts";
-import { RESULT_ROOM, type TextLimits } from "./text/cut.ts";
-import { escapeLine, quote } from "./text/escape.ts";
+import type { FileRules } from "./boundary/file-rules.ts";
+import { parsePath } from "./boundary/path-syntax.ts";
+import { RESULT_ROOM, type TextLimits } from "./core/cut.ts";
+import { ToolError } from "./core/errors.ts";
+import { escapeLine, quote } from "./core/escape.ts";
 import type { Grant, ToolContext } from "./tool.ts";
 
 export const pathField: z.ZodString = z.string().describe("Relative to the workspace root");
 
 export const positiveInteger: z.ZodOptional<z.ZodInt> = z.int().positive().optional();
-
-export const skippedField: z.ZodType<{ path: string; code: string }[]> = z.array(
-  z.object({ path: z.string(), code: z.string() }),
-);
 
 /** What a page of entries or matches may fill. Its closing notes name paths, so they need more room than others. */
 export const PAGE_ROOM: Readonly<TextLimits> = { lines: RESULT_ROOM.lines, characters: RESULT_ROOM.characters - 7_000 };

@@ -1,6 +1,8 @@
+// The tool contract: what a tool declares, and what the executor gives it.
+
 import type * as z from "zod";
-import { ToolError } from "./errors.ts";
-import type { FileRules } from "./rules/file-rules.ts";
+import type { FileRules } from "./boundary/file-rules.ts";
+import { ToolError } from "./core/errors.ts";
 
 /** What a tool does. Anything but "read" is on the audit log's disk before it runs. */
 export type Effect = "read" | "change" | "run" | "network";
@@ -86,7 +88,19 @@ export interface ToolDefinition<
 
 const EFFECTS: readonly unknown[] = ["read", "change", "run", "network"] satisfies Effect[];
 
-/** Checks a definition, and infers the types of its functions from its schemas. */
+/**
+ * Checks a definition, and infers the types of its functions from its schemas.
+ *
+ * @example
+ * const clock = defineTool({
+ *   name: "clock",
+ *   description: "Tell the time",
+ *   effect: "read",
+ *   input: z.object({}),
+ *   output: z.string(),
+ *   prepare: () => ({ preview: "Read the clock", run: () => new Date().toISOString() }),
+ * });
+ */
 export function defineTool<
   Input extends z.ZodObject,
   Output extends z.ZodType,

@@ -1,13 +1,15 @@
+// The only way into the workspace. Every path from a caller or a model is checked and opened here.
+
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { notFound } from "./disk/not-found.ts";
-import { notAFile } from "./disk/open-file.ts";
-import { notAFolder, Walk } from "./disk/walk.ts";
-import { ToolError, throwIfAborted, toToolError } from "./errors.ts";
-import { compileRules, type FileRules, type PathKind, type Rules } from "./rules/file-rules.ts";
-import { parsePath, type WorkspacePath } from "./rules/path-syntax.ts";
-import { quote } from "./text/escape.ts";
-import { signalSchema, validate } from "./validate.ts";
+import { compileRules, type FileRules, type PathKind, type Rules } from "./boundary/file-rules.ts";
+import { notFound } from "./boundary/not-found.ts";
+import { notAFile } from "./boundary/open-file.ts";
+import { parsePath, type WorkspacePath } from "./boundary/path-syntax.ts";
+import { notAFolder, Walk } from "./boundary/walk.ts";
+import { ToolError, throwIfAborted, toToolError } from "./core/errors.ts";
+import { quote } from "./core/escape.ts";
+import { signalSchema, validate } from "./core/validate.ts";
 
 /** What every function takes. */
 export interface CommonOptions {
@@ -23,8 +25,8 @@ export interface Workspace {
   signal?: AbortSignal;
 }
 
-/** A path that has passed the boundary. Close its walk when done. */
-export interface Place extends WorkspacePath {
+/** A path that has passed the boundary, with the walk that holds its folders open. */
+export interface ResolvedPath extends WorkspacePath {
   walk: Walk;
 }
 
@@ -46,13 +48,14 @@ export function workspaceOf(root: unknown, { rules, signal }: CommonOptions): Wo
 /**
  * The boundary, which every path crosses: the lexical rules, the file rules for the requested name, the walk, and the
  * file rules again for the real name. The target need not exist. With "either", what is found decides its kind.
+ * The caller must close the walk, so prefer `withPath` or `withExisting`.
  */
-export function reach(
+export function openPath(
   { root, rules }: Workspace,
   input: unknown,
   kind: PathKind | "either",
   followLastLink = true,
-): Place {
+): ResolvedPath {
   const { path, endsAsFolder } = parsePath(input, root);
   rules.check(path, kind === "file" ? "file" : "folder");
   const walk = new Walk(root);
@@ -61,7 +64,7 @@ export function reach(
       const onLink = (link: string) => rules.checkUnprotected(link, path);
       walk.follow(path, { followLastLink: followLastLink || endsAsFolder, onLink });
     } finally {
-      // Also when the walk failed: why it did would tell what a protected folder holds.
+      // Check even if the walk failed: its error could reveal which files a protected folder contains.
       rules.checkUnprotected(walk.realPath, path);
     }
     const isFolder = walk.last.stats.isDirectory();
@@ -79,21 +82,49 @@ export function reach(
   }
 }
 
-/** Runs `use` on a path that exists, and lets go of it afterwards. */
+/** Runs `use` on a path that need not exist, and closes the walk afterwards. `use` must be synchronous. */
+export function withPath<T>(
+  workspace: Workspace,
+  input: unknown,
+  kind: PathKind | "either",
+  use: (resolved: ResolvedPath) => T,
+): T {
+  const resolved = openPath(workspace, input, kind);
+  try {
+    return use(resolved);
+  } finally {
+    resolved.walk.close();
+  }
+}
+
+/** Checks a path that need not exist, and says where it leads. Nothing stays open. */
+export function lookUp(
+  workspace: Workspace,
+  input: unknown,
+  kind: PathKind | "either",
+): { path: string; realPath: string; exists: boolean } {
+  return withPath(workspace, input, kind, ({ path, walk }) => ({
+    path,
+    realPath: walk.realPath,
+    exists: walk.missing.length === 0,
+  }));
+}
+
+/** Runs `use` on a path that exists, and closes the walk afterwards. */
 export async function withExisting<T>(
   workspace: Workspace,
   input: unknown,
   kind: PathKind | "either",
-  use: (place: Place) => T | Promise<T>,
+  use: (resolved: ResolvedPath) => T | Promise<T>,
 ): Promise<T> {
-  const place = reach(workspace, input, kind);
+  const resolved = openPath(workspace, input, kind);
   try {
-    if (place.walk.missing.length > 0) throw notFound(place.path, place.walk, workspace.rules);
-    return await use(place);
+    if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, workspace.rules);
+    return await use(resolved);
   } catch (error) {
-    throw toToolError(error, quote(place.path || "."));
+    throw toToolError(error, quote(resolved.path || "."));
   } finally {
-    place.walk.close();
+    resolved.walk.close();
   }
 }
 
@@ -107,6 +138,9 @@ export function checkPath(workspace: Workspace, input: unknown, kind: PathKind |
 /**
  * The absolute path of something that exists inside the root, built from the caller's spelling of the root.
  * This is a check, not a handle: whoever opens the result by name can still lose a race. `readFile` cannot.
+ *
+ * @example
+ * await resolveWorkspacePath("/work/app", "src/index.ts"); // "/work/app/src/index.ts"
  */
 export async function resolveWorkspacePath(root: string, input: string, options: CommonOptions = {}): Promise<string> {
   const workspace = workspaceOf(root, validate(optionsSchema, options, "options"));

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { executorOn } from "./support/fixtures.ts";
@@ -6,11 +7,14 @@ import { executorOn } from "./support/fixtures.ts";
 const manifestUrl = new URL("../package.json", import.meta.url);
 const files = new Map<string, ReturnType<typeof readDeclarations>>();
 
+const path = (name: string) => fileURLToPath(new URL(name, manifestUrl));
+const config = ts.getParsedCommandLineOfConfigFile(path("tsconfig.build.json"), { removeComments: true }, ts.sys);
+const program = ts.createProgram([path("src/index.ts"), path("src/hosts/ai-sdk.ts")], config.options);
+
 /** A source file as its .d.ts has it: what it declares, and the names that it takes from our other files. */
 function readDeclarations(url: URL) {
-  const { outputText } = ts.transpileDeclaration(readFileSync(url, "utf8"), {
-    compilerOptions: { removeComments: true },
-  });
+  let outputText = "";
+  program.emit(program.getSourceFile(fileURLToPath(url)), (_, text) => (outputText = text), undefined, true);
   const own = new Map<string, string>();
   const taken = new Map<string, URL>();
   const exported: string[] = [];
@@ -41,7 +45,7 @@ function collect(url: URL, name: string, found: Set<string>) {
   const text = own.get(name);
   if (!text || found.has(text)) return;
   found.add(text);
-  for (const [mentioned] of text.matchAll(/\b[A-Z]\w+/g)) collect(url, mentioned, found);
+  for (const [mentioned] of text.matchAll(/\b[A-Z]\w+|(?<=typeof )\w+/g)) collect(url, mentioned, found);
 }
 
 test("the public exports and their types change only on purpose (accept with vitest -u)", async () => {

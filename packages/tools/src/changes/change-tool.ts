@@ -1,8 +1,10 @@
+// What all change tools share: policy checks, the preview, and the text for a model.
+
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { compileRules } from "../rules/file-rules.ts";
-import { cutText, fitResult, RESULT_ROOM, withNote } from "../text/cut.ts";
-import { quote } from "../text/escape.ts";
+import { compileRules } from "../boundary/file-rules.ts";
+import { cutText, fitResult, RESULT_ROOM, withNote } from "../core/cut.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
 import { defineTool, type ToolContext, type ToolDefinition } from "../tool.ts";
 import { describeRules, loggable, requireGrant, showPath } from "../tool-parts.ts";
 import { workspaceOf } from "../workspace-path.ts";

@@ -1,13 +1,15 @@
-import { throwIfAborted } from "../errors.ts";
-import type { Journal } from "../state/journal.ts";
+// One change, from plan to commit.
+
+import { throwIfAborted } from "../core/errors.ts";
 import type { Workspace } from "../workspace-path.ts";
 import { commit } from "./commit.ts";
+import type { Journal } from "./disk/journal.ts";
 import { Draft, type Guard, type Plan } from "./draft.ts";
-import { Ledger } from "./ledger.ts";
 import { planPatch } from "./patch-planner.ts";
 import { planDelete, planEdit, planMove, planWrite } from "./planners.ts";
 import { actionOf, type ChangeAction, type ChangeResult, changedFiles, diffOf, withSources } from "./report.ts";
 import { planUndo } from "./undo-planner.ts";
+import { WorkspaceLock } from "./workspace-lock.ts";
 
 const planners = { planWrite, planEdit, planPatch, planMove, planDelete, planUndo };
 
@@ -28,11 +30,11 @@ const NO_GUARD: Guard = { check() {}, checkOverwrite() {}, isHidden: () => false
 /** The one mechanism behind all six changes: plan a set of file changes, show it as a diff, commit it. */
 export class Change {
   readonly #workspace: Workspace;
-  readonly #ledger: Ledger;
+  readonly #ledger: WorkspaceLock;
   readonly #planning: Planning;
   readonly #guard: Guard;
 
-  private constructor(workspace: Workspace, ledger: Ledger, planning: Planning, guard: Guard) {
+  private constructor(workspace: Workspace, ledger: WorkspaceLock, planning: Planning, guard: Guard) {
     this.#workspace = workspace;
     this.#ledger = ledger;
     this.#planning = planning;
@@ -45,7 +47,7 @@ export class Change {
     planning: Planning,
     guard: Guard = NO_GUARD,
   ): Promise<Change> {
-    return new Change(workspace, await Ledger.open(workspace, stateDir), planning, guard);
+    return new Change(workspace, await WorkspaceLock.open(workspace, stateDir), planning, guard);
   }
 
   /** Checks everything, and changes nothing of its own. */
@@ -89,7 +91,7 @@ export interface ChangeSummary {
 }
 
 export async function summariseJournal(workspace: Workspace, stateDir: string): Promise<ChangeSummary[]> {
-  const ledger = await Ledger.open(workspace, stateDir);
+  const ledger = await WorkspaceLock.open(workspace, stateDir);
   await ledger.settle();
   const records = await ledger.journal.list(workspace.signal);
   throwIfAborted(workspace.signal);

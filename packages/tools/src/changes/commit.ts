@@ -1,11 +1,13 @@
-import { isSameState } from "../disk/file-state.ts";
-import { Site } from "../disk/site.ts";
-import { ToolError, toToolError } from "../errors.ts";
-import { pacer } from "../pace.ts";
-import { type Journal, newChangeId } from "../state/journal.ts";
-import { quote } from "../text/escape.ts";
+// Writes a plan to the disk, all of it or nothing.
+
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { pacer } from "../core/pace.ts";
 import type { Workspace } from "../workspace-path.ts";
+import { type Journal, newChangeId } from "./disk/journal.ts";
+import { WriteTarget } from "./disk/write-target.ts";
 import type { Plan, PlannedFile } from "./draft.ts";
+import { isSameState } from "./file-state.ts";
 import { type HeldFile, inSafeOrder, put, removeEmptyFolders, rollBack, temporaryName } from "./recovery.ts";
 
 type Step = HeldFile & PlannedFile;
@@ -19,7 +21,7 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
   const held: Step[] = [];
   try {
     for (const file of plan.files.filter(isChange)) {
-      const site = new Site(workspace, file.path);
+      const site = new WriteTarget(workspace, file.path);
       const step = { ...file, site, temporary: temporaryName(id, held.length) };
       held.push(step);
       about(step, () => checkFresh(step));

@@ -1,11 +1,13 @@
-import type { FileState } from "../disk/file-state.ts";
-import { notFound } from "../disk/not-found.ts";
-import { Site } from "../disk/site.ts";
-import { ToolError, toToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { tooLargeToChange } from "../text/edits.ts";
-import { quote } from "../text/escape.ts";
-import { reach, type Workspace } from "../workspace-path.ts";
+// Collects the old and new state of each file while a change is planned.
+
+import { notFound } from "../boundary/not-found.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { LIMITS } from "../core/limits.ts";
+import { lookUp, type Workspace } from "../workspace-path.ts";
+import { WriteTarget } from "./disk/write-target.ts";
+import type { FileState } from "./file-state.ts";
+import { tooLargeToChange } from "./text/edits.ts";
 
 export type ChangeKind = "write" | "edit" | "move" | "delete";
 
@@ -63,7 +65,7 @@ export class Draft {
 
   /** The file or link under a name, which need not exist, once each of `kinds` is found to be permitted there. */
   open(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
-    const site = new Site(this.#workspace, input);
+    const site = new WriteTarget(this.#workspace, input);
     try {
       for (const kind of kinds) this.guard.check(kind, site);
       const file = this.#files.get(site.realPath) ?? this.#load(site);
@@ -89,9 +91,7 @@ export class Draft {
     if (after?.type !== "link") return;
     let hint = "It can be moved or deleted, but not written through.";
     try {
-      const { walk } = reach(this.#workspace, path, "file");
-      hint = `It leads to ${quote(walk.realPath || ".")}; change that instead.`;
-      walk.close();
+      hint = `It leads to ${quote(lookUp(this.#workspace, path, "file").realPath || ".")}; change that instead.`;
     } catch (error) {
       if (error instanceof ToolError && ["PROTECTED_PATH", "LINK_LOOP"].includes(error.code)) throw error;
     }
@@ -123,7 +123,7 @@ export class Draft {
     return { files, emptiedFolders: this.#emptiedFolders };
   }
 
-  #load(site: Site): DraftFile {
+  #load(site: WriteTarget): DraftFile {
     const { path, realPath } = site;
     const before = site.inspect();
     this.#bytesHeld += before?.bytes.length ?? 0;

@@ -1,13 +1,13 @@
-import { type FileState, withBytes } from "../disk/file-state.ts";
-import { ToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { levelsOf } from "../rules/path-syntax.ts";
-import { decodeText } from "../text/decode.ts";
-import { quote } from "../text/escape.ts";
-import { applyHunks } from "../text/patch-apply.ts";
-import type { FilePatch } from "../text/patch-header.ts";
-import { parsePatch } from "../text/patch-parse.ts";
+import { levelsOf } from "../boundary/path-syntax.ts";
+import { decodeText } from "../core/decode.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { LIMITS } from "../core/limits.ts";
 import { type ChangeKind, type Draft, type PlannedFile, tooMuchAtOnce } from "./draft.ts";
+import { type FileState, withBytes } from "./file-state.ts";
+import { applyHunks } from "./patch/apply-hunks.ts";
+import type { FilePatch } from "./patch/git-header.ts";
+import { parsePatch } from "./patch/unified.ts";
 import { alreadyExists, changeText } from "./planners.ts";
 
 export function planPatch(draft: Draft, { patch, encoding }: { patch: string; encoding?: string }): void {

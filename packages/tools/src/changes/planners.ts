@@ -1,10 +1,10 @@
-import { withBytes } from "../disk/file-state.ts";
-import { ToolError } from "../errors.ts";
-import { type Edit, locateEdits } from "../text/edits.ts";
-import { quote } from "../text/escape.ts";
-import { encodeFile, TextFile } from "../text/text-file.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
 import { staleContent } from "./commit.ts";
 import type { Draft, PlannedFile } from "./draft.ts";
+import { withBytes } from "./file-state.ts";
+import { type Edit, locateEdits } from "./text/edits.ts";
+import { encodeFile, TextFile } from "./text/text-file.ts";
 
 interface Expecting {
   path: string;
@@ -57,7 +57,7 @@ export function planDelete(draft: Draft, request: Expecting): void {
 export function changeText(draft: Draft, file: PlannedFile, change: (text: TextFile) => Buffer): void {
   const state = draft.existing(file);
   draft.refuseReadOnly(file);
-  // Which guesses match would spell the file out, before anyone is asked.
+  // A match or a miss would let the model guess the file's content.
   if (state.bytes.length > 0 && draft.guard.isHidden(file)) {
     throw new ToolError("PATH_NOT_ALLOWED", `${quote(file.path)} may not be read, so its text may not be matched`);
   }

@@ -1,13 +1,15 @@
-import { type FileState, isSameState } from "../disk/file-state.ts";
-import { Site } from "../disk/site.ts";
-import { ToolError, toToolError } from "../errors.ts";
-import { compileRules } from "../rules/file-rules.ts";
-import type { Journal, JournalFile, JournalRecord } from "../state/journal.ts";
-import { quote } from "../text/escape.ts";
+// Finishes or rolls back a change that a crash interrupted.
+
+import { compileRules } from "../boundary/file-rules.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import type { Journal, JournalFile, JournalRecord } from "./disk/journal.ts";
+import { WriteTarget } from "./disk/write-target.ts";
+import { type FileState, isSameState } from "./file-state.ts";
 
 /** A file of a change, held, with the temporary name that belongs to it. */
 export interface HeldFile extends JournalFile {
-  site: Site;
+  site: WriteTarget;
   temporary: string;
 }
 
@@ -69,7 +71,7 @@ export function inSafeOrder<T>(files: readonly T[], stateOf: (file: T) => FileSt
 
 export function removeEmptyFolders(root: string, realPaths: readonly string[]): void {
   for (const realPath of [...new Set(realPaths)].sort().reverse()) {
-    let site: Site | undefined;
+    let site: WriteTarget | undefined;
     try {
       site = siteAt(root, realPath);
       site?.removeFolder();
@@ -86,8 +88,8 @@ function isApplied({ site, after }: HeldFile): boolean {
 }
 
 /** The rules were checked when the change began and may be others by now. The boundary holds all the same. */
-function siteAt(root: string, realPath: string): Site | undefined {
-  const site = unlessRearranged(() => new Site({ root, rules: compileRules({ unprotect: ["**"] }) }, realPath));
+function siteAt(root: string, realPath: string): WriteTarget | undefined {
+  const site = unlessRearranged(() => new WriteTarget({ root, rules: compileRules({ unprotect: ["**"] }) }, realPath));
   if (site?.realPath === realPath) return site;
   site?.close();
   return undefined;

@@ -1,12 +1,14 @@
+// Describes a plan as a list of files and a diff.
+
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
-import { type FileState, type Fingerprint, isSameState } from "../disk/file-state.ts";
-import type { JournalFile } from "../state/journal.ts";
-import { decodeText } from "../text/decode.ts";
-import { quote } from "../text/escape.ts";
-import { BOM } from "../text/text-file.ts";
-import { diffEntry, hunksBetween } from "../text/unified-diff.ts";
+import { decodeText } from "../core/decode.ts";
+import { quote } from "../core/escape.ts";
 import { isChange } from "./commit.ts";
+import type { JournalFile } from "./disk/journal.ts";
 import type { Names, Plan, PlannedFile } from "./draft.ts";
+import { type FileState, type Fingerprint, isSameState } from "./file-state.ts";
+import { BOM } from "./text/text-file.ts";
+import { diffEntry, hunksBetween } from "./text/unified-diff.ts";
 
 export type ChangeAction = "created" | "modified" | "moved" | "deleted" | "unchanged";
 

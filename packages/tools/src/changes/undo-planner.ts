@@ -1,9 +1,9 @@
-import { isSameState } from "../disk/file-state.ts";
-import { ToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import type { Journal, JournalFile } from "../state/journal.ts";
-import { quote } from "../text/escape.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { Journal, JournalFile } from "./disk/journal.ts";
 import type { ChangeKind, Draft } from "./draft.ts";
+import { isSameState } from "./file-state.ts";
 
 /** An undo is a change like any other, so it is journalled and can itself be undone. */
 export function planUndo(draft: Draft, { changeId }: { changeId: string }, journal: Journal): void {

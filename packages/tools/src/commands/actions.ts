@@ -1,9 +1,9 @@
 // An action is a command that the policy names: a fixed argv, and slots for what a request may add.
 import { isAbsolute } from "node:path";
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
-import type { SandboxLimits } from "../process/sandbox.ts";
-import { encodingSchema } from "../text/decode.ts";
+import { encodingSchema } from "../core/decode.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { SandboxLimits } from "../sandbox/sandbox.ts";
 import type { Mode } from "../tool.ts";
 import { describeSlots, type Slot, slotsSchema, wordSchema } from "./slots.ts";
 

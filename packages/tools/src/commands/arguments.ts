@@ -1,11 +1,13 @@
-import { ToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { interruptible } from "../pace.ts";
-import { parsePath } from "../rules/path-syntax.ts";
-import { quote } from "../text/escape.ts";
-import { digest } from "../text/hash.ts";
+// Checks a request's arguments against an action's slots.
+
+import { parsePath } from "../boundary/path-syntax.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { digest } from "../core/hash.ts";
+import { LIMITS } from "../core/limits.ts";
+import { interruptible } from "../core/pace.ts";
 import { loggable } from "../tool-parts.ts";
-import { checkPath, reach, type Workspace } from "../workspace-path.ts";
+import { checkPath, lookUp, type Workspace } from "../workspace-path.ts";
 import { type Action, usageOf } from "./actions.ts";
 import { assignSlots, describeSlot, hasFormOf, type Slot } from "./slots.ts";
 
@@ -68,7 +70,7 @@ function matchesWhole(pattern: string, text: string): boolean {
 
 async function confinedPath(workspace: Workspace, input: string, mustExist: boolean): Promise<string> {
   if (mustExist) await checkPath(workspace, input, "either");
-  else reach(workspace, input, "either").walk.close();
+  else lookUp(workspace, input, "either");
   return parsePath(input, workspace.root).path;
 }
 

@@ -1,10 +1,10 @@
 // What every action needs before it starts: its program, its environment, and a line for a person to approve.
 import { devNull } from "node:os";
 import { delimiter } from "node:path";
-import { ToolError, toToolError } from "../errors.ts";
-import { findProgram, programAt, trustedFolders } from "../process/find-program.ts";
-import { type ProcessRequest, type ProcessResult, runProcess } from "../process/run-process.ts";
-import { quote } from "../text/escape.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { findProgram, programAt, trustedFolders } from "../system/find-program.ts";
+import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 import type { ActionPolicy } from "./actions.ts";
 
 /** PATH, and what the action names. The host's other variables hold its keys. */

@@ -1,19 +1,12 @@
-import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { ToolError } from "../errors.ts";
-import type { ProcessResult } from "../process/run-process.ts";
-import { characterBoundary, countLineFeeds, cutText, RESULT_ROOM, type TextLimits, withNote } from "../text/cut.ts";
-import { quote } from "../text/escape.ts";
-import type { Action } from "./actions.ts";
+// Turns a finished process into a result, and into text for a model.
 
-export interface CommandResult {
-  /** Null when a signal ended the command. */
-  exitCode: number | null;
-  signal?: string;
-  stdout: string;
-  stderr: string;
-  /** What the output does not say itself, such as that files were left out. */
-  notes?: string[];
-}
+import { TextDecoder } from "@exodus/bytes/encoding.js";
+import { characterBoundary, countLineFeeds, cutText, RESULT_ROOM, type TextLimits, withNote } from "../core/cut.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import type { ProcessResult } from "../system/run-process.ts";
+import type { Action } from "./actions.ts";
+import type { CommandResult } from "./results.ts";
 
 type Streams = Pick<CommandResult, "stdout" | "stderr">;
 

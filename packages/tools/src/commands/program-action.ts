@@ -1,11 +1,14 @@
-import { ToolError } from "../errors.ts";
-import type { ProcessRequest } from "../process/run-process.ts";
-import { quote } from "../text/escape.ts";
+// Runs an action that names a program, in the sandbox or outside it.
+
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import type { ProcessRequest } from "../system/run-process.ts";
 import type { Preview, ToolContext } from "../tool.ts";
 import type { Action } from "./actions.ts";
 import type { Argument } from "./arguments.ts";
 import { environmentOf, locate, showArgv, start } from "./launch.ts";
-import { type CommandResult, resultOf } from "./output.ts";
+import { resultOf } from "./output.ts";
+import type { CommandResult } from "./results.ts";
 
 /** A command that has been checked and has not started. */
 export interface PreparedCommand {

@@ -1,6 +1,6 @@
 // A slot is a place in an action's argv that a request may fill, and the type of what fits there.
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../core/limits.ts";
 
 interface SlotBase {
   optional?: boolean;

@@ -1,4 +1,7 @@
-import { abortedError } from "../errors.ts";
+// Asks a person whether a request may run.
+
+import { throwIfAborted } from "../core/errors.ts";
+import { Queue, untilAborted } from "../core/queue.ts";
 import type { Effect } from "../tool.ts";
 import type { CallerContext } from "./audit.ts";
 
@@ -38,29 +41,18 @@ export interface Preapproval {
 
 const DEFAULT_APPROVER_NAME = "approver";
 
-/** Puts questions to each approver one at a time, in the order they came. One that never answers holds up no other. */
-export class ApprovalQueue {
-  readonly #last = new WeakMap<Approver, Promise<unknown>>();
+const questions = new Queue<Approver>();
 
-  /** Anything but a plain yes is a no. Rejects only with ABORTED. */
-  async ask(approve: Approver | undefined, request: ApprovalRequest): Promise<Decision> {
-    if (!approve) return { approved: false, hint: 'No one can be asked. The user can set the tool to "allow".' };
-    const { signal } = request;
-    if (signal.aborted) throw abortedError();
-    let withdraw = () => {};
-    const withdrawn = new Promise<undefined>((resolve) => {
-      withdraw = () => resolve(undefined);
-      signal.addEventListener("abort", withdraw);
-    });
-    const turn = Promise.resolve(this.#last.get(approve)).then(() =>
-      signal.aborted ? undefined : Promise.race([decide(approve, request), withdrawn]),
-    );
-    this.#last.set(approve, turn);
-    const decision = await Promise.race([turn, withdrawn]);
-    signal.removeEventListener("abort", withdraw);
-    if (!decision || signal.aborted) throw abortedError();
+/** Each approver gets one question at a time. Anything but a plain yes is a no. Rejects only with ABORTED. */
+export async function askApprover(approve: Approver | undefined, request: ApprovalRequest): Promise<Decision> {
+  if (!approve) return { approved: false, hint: 'No one can be asked. The user can set the tool to "allow".' };
+  const { signal } = request;
+  return questions.run(approve, signal, async () => {
+    throwIfAborted(signal);
+    const decision = await untilAborted(decide(approve, request), signal);
+    throwIfAborted(signal);
     return decision;
-  }
+  });
 }
 
 async function decide(approve: Approver, request: ApprovalRequest): Promise<Decision> {

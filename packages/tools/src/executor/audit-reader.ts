@@ -1,5 +1,7 @@
-import { throwIfAborted, toToolError } from "../errors.ts";
-import { readLines } from "../state/read-lines.ts";
+// Reads an audit log, and pairs each request with its outcome.
+
+import { throwIfAborted, toToolError } from "../core/errors.ts";
+import { readLines } from "../system/read-lines.ts";
 import type { AuditRecord, CompletedRecord, FailedRecord, RequestedRecord } from "./audit.ts";
 
 /** One request in the log. Either half can be absent: after a crash, or when the log was rotated between them. */
@@ -17,7 +19,12 @@ export interface ReadAuditOptions {
 /** Beyond this many requests that still await an outcome, the oldest are given up on, so memory stays bounded. */
 const OPEN_REQUESTS = 20_000;
 
-/** Streams a log of any size: each request as its outcome is met, then those that have none. */
+/**
+ * Streams a log of any size: each request as its outcome is met, then those that have none.
+ *
+ * @example
+ * for await (const { requested, outcome } of readAuditLog(file)) console.log(requested?.tool, outcome?.phase);
+ */
 export async function* readAuditLog(file: string, options: ReadAuditOptions = {}): AsyncGenerator<AuditEntry> {
   let open = new Map<string, RequestedRecord>();
   let number = 0;

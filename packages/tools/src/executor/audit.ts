@@ -1,7 +1,9 @@
+// The audit records, and the sinks that they are written to.
+
 import { resolve } from "node:path";
-import { type ToolError, toToolError } from "../errors.ts";
-import { appendLine } from "../state/append-line.ts";
-import type { Digest } from "../text/hash.ts";
+import { type ToolError, toToolError } from "../core/errors.ts";
+import type { Digest } from "../core/hash.ts";
+import { appendLine } from "../system/append-line.ts";
 import type { AuditedFile } from "../tool.ts";
 
 /** Who is calling, as the host describes it. */
@@ -62,16 +64,16 @@ export async function writeRecord(
   sinks: readonly AuditSink[],
   record: AuditRecord,
   durable: boolean,
-): Promise<{ takers: AuditSink[]; failure?: ToolError }> {
-  const takers: AuditSink[] = [];
+): Promise<{ accepted: AuditSink[]; failure?: ToolError }> {
+  const accepted: AuditSink[] = [];
   let failure: ToolError | undefined;
   for (const sink of sinks) {
     try {
       await sink.write(record, { durable });
-      takers.push(sink);
+      accepted.push(sink);
     } catch (error) {
       failure ??= toToolError(error, "The audit log");
     }
   }
-  return { takers, failure };
+  return { accepted, failure };
 }

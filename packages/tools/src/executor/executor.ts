@@ -1,19 +1,22 @@
+// `createExecutor`: loads the policy, and starts one `RequestRun` for each request.
+
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { ToolError, toToolError } from "../errors.ts";
-import { defaultAuditFile, reservedPaths, stateFolder } from "../state/host-paths.ts";
-import { quote } from "../text/escape.ts";
-import { digest } from "../text/hash.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { digest } from "../core/hash.ts";
+import { signalSchema, validate } from "../core/validate.ts";
+import { Session } from "../session.ts";
+import { defaultAuditFile, reservedPaths, stateFolder } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
-import { signalSchema, validate } from "../validate.ts";
 import { checkPath, workspaceOf } from "../workspace-path.ts";
-import { ApprovalQueue, type Approver, type Preapproval } from "./approval.ts";
+import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, fileSink } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
-import { failure, type Outcome } from "./outcome.ts";
-import { Passage, type Setting } from "./pipeline.ts";
 import { defaultPolicy, grantsOf, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
+import { type Outcome, toOutcome } from "./result.ts";
+import { type ExecutorState, RequestRun } from "./run.ts";
 
 export interface ExecutorOptions {
   root: string;
@@ -66,43 +69,50 @@ const optionsSchema = z.strictObject({
   signal: signalSchema,
 });
 
-/** The one door between a model and the machine. It denies by default, asks where told to, and records everything. */
+/**
+ * The one gateway between a model and the machine. It denies by default, asks where told to, and records everything.
+ *
+ * @example
+ * const executor = await createExecutor({ root: process.cwd() });
+ * const outcome = await executor.execute({ tool: "read_file", input: { path: "README.md" } });
+ * await executor.close();
+ */
 export async function createExecutor(options: ExecutorOptions): Promise<Executor> {
   const given = validate(optionsSchema, options, "options");
-  const setting = await settle(given).catch((error) => Promise.reject(toToolError(error, "Setting up the executor")));
-  const underWay = new Map<AbortController, Promise<Outcome>>();
+  const state = await setUp(given).catch((error) => Promise.reject(toToolError(error, "Setting up the executor")));
+  const running = new Map<AbortController, Promise<Outcome>>();
   let closing: Promise<void> | undefined;
 
   async function execute(request: unknown, options?: ExecuteOptions): Promise<Outcome> {
     if (closing)
-      return failure(randomUUID(), new ToolError("AUDIT_FAILED", "Nothing was run. The executor is closed"), []);
+      return toOutcome(randomUUID(), new ToolError("AUDIT_FAILED", "Nothing was run. The executor is closed"), []);
     const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
     const controller = new AbortController();
     const abort = () => controller.abort();
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);
-    const outcome = new Passage(setting, controller.signal, options?.approve ?? given.approve).execute(request);
-    underWay.set(controller, outcome);
+    const outcome = new RequestRun(state, controller.signal, options?.approve ?? given.approve).execute(request);
+    running.set(controller, outcome);
     try {
       return await outcome;
     } finally {
-      underWay.delete(controller);
+      running.delete(controller);
       signal?.removeEventListener("abort", abort);
     }
   }
 
   async function close(): Promise<void> {
-    for (const controller of underWay.keys()) controller.abort();
-    await Promise.all(underWay.values());
-    const closed = await Promise.allSettled(setting.sinks.map(async (sink) => sink.close?.()));
+    for (const controller of running.keys()) controller.abort();
+    await Promise.all(running.values());
+    const closed = await Promise.allSettled(state.sinks.map(async (sink) => sink.close?.()));
     const failed = closed.find((result) => result.status === "rejected");
     if (failed) throw new ToolError("AUDIT_FAILED", "An audit sink failed to close", { cause: failed.reason });
   }
 
   return {
     describe: () =>
-      [...setting.registry.values()].flatMap((tool) => {
-        const grant = setting.grants.get(tool.name);
+      [...state.registry.values()].flatMap((tool) => {
+        const grant = state.grants.get(tool.name);
         return grant ? [describeTool(tool, grant)] : [];
       }),
     execute,
@@ -110,7 +120,7 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
   };
 }
 
-async function settle(given: z.output<typeof optionsSchema>): Promise<Setting> {
+async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorState> {
   const workspace = workspaceOf(given.root, { signal: given.signal });
   await checkPath(workspace, ".", "folder");
   const stateDir = stateFolder(given.stateDir);
@@ -122,7 +132,7 @@ async function settle(given: z.output<typeof optionsSchema>): Promise<Setting> {
   const hostFiles = [stateDir, given.policy, ...auditTargets].filter((target) => typeof target === "string");
 
   let policy: unknown = given.policy === undefined ? defaultPolicy(registry) : given.policy;
-  if (typeof policy === "string") policy = (await import("../state/policy-file.ts")).readPolicyFile(policy);
+  if (typeof policy === "string") policy = (await import("./policy-file.ts")).readPolicyFile(policy);
   return {
     root: workspace.root,
     stateDir,
@@ -131,7 +141,7 @@ async function settle(given: z.output<typeof optionsSchema>): Promise<Setting> {
     policyHash: digest(policy).sha256,
     context: Object.freeze(given.context),
     sinks: auditTargets.map((target) => (typeof target === "string" ? fileSink(target) : target)),
-    questions: new ApprovalQueue(),
+    session: new Session(),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,
   };

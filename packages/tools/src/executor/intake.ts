@@ -1,10 +1,12 @@
+// The first step of a request: parse it, find its tool, and validate its input.
+
 import * as z from "zod";
-import { ToolError, toToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { quote } from "../text/escape.ts";
-import { type Digest, digest } from "../text/hash.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { type Digest, digest } from "../core/hash.ts";
+import { LIMITS } from "../core/limits.ts";
+import { validate } from "../core/validate.ts";
 import type { Grant, ToolDefinition } from "../tool.ts";
-import { validate } from "../validate.ts";
 import type { RequestedRecord } from "./audit.ts";
 import type { Registry } from "./registry.ts";
 

@@ -1,10 +1,12 @@
+// Checks a policy, and works out what it grants each tool.
+
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { commonExtensions, type FileRules, ruleFields } from "../rules/file-rules.ts";
-import { quote } from "../text/escape.ts";
+import { commonExtensions, type FileRules, ruleFields } from "../boundary/file-rules.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { LIMITS } from "../core/limits.ts";
+import { validate } from "../core/validate.ts";
 import type { Grant, Mode, ToolDefinition } from "../tool.ts";
-import { validate } from "../validate.ts";
 import { type Registry, toJsonSchema } from "./registry.ts";
 
 /** A tool's entry: its mode, its own limits on files, and the settings that the tool defines. */

@@ -1,6 +1,8 @@
+// The tools by name, and their descriptions for a model.
+
 import * as z from "zod";
-import { ToolError } from "../errors.ts";
-import { quote } from "../text/escape.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
 import { defineTool, type Effect, type Grant, type ToolDefinition } from "../tool.ts";
 
 /** A Map, so that "constructor" is no tool. */

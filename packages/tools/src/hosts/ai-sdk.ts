@@ -1,12 +1,19 @@
+// An executor's tools in the form that the AI SDK takes.
+
 import { jsonSchema, type Tool, type ToolCallRepairFunction, type ToolSet } from "ai";
 import type { Executor } from "../executor/executor.ts";
-import type { Outcome } from "../executor/outcome.ts";
 import type { ToolDescription } from "../executor/registry.ts";
+import type { Outcome } from "../executor/result.ts";
 
 /** The program gets each call's whole `Outcome`; the model reads only its text. */
 export type AiSdkTools = Record<string, Tool<unknown, Outcome>>;
 
-/** The permitted tools, for the `tools` option of `generateText`, `streamText` and agents. */
+/**
+ * The permitted tools, for the `tools` option of `generateText`, `streamText` and agents.
+ *
+ * @example
+ * await generateText({ model, prompt, tools: aiSdkTools(executor) });
+ */
 export function aiSdkTools(executor: Executor): AiSdkTools {
   const toTool = ({ name, description, inputSchema }: ToolDescription): Tool<unknown, Outcome> => ({
     description,
@@ -21,6 +28,9 @@ export function aiSdkTools(executor: Executor): AiSdkTools {
 /**
  * For `experimental_repairToolCall`. The SDK itself refuses a call to a tool that it was not given, or whose input is
  * not JSON. This puts such a call in the audit log. It repairs nothing and runs nothing.
+ *
+ * @example
+ * await generateText({ model, prompt, tools, experimental_repairToolCall: auditRejectedCalls(executor) });
  */
 export function auditRejectedCalls<Tools extends ToolSet>(executor: Executor): ToolCallRepairFunction<Tools> {
   const permitted = new Set(executor.describe().map(({ name }) => name));

@@ -1,22 +1,16 @@
-import type { Skipped } from "../disk/folder-view.ts";
-import { checkListable, notAFile, OpenFile } from "../disk/open-file.ts";
-import { ToolError, toToolError } from "../errors.ts";
-import { pacer } from "../pace.ts";
-import { canBeAskedFor, comparePaths, joinPath } from "../rules/path-syntax.ts";
-import { countLineFeeds } from "../text/cut.ts";
-import { pickLines } from "../text/excerpts.ts";
-import { skipperTo } from "../text/line-window.ts";
-import { type Place, reach, type Workspace } from "../workspace-path.ts";
-import type { Hit } from "./ripgrep.ts";
+// Joins the candidate files into one stream for ripgrep, and maps its line numbers back.
 
-export interface Match {
-  path: string;
-  line: number;
-  /** Without its line end. A long line is cut around the match, each cut end marked "…". */
-  text: string;
-  before?: string[];
-  after?: string[];
-}
+import { checkListable, notAFile, OpenFile } from "../boundary/open-file.ts";
+import { canBeAskedFor, comparePaths, joinPath } from "../boundary/path-syntax.ts";
+import { countLineFeeds } from "../core/cut.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { pacer } from "../core/pace.ts";
+import { skipperTo } from "../read/line-window.ts";
+import type { Skipped } from "../read/results.ts";
+import { type ResolvedPath, type Workspace, withPath } from "../workspace-path.ts";
+import { pickLines } from "./excerpts.ts";
+import type { Match } from "./results.ts";
+import type { Hit } from "./ripgrep.ts";
 
 interface LineOfFile {
   path: string;
@@ -40,10 +34,10 @@ export class Corpus {
   readonly skipped: Skipped[] = [];
   readonly #parts: Part[] = [];
   readonly #workspace: Workspace;
-  readonly #top: Place;
+  readonly #top: ResolvedPath;
   readonly #after: LineOfFile | undefined;
 
-  constructor(workspace: Workspace, top: Place, after: LineOfFile | undefined) {
+  constructor(workspace: Workspace, top: ResolvedPath, after: LineOfFile | undefined) {
     const { last } = top.walk;
     if (!last.stats.isDirectory() && !last.stats.isFile()) throw notAFile(top.path, last);
     this.#workspace = workspace;
@@ -149,15 +143,12 @@ export class Corpus {
     if (path === top.path) return new OpenFile(top.walk.last, path);
     const expected = joinPath(top.walk.realPath, top.path === "" ? path : path.slice(top.path.length + 1));
     if (!canBeAskedFor(path)) throw new ToolError("INVALID_INPUT", "No request could name this file");
-    const { walk } = reach(this.#workspace, path, "file");
-    try {
+    return withPath(this.#workspace, path, "file", ({ walk }) => {
       if (walk.missing.length > 0 || walk.realPath !== expected)
         throw new ToolError("NOT_FOUND", "It is gone, or is a link");
       if (walk.last.stats.isDirectory()) checkListable(walk.last);
       return new OpenFile(walk.last, path);
-    } finally {
-      walk.close();
-    }
+    });
   }
 
   #skip(path: string, error: unknown): undefined {

@@ -1,7 +1,9 @@
+// Starts ripgrep and reads its output.
+
 import { rgPath } from "@vscode/ripgrep";
-import { abortedError, ToolError } from "../errors.ts";
-import { LIMITS } from "../limits.ts";
-import { type ProcessRequest, runProcess } from "../process/run-process.ts";
+import { abortedError, ToolError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type ProcessRequest, runProcess } from "../system/run-process.ts";
 
 export interface Query {
   pattern: string;

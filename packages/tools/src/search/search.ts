@@ -1,11 +1,13 @@
+// Runs a search: ripgrep names candidate files, and their text is then read through the boundary.
+
 import { join } from "node:path";
-import { withDeadline } from "../deadline.ts";
-import type { Skipped } from "../disk/folder-view.ts";
-import { ToolError } from "../errors.ts";
-import type { Rules } from "../rules/file-rules.ts";
-import { comparePaths, parsePath } from "../rules/path-syntax.ts";
-import { type Place, type Workspace, withExisting } from "../workspace-path.ts";
-import { Corpus, type Match } from "./corpus.ts";
+import type { Rules } from "../boundary/file-rules.ts";
+import { comparePaths, parsePath } from "../boundary/path-syntax.ts";
+import { withDeadline } from "../core/deadline.ts";
+import { ToolError } from "../core/errors.ts";
+import { type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
+import { Corpus } from "./corpus.ts";
+import type { SearchResult } from "./results.ts";
 import { findCandidates, findHits, type Query } from "./ripgrep.ts";
 import { visiblePaths } from "./visible-paths.ts";
 
@@ -19,14 +21,6 @@ export interface SearchRequest extends Query {
   gitignore?: boolean;
   maxMatches: number;
   timeoutMs: number;
-}
-
-export interface SearchResult {
-  matches: Match[];
-  truncated: boolean;
-  /** Given when truncated: pass it as `after` to go on. */
-  nextAfter?: string;
-  skipped: Skipped[];
 }
 
 /** `readRules` are further rules that a file must pass before its text is shown. */
@@ -50,7 +44,7 @@ export async function search(
  */
 async function searchIn(
   workspace: Workspace & { signal: AbortSignal },
-  place: Place,
+  place: ResolvedPath,
   request: SearchRequest,
   readRules: Rules[],
 ): Promise<SearchResult> {

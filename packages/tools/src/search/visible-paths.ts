@@ -1,13 +1,15 @@
-import { FolderView, type ViewOptions } from "../disk/folder-view.ts";
-import { toToolError } from "../errors.ts";
-import { interruptible, runInSlices } from "../pace.ts";
-import { floatingGlobs } from "../rules/globs.ts";
-import { joinPath } from "../rules/path-syntax.ts";
-import type { Place } from "../workspace-path.ts";
+// Keeps those of ripgrep's file names that a listing would show.
+
+import { floatingGlobs } from "../boundary/globs.ts";
+import { joinPath } from "../boundary/path-syntax.ts";
+import { toToolError } from "../core/errors.ts";
+import { interruptible, runInSlices } from "../core/pace.ts";
+import { FolderView, type ViewOptions } from "../read/folder-view.ts";
+import type { ResolvedPath } from "../workspace-path.ts";
 
 /** Of `names` below a folder, those that a listing would show, as workspace paths in a listing's order. */
 export async function visiblePaths(
-  place: Place,
+  place: ResolvedPath,
   names: string[],
   glob: string | undefined,
   options: ViewOptions,

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { deleteFile, writeFile } from "../../src/index.ts";
-import { plant, snapshot, sourceArgs } from "./trees.ts";
+import { plant, programArgs, snapshot } from "./trees.ts";
 
-export const CHANGER_ARGS = sourceArgs(new URL("changer.ts", import.meta.url));
+export const CHANGER_ARGS = programArgs("changer", new URL("changer.ts", import.meta.url));
 
 function startChanger(args: string[]) {
   const child = spawn(process.execPath, [...CHANGER_ARGS, ...args], { stdio: ["ignore", "pipe", "inherit"] });

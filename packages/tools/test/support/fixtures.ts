@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createExecutor, type ExecutorOptions, ToolError } from "../../src/index.ts";
-import { plant, sourceArgs, type Tree } from "./trees.ts";
+import { plant, programArgs, type Tree } from "./trees.ts";
 
 export * from "./trees.ts";
 
@@ -51,7 +51,7 @@ export const parseLog = (text: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-export const CLI_ARGS = sourceArgs(new URL("../../src/hosts/cli/main.ts", import.meta.url));
+export const CLI_ARGS = programArgs("cli", new URL("../../src/hosts/cli/main.ts", import.meta.url));
 
 /** Starts Node. `done` gives its exit code and output. */
 export function startNode(args: string[], env: NodeJS.ProcessEnv = {}, input: string | Uint8Array = "") {

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe } from "vitest";
-import { descriptorOpener, opener, portableOpener, useOpener } from "../../src/disk/handles.ts";
+import { opener, portableOpener } from "../../src/boundary/handles.ts";
 
-const usual = opener;
-export const hasDescriptorWalk = usual === descriptorOpener;
+const usual = { ...opener };
+export const hasDescriptorWalk = opener !== portableOpener;
 
-/** Runs a suite on each walk that this platform has. */
+/** Runs a suite on each walk that this platform has. Both are the real ones; on Linux the portable one is swapped in. */
 export function describeOnEachWalk(title: string, suite: () => void) {
-  const walks = { ...(hasDescriptorWalk && { descriptor: descriptorOpener }), portable: portableOpener };
+  const walks = { ...(hasDescriptorWalk && { descriptor: usual }), portable: portableOpener };
   describe.each(Object.entries(walks))(`${title} (%s walk)`, (_, chosen) => {
-    beforeAll(() => useOpener(chosen));
-    afterAll(() => useOpener(usual));
+    beforeAll(() => void Object.assign(opener, chosen));
+    afterAll(() => void Object.assign(opener, usual));
     suite();
   });
 }

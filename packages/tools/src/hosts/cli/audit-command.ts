@@ -1,10 +1,12 @@
+// `agent-tools audit`: filters and prints the audit log.
+
 import { once } from "node:events";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../core/errors.ts";
+import { escapeLine, quote } from "../../core/escape.ts";
 import { type AuditEntry, readAuditLog } from "../../executor/audit-reader.ts";
-import { defaultAuditFile, stateFolder } from "../../state/host-paths.ts";
-import { escapeLine, quote } from "../../text/escape.ts";
-import { AUDIT_TABLE_HEADER, auditTableRow } from "../audit-table.ts";
-import type { SharedFlags } from "./session.ts";
+import { defaultAuditFile, stateFolder } from "../../system/state-folder.ts";
+import { AUDIT_TABLE_HEADER, auditTableRow } from "./audit-table.ts";
+import type { SharedFlags } from "./shared.ts";
 
 export interface AuditFlags extends SharedFlags {
   tool?: string;

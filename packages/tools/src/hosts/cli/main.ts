@@ -1,9 +1,11 @@
+// The `agent-tools` command: its subcommands and flags.
+
 import { Command, Option } from "commander";
-import { systemCode, toToolError } from "../../errors.ts";
-import { errorText } from "../../executor/outcome.ts";
+import { systemCode, toToolError } from "../../core/errors.ts";
+import { errorText } from "../../executor/result.ts";
 import { VERSION } from "../version.ts";
 import { runRequest } from "./request-command.ts";
-import { fail, openExecutor, printJson, type SharedFlags } from "./session.ts";
+import { fail, openExecutor, printJson, type SharedFlags } from "./shared.ts";
 
 const program = new Command("agent-tools")
   .description("Run a coding agent's tool requests under a policy, with approval and audit.")

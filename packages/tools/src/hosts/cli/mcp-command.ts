@@ -1,12 +1,14 @@
+// `agent-tools mcp`: serves the tools over standard input and output.
+
 import { randomUUID } from "node:crypto";
 import { inspect } from "node:util";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { ToolError } from "../../errors.ts";
+import { ToolError } from "../../core/errors.ts";
+import { escapeBlock, quote } from "../../core/escape.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { createExecutor, type Executor } from "../../executor/executor.ts";
-import { LIMITS } from "../../limits.ts";
-import { escapeBlock, quote } from "../../text/escape.ts";
 import { createMcpServer } from "../mcp/server.ts";
-import type { SharedFlags } from "./session.ts";
+import type { SharedFlags } from "./shared.ts";
 
 export interface McpFlags extends SharedFlags {
   /** Each one a list with commas. */

@@ -1,6 +1,8 @@
-import { LIMITS } from "../../limits.ts";
-import { decodeText } from "../../text/decode.ts";
-import { executeOnce, printJson, type SharedFlags } from "./session.ts";
+// `agent-tools REQUEST`: runs one request, and prints its result.
+
+import { decodeText } from "../../core/decode.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { executeOnce, printJson, type SharedFlags } from "./shared.ts";
 import { terminalApprover } from "./terminal-approver.ts";
 
 export async function runRequest(argument: string, flags: SharedFlags): Promise<void> {

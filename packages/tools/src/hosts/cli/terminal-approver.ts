@@ -1,3 +1,5 @@
+// The y/N question on a terminal.
+
 import type { Approver, Decision } from "../../executor/approval.ts";
 
 const NO_TERMINAL: Decision = {
@@ -11,7 +13,7 @@ export function terminalApprover(requestCameOnStdin: boolean): Approver {
     if (!process.stderr.isTTY) return NO_TERMINAL;
     const [{ createInterface }, { openKeyboard }] = await Promise.all([
       import("node:readline"),
-      import("../../state/terminal.ts"),
+      import("../../system/terminal.ts"),
     ]);
     const keyboard = requestCameOnStdin ? openKeyboard() : process.stdin;
     if (!keyboard?.isTTY) return NO_TERMINAL;

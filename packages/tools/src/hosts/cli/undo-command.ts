@@ -1,8 +1,10 @@
-import { listChanges, undoRequest } from "../../change-tools.ts";
+// `agent-tools undo`: lists changes, or reverts one.
+
 import { summarise } from "../../changes/change-tool.ts";
-import { ToolError } from "../../errors.ts";
-import { escapeBlock } from "../../text/escape.ts";
-import { executeOnce, type SharedFlags } from "./session.ts";
+import { listChanges, undoRequest } from "../../changes/change-tools.ts";
+import { ToolError } from "../../core/errors.ts";
+import { escapeBlock } from "../../core/escape.ts";
+import { executeOnce, type SharedFlags } from "./shared.ts";
 import { terminalApprover } from "./terminal-approver.ts";
 
 /** Without an id it lists the journal. With one it is a request like any other: policy, approval and audit apply. */

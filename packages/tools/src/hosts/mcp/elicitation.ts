@@ -1,7 +1,7 @@
 // An approval request as an MCP elicitation, and the client's reply as a decision.
 import type { ClientCapabilities, ElicitRequest } from "@modelcontextprotocol/server";
+import { characterBoundary } from "../../core/cut.ts";
 import type { ApprovalRequest, Decision } from "../../executor/approval.ts";
-import { characterBoundary } from "../../text/cut.ts";
 
 const PREVIEW_CHARACTERS = 200_000;
 

@@ -1,8 +1,10 @@
+// Translates tool descriptions and outcomes into MCP's forms.
+
 import type { CallToolResult, Tool, ToolAnnotations } from "@modelcontextprotocol/server";
-import type { Outcome } from "../../executor/outcome.ts";
+import { characterBoundary, withNote } from "../../core/cut.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { ToolDescription } from "../../executor/registry.ts";
-import { LIMITS } from "../../limits.ts";
-import { characterBoundary, withNote } from "../../text/cut.ts";
+import type { Outcome } from "../../executor/result.ts";
 import type { Effect } from "../../tool.ts";
 
 const ANNOTATIONS: Record<Effect, ToolAnnotations> = {

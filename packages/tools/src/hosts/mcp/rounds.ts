@@ -1,3 +1,5 @@
+// Approval in two round trips, for MCP clients that cannot be asked during a call.
+
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -8,7 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { ApprovalRequest, Decision } from "../../executor/approval.ts";
 import type { Executor } from "../../executor/executor.ts";
-import type { Outcome } from "../../executor/outcome.ts";
+import type { Outcome } from "../../executor/result.ts";
 import { decisionOf, NO_ANSWER, questionOf } from "./elicitation.ts";
 
 /** A request that the executor has begun. */

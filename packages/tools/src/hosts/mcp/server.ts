@@ -1,3 +1,5 @@
+// The MCP server: lists the tools, and passes each call to the executor.
+
 import {
   CLIENT_CAPABILITIES_META_KEY,
   type ClientCapabilities,

@@ -1,0 +1,129 @@
+// The file rules: which paths inside the root a call may touch.
+
+import * as z from "zod";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { validate } from "../core/validate.ts";
+import { globBase, globSchema, type PathTest, rootedGlobs, sharesBranch } from "./globs.ts";
+import { type Protection, protection } from "./protected-paths.ts";
+
+/** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
+export interface FileRules {
+  /** Globs to protect beside `DEFAULT_PROTECTED`. */
+  protect?: readonly string[];
+  /** Globs to lift from `protect` and the defaults. */
+  unprotect?: readonly string[];
+  /** Only files with these endings, such as ".ts"; "" stands for a name with none. */
+  extensions?: readonly string[];
+  /** Only files that match one of these globs from the root, or lie in a folder that one names. */
+  paths?: readonly string[];
+  /** Paths (not globs) that nothing lifts. The executor puts its policy, log and state folder here. */
+  reserved?: readonly string[];
+  /** "refuse" for files with a second name, which may lie outside the root. */
+  hardLinks?: "allow" | "refuse";
+}
+
+const globs = z.array(globSchema).optional();
+const extension = z.string().regex(/^(?:\.[^/\\*]+)?$/, { error: 'expected an ending such as ".ts", or "" for none' });
+
+export const ruleFields: { [Key in keyof FileRules]-?: z.ZodType<FileRules[Key]> } = {
+  protect: globs,
+  unprotect: globs,
+  extensions: z.array(extension).optional(),
+  paths: globs,
+  reserved: z.array(z.string()).optional(),
+  hardLinks: z.enum(["allow", "refuse"]).optional(),
+};
+const rulesSchema = z.strictObject(ruleFields);
+
+export type PathKind = "file" | "folder";
+
+/** `FileRules`, ready to apply. */
+export class Rules {
+  readonly protection: Protection;
+  readonly refusesHardLinks: boolean;
+  readonly #given: FileRules;
+  readonly #matchesPaths: PathTest | undefined;
+  readonly #pathBases: string[] | undefined;
+
+  constructor(given: FileRules) {
+    const { protect = [], unprotect = [], reserved = [], paths } = given;
+    this.protection = protection([...protect], [...unprotect], [...reserved]);
+    this.refusesHardLinks = given.hardLinks === "refuse";
+    this.#given = given;
+    this.#matchesPaths = paths && rootedGlobs(paths.flatMap(withContents));
+    this.#pathBases = paths?.map(globBase);
+  }
+
+  /** Throws unless `path` may be touched. `asked` is the name to show, when `path` is where a link led. */
+  check(path: string, kind: PathKind, asked: string = path): void {
+    this.checkUnprotected(path, asked);
+    if (!this.#isInPaths(path, kind)) {
+      const hint = `Allowed paths: ${this.#given.paths?.join(", ") || "none"}.`;
+      throw new ToolError("PATH_NOT_ALLOWED", `${subject(path, asked)} is not among the allowed paths`, { hint });
+    }
+    if (kind === "file" && !this.#hasExtension(path)) {
+      const hint = `Allowed extensions: ${this.#given.extensions?.map(quote).join(", ") || "none"}.`;
+      throw new ToolError("EXTENSION_NOT_ALLOWED", `${subject(path, asked)} has no allowed extension`, { hint });
+    }
+  }
+
+  checkUnprotected(path: string, asked: string): void {
+    if (this.protection.covers(path)) throw new ToolError("PROTECTED_PATH", `${subject(path, asked)} is protected`);
+  }
+
+  allows(path: string, kind: PathKind): boolean {
+    return !this.protection.covers(path) && this.#isWanted(path, kind);
+  }
+
+  /** `allows` for an entry of a folder that is allowed. */
+  allowsEntry(path: string, kind: PathKind): boolean {
+    return !this.protection.coversEntry(path) && this.#isWanted(path, kind);
+  }
+
+  #isWanted(path: string, kind: PathKind): boolean {
+    return this.#isInPaths(path, kind) && (kind === "folder" || this.#hasExtension(path));
+  }
+
+  /** A folder is in when it could hold a file that is. */
+  #isInPaths(path: string, kind: PathKind): boolean {
+    if (kind === "file") return this.#matchesPaths?.(path) ?? true;
+    return this.#pathBases?.some((base) => sharesBranch(path, base)) ?? true;
+  }
+
+  #hasExtension(path: string): boolean {
+    if (!this.#given.extensions) return true;
+    const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+    return this.#given.extensions.some((end) => (end ? name.endsWith(end.toLowerCase()) : !name.includes(".", 1)));
+  }
+}
+
+/** A glob that ends in a wildcard, such as "src/*", means files. Any other may name a folder. */
+function withContents(glob: string): string[] {
+  return /[*?][^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`];
+}
+
+function subject(path: string, asked: string): string {
+  return path === asked ? quote(asked || ".") : `The target of ${quote(asked)}`;
+}
+
+const CACHED_RULES = 64;
+const cache = new Map<string, Rules>();
+
+/** Compiling globs costs more than a read, so equal rules share one `Rules`. */
+export function compileRules(rules: unknown = {}): Rules {
+  const given = validate(rulesSchema, rules, "rules");
+  const key = JSON.stringify(given);
+  if (cache.size >= CACHED_RULES) cache.clear();
+  const compiled = cache.get(key) ?? new Rules(given);
+  cache.set(key, compiled);
+  return compiled;
+}
+
+/** The endings that both lists allow, where no list allows all. */
+export function commonExtensions(first?: readonly string[], second?: readonly string[]): readonly string[] | undefined {
+  if (!first || !second) return first ?? second;
+  const coveredBy = (list: readonly string[]) => (end: string) =>
+    list.some((other) => (other ? end.toLowerCase().endsWith(other.toLowerCase()) : end === ""));
+  return [...new Set([...first.filter(coveredBy(second)), ...second.filter(coveredBy(first))])];
+}

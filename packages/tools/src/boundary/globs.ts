@@ -1,0 +1,65 @@
+// Checks globs, and compiles them into tests on workspace paths.
+
+import picomatch from "picomatch";
+import * as z from "zod";
+import { isInside } from "../core/inside.ts";
+
+const GLOB_CHARACTERS = 1_024;
+
+export const globSchema: z.ZodString = z
+  .string()
+  .min(1)
+  .max(GLOB_CHARACTERS, { abort: true })
+  .refine((glob) => !/^(?:[/!]|[a-z]:[/\\])|(?:^|\/)\.\.(?:\/|$)|\0/i.test(glob), {
+    error: 'expected a glob from the workspace root, with no ".." and no leading "/" or "!"',
+  })
+  // `secrets\**` is a Windows path far more often than a name with a star in it, and would protect nothing.
+  .refine((glob) => !/\\(?![?[\]{}()!+@|,\\])/.test(glob), {
+    error: 'expected "/" between the names of a glob; "\\" only escapes a bracket, and a star itself is "[*]"',
+  });
+
+export type PathTest = (path: string) => boolean;
+
+/** Matches whole paths from the root. Only `*`, `**`, `?`, `[…]` and `{…}` are special: `app/(auth)` is a folder. */
+export function rootedGlobs(globs: readonly string[], ignoreCase = false): PathTest {
+  if (globs.length === 0) return () => false;
+  const options = { dot: true, windows: false, keepQuotes: true };
+  const sources = globs.map((glob) => {
+    const plain = tidy(glob).replace(/\\.|[()|+]/gs, (found) => (found.length > 1 ? found : `\\${found}`));
+    return picomatch.makeRe(plain, options).source;
+  });
+  // Without "s", a line feed in a name would slip past `**`.
+  const expression = new RegExp(sources.join("|"), ignoreCase ? "is" : "s");
+  return (path) => expression.test(path);
+}
+
+/** As in .gitignore, a glob with no slash before its end matches a name at any depth; others match from the root. */
+export function floatingGlobs(globs: readonly string[], ignoreCase = false): PathTest {
+  const byName = rootedGlobs(globs.filter(isNameGlob), ignoreCase);
+  const byPath = rootedGlobs(
+    globs.filter((glob) => !isNameGlob(glob)),
+    ignoreCase,
+  );
+  return (path) => byName(path.slice(path.lastIndexOf("/") + 1)) || byPath(path);
+}
+
+export function isNameGlob(glob: string): boolean {
+  return !/\/./.test(glob);
+}
+
+/** The leading names of a glob that hold no wildcard: everything that it matches lies there. */
+export function globBase(glob: string): string {
+  const names = tidy(glob).split("/");
+  const firstWild = names.findIndex((name) => /[*?[{\\]/.test(name));
+  return (firstWild === -1 ? names : names.slice(0, firstWild)).join("/");
+}
+
+/** Whether `path` is `folder`, lies in it, or lies on the way to it. */
+export function sharesBranch(path: string, folder: string): boolean {
+  return isInside(folder, path) || isInside(path, folder);
+}
+
+function tidy(glob: string): string {
+  const names = glob.split("/").filter((name) => name !== "" && name !== ".");
+  return names.join("/") || "**";
+}

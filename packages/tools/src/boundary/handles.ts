@@ -1,0 +1,85 @@
+// Opens one name inside a folder without following links: by descriptor on Linux, by path elsewhere.
+
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import { ToolError } from "../core/errors.ts";
+
+/** A file, folder or link that has been reached without following a link. */
+export interface Handle {
+  /** Its name in its folder, as the disk spells it. */
+  name: string;
+  stats: Stats;
+  /** A path by which the system reaches it. With descriptors, no later rename or link can redirect it. */
+  address: string;
+  close(): void;
+}
+
+/** The one difference between platforms: how to reach the root, and a child of a folder. */
+export interface Opener {
+  openRoot(root: string): Handle;
+  openChild(folder: Handle, name: string): Handle;
+  /** For opening a handle's address to read it. */
+  readFlags: number;
+}
+
+/** The address of a name in a folder. Only the last step is by name, so use it with calls that follow no link. */
+export function childAddress(folder: Handle, name: string): string {
+  return folder.address + sep + name;
+}
+
+// Node has no names for these two. O_PATH opens without reading, so it neither blocks on a FIFO nor wakes a device.
+const LINUX_O_PATH = 0o10000000;
+const MACOS_O_NOFOLLOW_ANY = 0x20000000;
+
+function hold(path: string, name: string, flags: number): Handle {
+  const descriptor = openSync(path, LINUX_O_PATH | flags);
+  const close = () => closeSync(descriptor);
+  try {
+    return { name, stats: fstatSync(descriptor), address: `/proc/self/fd/${descriptor}`, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** Linux: each step starts from the descriptor of its parent, so there is no race to lose. */
+const descriptorOpener: Opener = {
+  openRoot: (root) => hold(root, "", 0),
+  openChild: (folder, name) => hold(childAddress(folder, name), name, constants.O_NOFOLLOW),
+  readFlags: constants.O_RDONLY | constants.O_NONBLOCK,
+};
+
+/** Elsewhere: the same steps by name. It stops every escape through a static symlink, and only narrows the race. */
+export const portableOpener: Opener = {
+  openRoot(root) {
+    const address = realpathSync.native(root);
+    return { name: "", stats: statSync(address), address, close() {} };
+  },
+  openChild(folder, name) {
+    const path = join(folder.address, name);
+    const stats = lstatSync(path);
+    // The real path also spells out Windows's short names, so GIT~1 is judged as .git.
+    const address = stats.isSymbolicLink() ? path : realpathSync.native(path);
+    if (dirname(address) !== folder.address) {
+      throw new ToolError("OUTSIDE_WORKSPACE", "A folder on the path was replaced by a link during the call");
+    }
+    return { name: basename(address), stats, address, close() {} };
+  },
+  readFlags:
+    constants.O_RDONLY |
+    constants.O_NONBLOCK |
+    (process.platform === "darwin" ? MACOS_O_NOFOLLOW_ANY : constants.O_NOFOLLOW),
+};
+
+export const opener: Opener =
+  process.platform === "linux" && existsSync("/proc/self/fd") ? descriptorOpener : portableOpener;

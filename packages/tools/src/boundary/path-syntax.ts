@@ -1,0 +1,72 @@
+// Workspace paths as text: parsing, joining and ordering. Nothing here touches the disk.
+
+import { isAbsolute, resolve } from "node:path";
+import { ToolError } from "../core/errors.ts";
+import { pathInside } from "../core/inside.ts";
+import { LIMITS } from "../core/limits.ts";
+
+export interface WorkspacePath {
+  /** Names joined by "/", with no "." among them; "" is the root. */
+  path: string;
+  /** The input ended in "/" or "/.", so it must name a folder. */
+  endsAsFolder: boolean;
+}
+
+const ROOTED = /^(?:[a-z]:|~(?:\/|$))/i;
+// Windows reads these as streams or devices, or drops their last character and opens another file.
+const WINDOWS_ALIAS = /[:<>"|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)/iu;
+
+/** The lexical rules: everything that can be refused without touching the disk. */
+export function parsePath(input: unknown, root: string, platform: NodeJS.Platform = process.platform): WorkspacePath {
+  if (typeof input !== "string") throw invalid("must be a string");
+  if (Buffer.byteLength(input) > LIMITS.pathBytes) throw invalid(`is longer than ${LIMITS.pathBytes} bytes`);
+  if (input.includes("\0")) throw invalid("holds a NUL character");
+  if (!input.isWellFormed()) throw invalid("holds half of a Unicode character");
+
+  const parts = input.split(/[/\\]/);
+  const names = parts.filter((name) => name !== "" && name !== ".");
+  const path = names.join("/");
+  if (/^[/\\]/.test(input) || ROOTED.test(path)) throw absolute(input, root);
+  if (names.includes("..")) {
+    throw new ToolError("PARENT_SEGMENT", 'The path has a ".." segment', { hint: FROM_THE_ROOT });
+  }
+  if (platform === "win32" && names.some((name) => WINDOWS_ALIAS.test(name))) {
+    throw invalid("has a name that Windows reserves or would change");
+  }
+  return { path, endsAsFolder: parts.at(-1) !== names.at(-1) };
+}
+
+/** Whether a name found on disk would be read back as itself, so that a caller can ask for it. */
+export function canBeAskedFor(path: string): boolean {
+  return !path.includes("\\") && !ROOTED.test(path);
+}
+
+export function joinPath(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}
+
+/** Each folder on the way to `path`, then `path` itself. The root has none. */
+export function levelsOf(path: string): string[] {
+  const levels: string[] = [];
+  for (let end = path.indexOf("/"); end !== -1; end = path.indexOf("/", end + 1)) levels.push(path.slice(0, end));
+  return path === "" ? [] : [...levels, path];
+}
+
+/** The order of listings: name by name, by UTF-16 code unit, so that a folder comes just before its contents. */
+export function comparePaths(first: string, second: string): number {
+  const [a, b] = [first.replaceAll("/", "\0"), second.replaceAll("/", "\0")];
+  return a < b ? -1 : Number(a > b);
+}
+
+const FROM_THE_ROOT = 'Give the path from the workspace root, such as "src/index.ts".';
+
+function invalid(problem: string): ToolError {
+  return new ToolError("INVALID_INPUT", `The path ${problem}`);
+}
+
+// The input is not echoed: it is a host path.
+function absolute(input: string, root: string): ToolError {
+  const inside = isAbsolute(input) ? pathInside(resolve(root), input) : undefined;
+  const hint = inside === undefined ? FROM_THE_ROOT : `Use ${JSON.stringify(inside || ".")}.`;
+  return new ToolError("ABSOLUTE_PATH", "The path must be relative to the workspace root", { hint });
+}

@@ -1,0 +1,120 @@
+// Parses a unified or git diff.
+
+import { badPatch, type FilePatch, type Hunk, type HunkLine, quoteHeader, readFilePatch } from "./git-header.ts";
+
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+const STARTS_SOMETHING_ELSE = /^(?:@@|diff |Index: |```)/;
+const STARTS_MAIL_TEXT = /^(?:-- ?$|(?:From|commit) [\da-f]{7})/;
+
+/** Reads a unified or git diff. The library reads the headers; we read the hunks, as it refuses miscounted ones. */
+export function parsePatch(patch: string): FilePatch[] {
+  const lines = splitLines(patch);
+  const sections: { header: string[]; hunks: Hunk[]; hasNames?: boolean }[] = [];
+  for (let at = 0; at < lines.length; ) {
+    const line = lines[at] as string;
+    const section = sections.at(-1);
+    const inHeader = section?.hunks.length === 0;
+    if (line.startsWith("@@")) {
+      if (!section) throw badPatch(`has a hunk at line ${at + 1} before any "---" and "+++" lines`);
+      const end = hunkEnd(lines, at);
+      section.hunks.push(readHunk(lines, at, end));
+      at = end;
+      continue;
+    }
+    if (/^(?:GIT binary patch|Binary files .* differ)$/.test(line)) {
+      const isOwnHeader = inHeader && section.header[0]?.startsWith("diff --git ");
+      throw badPatch(
+        `has a binary entry, which cannot be applied: ${quoteHeader(isOwnHeader ? (section.header[0] as string) : line)}`,
+      );
+    }
+    const continuesGitHeader = inHeader && !section.hasNames;
+    if (inHeader && line.startsWith("+++ ")) section.hasNames = true;
+    if (line.startsWith("diff --git ") || (startsFileHeader(lines, at) && !continuesGitHeader))
+      sections.push({ header: [line], hunks: [] });
+    else if (inHeader) section.header.push(line);
+    at++;
+  }
+  if (sections.length === 0) throw badPatch('names no file: it needs "--- a/path" and "+++ b/path" lines, then hunks');
+  return sections.map(({ header, hunks }) => readFilePatch(header, hunks));
+}
+
+/** A CR after a header shows that the whole patch was saved with CRLF; anywhere else it belongs to the file. */
+function splitLines(patch: string): string[] {
+  if (/\r\+\+\+ /.test(patch) && !patch.includes("\n"))
+    throw badPatch("has lines that end in CR alone; save it with LF or CRLF");
+  const savedWithCrlf = /^(?:diff --git |\+\+\+ )[^\r\n]*(\r?)\n/m.exec(patch)?.[1] === "\r";
+  const lines = patch.replace(/^\uFEFF/, "").split(savedWithCrlf ? /\r?\n/ : "\n");
+  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+}
+
+function startsFileHeader(lines: string[], at: number): boolean {
+  return Boolean(lines[at]?.startsWith("--- ") && lines[at + 1]?.startsWith("+++ "));
+}
+
+/** Editors strip the space from an empty context line. */
+const isBlank = (line: string | undefined) => line === "" || line === "\r";
+const isBody = (line: string | undefined) => line !== undefined && (isBlank(line) || /^[ +\\-]/.test(line));
+
+/** Where a hunk ends: by its counts if they lead to a natural end, otherwise by the look of its lines. */
+function hunkEnd(lines: string[], header: number): number {
+  const counts = HUNK_HEADER.exec(lines[header] as string);
+  if (!counts)
+    throw badPatch(`has a hunk header without line numbers at line ${header + 1}; expected "@@ -1,3 +1,4 @@"`);
+  const startsNextFile = (at: number) => startsFileHeader(lines, at) && Boolean(lines[at + 2]?.startsWith("@@"));
+  const isPast = (at: number) =>
+    at >= lines.length || startsNextFile(at) || STARTS_SOMETHING_ELSE.test(lines[at] as string);
+  const afterBlanks = (at: number) => {
+    while (isBlank(lines[at])) at++;
+    return at;
+  };
+
+  let [oldLeft, newLeft, end] = [Number(counts[2] ?? 1), Number(counts[3] ?? 1), header + 1];
+  for (; isBody(lines[end]) && (oldLeft > 0 || newLeft > 0 || lines[end]?.startsWith("\\")); end++) {
+    const sign = lines[end]?.[0];
+    if (sign !== "+" && sign !== "\\") oldLeft--;
+    if (sign !== "-" && sign !== "\\") newLeft--;
+  }
+  const next = afterBlanks(end);
+  const isMailSignature = /^-- ?$/.test(lines[next] ?? "") && /^\d/.test(lines[next + 1] ?? "");
+  const isCounted = oldLeft === 0 && newLeft === 0 && !startsNextFile(end - 2);
+  if (isCounted && (!isBody(lines[next]) || startsNextFile(next) || isMailSignature)) {
+    for (let at = next; !isPast(at) && !STARTS_MAIL_TEXT.test(lines[at] as string); at++) {
+      if (/^[+-]/.test(lines[at] as string)) throw unsigned(next);
+    }
+    return end;
+  }
+
+  for (end = header + 1; isBody(lines[end]) && !startsNextFile(end); ) end++;
+  if (!isPast(end)) throw unsigned(end);
+  while (isBlank(lines[end - 1])) end--;
+  return end;
+}
+
+/** A line that lost its sign would end its hunk early, and the rest would be dropped unnoticed. */
+function unsigned(at: number): Error {
+  return badPatch(`has a line in a hunk that starts with none of " ", "+" and "-", at line ${at + 1}`);
+}
+
+function readHunk(lines: string[], header: number, end: number): Hunk {
+  const body: HunkLine[] = [];
+  for (const line of lines.slice(header + 1, end)) {
+    const last = body.at(-1);
+    if (!line.startsWith("\\")) {
+      body.push(
+        isBlank(line)
+          ? { sign: " ", text: `${line}\n` }
+          : { sign: line[0] as HunkLine["sign"], text: `${line.slice(1)}\n` },
+      );
+    } else if (last) last.text = last.text.replace(/\n$/, "");
+  }
+  if (body.every(({ sign }) => sign === " ")) throw badPatch(`has a hunk that changes nothing at line ${header + 1}`);
+  for (const otherSide of ["+", "-"]) {
+    const side = body.filter(({ sign }) => sign !== otherSide);
+    if (side.slice(0, -1).some(({ text }) => !text.endsWith("\n"))) {
+      throw badPatch(`has lines after "No newline at end of file" in the hunk at line ${header + 1}`);
+    }
+  }
+  const stated = Number(HUNK_HEADER.exec(lines[header] as string)?.[1]);
+  // A hunk with no old lines names the line that it comes after.
+  return { line: body.some(({ sign }) => sign !== "+") ? stated - 1 : stated, lines: body };
+}

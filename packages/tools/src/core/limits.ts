@@ -1,0 +1,69 @@
+// Every default limit on size, count and time, in one place.
+
+const MEBIBYTE = 1024 * 1024;
+
+export interface Limits {
+  /** A whole read, a command's output, an HTTP body. */
+  maxBytes: number;
+  /** The most that `maxBytes` can be raised to: the text must fit one string. */
+  maxBytesCeiling: number;
+  /** The text of one tool result. */
+  resultLines: number;
+  resultCharacters: number;
+  maxDepth: number;
+  maxEntries: number;
+  maxMatches: number;
+  commandTimeoutMs: number;
+  /** The arguments of one request to run a command, and the size of each. */
+  commandArguments: number;
+  argumentBytes: number;
+  /** Paths that one sandbox hides: each is a mount. */
+  sandboxHiddenPaths: number;
+  httpTimeoutMs: number;
+  searchTimeoutMs: number;
+  pathBytes: number;
+  /** Followed in one path. */
+  links: number;
+  requestBytes: number;
+  changedFileBytes: number;
+  /** One change: its files, their old bytes together, its edits, and the places that one edit replaces. */
+  changedFiles: number;
+  changeBytes: number;
+  edits: number;
+  replacements: number;
+  /** How long a change waits for another process's. */
+  lockTimeoutMs: number;
+  /** One workspace's undo journal. */
+  journalBytes: number;
+  journalChanges: number;
+  journalDays: number;
+}
+
+/** Every default limit. */
+export const LIMITS: Readonly<Limits> = Object.freeze({
+  maxBytes: MEBIBYTE,
+  maxBytesCeiling: 256 * MEBIBYTE,
+  resultLines: 2_000,
+  resultCharacters: 50_000,
+  maxDepth: 20,
+  maxEntries: 2_000,
+  maxMatches: 100,
+  commandTimeoutMs: 5_000,
+  commandArguments: 100,
+  argumentBytes: 4_096,
+  sandboxHiddenPaths: 500,
+  httpTimeoutMs: 5_000,
+  searchTimeoutMs: 30_000,
+  pathBytes: 4_096,
+  links: 40,
+  requestBytes: 16 * MEBIBYTE,
+  changedFileBytes: 16 * MEBIBYTE,
+  changedFiles: 1_000,
+  changeBytes: 128 * MEBIBYTE,
+  edits: 1_000,
+  replacements: 1_000_000,
+  lockTimeoutMs: 60_000,
+  journalBytes: 256 * MEBIBYTE,
+  journalChanges: 500,
+  journalDays: 30,
+});

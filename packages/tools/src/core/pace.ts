@@ -1,0 +1,72 @@
+// Keeps long synchronous work from blocking the event loop, and stops a pattern that never finishes matching.
+
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { type Context, createContext, Script } from "node:vm";
+import { ToolError, throwIfAborted } from "./errors.ts";
+
+const SLICE_MS = 8;
+const STUCK_MS = 3_000;
+const RETRY_MS = 10;
+
+/** Gives a function for a loop of synchronous work to await: it yields every few milliseconds and checks the signal. */
+export function pacer(signal: AbortSignal | undefined): () => Promise<void> {
+  let due = performance.now() + SLICE_MS;
+  return async () => {
+    if (performance.now() > due) {
+      await setImmediate();
+      due = performance.now() + SLICE_MS;
+    }
+    throwIfAborted(signal);
+  };
+}
+
+/** Calls `step` until it returns false, in paced slices, each under `interruptible`. */
+export async function runInSlices(step: () => boolean, signal: AbortSignal | undefined): Promise<void> {
+  const slice = () => {
+    const due = performance.now() + SLICE_MS;
+    while (step()) if (performance.now() > due) return true;
+    return false;
+  };
+  while (interruptible(slice)) {
+    await setImmediate();
+    throwIfAborted(signal);
+  }
+}
+
+/** Tries a lock until it is free, and gives the way to release it. `holder` names who may have it, for the error. */
+export async function awaitLock(
+  tryLock: () => Promise<(() => void) | undefined>,
+  holder: string,
+  patienceMs: number,
+  signal: AbortSignal | undefined,
+): Promise<() => void> {
+  const deadline = performance.now() + patienceMs;
+  while (performance.now() < deadline) {
+    throwIfAborted(signal);
+    const release = await tryLock();
+    if (release) return release;
+    await setTimeout(1 + Math.random() * RETRY_MS);
+  }
+  throw new ToolError("TIMEOUT", `${holder} has held this workspace for ${patienceMs} ms`);
+}
+
+let watchdog: { script: Script; context: Context } | undefined;
+
+/**
+ * Runs work that matches untrusted text or patterns (a glob, a .gitignore). Such a match can backtrack for years,
+ * and only the vm module's timeout can interrupt one. An interrupted `work` does not run its `finally` blocks.
+ */
+export function interruptible<T>(work: () => T): T {
+  watchdog ??= { script: new Script("work()"), context: createContext() };
+  watchdog.context.work = work;
+  try {
+    return watchdog.script.runInContext(watchdog.context, { timeout: STUCK_MS });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new ToolError("TIMEOUT", `One step took over ${STUCK_MS} ms: a pattern is too complex, or the disk stalled`, {
+      hint: "Use fewer wildcards in the glob, or set gitignore to false.",
+    });
+  } finally {
+    watchdog.context.work = undefined;
+  }
+}

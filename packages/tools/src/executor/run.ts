@@ -1,0 +1,141 @@
+// One request from start to end: intake, audit, prepare, approve, run, audit, result.
+
+import { randomUUID } from "node:crypto";
+import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
+import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
+import { digest } from "../core/hash.ts";
+import type { Session, SessionContext } from "../session.ts";
+import type { Grant, Prepared } from "../tool.ts";
+import { requireGrant } from "../tool-parts.ts";
+import { type Approver, askApprover, type Preapproval } from "./approval.ts";
+import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
+import { type Admitted, takeIn } from "./intake.ts";
+import type { Registry } from "./registry.ts";
+import { type Answer, type Outcome, toOutcome } from "./result.ts";
+
+/** What all the requests of one executor share. */
+export interface ExecutorState {
+  root: string;
+  stateDir: string;
+  registry: Registry;
+  grants: ReadonlyMap<string, Grant>;
+  policyHash: string;
+  context: CallerContext;
+  sinks: readonly AuditSink[];
+  session: Session;
+  preapproved?: Preapproval;
+  onUnexpectedError?(error: unknown): void;
+}
+
+export class RequestRun {
+  readonly #id = randomUUID();
+  readonly #warnings: string[] = [];
+  readonly #state: ExecutorState;
+  readonly #signal: AbortSignal;
+  readonly #approve: Approver | undefined;
+  #approver: string | undefined;
+
+  constructor(state: ExecutorState, signal: AbortSignal, approve: Approver | undefined) {
+    this.#state = state;
+    this.#signal = signal;
+    this.#approve = approve;
+  }
+
+  async execute(request: unknown): Promise<Outcome> {
+    const { registry, grants, sinks, context, policyHash } = this.#state;
+    const started = performance.now();
+    const { logged, verdict } = takeIn(request, registry, grants);
+    const header = <Phase>(phase: Phase) =>
+      ({ v: 1, time: new Date().toISOString(), id: this.#id, phase, tool: logged.tool }) as const;
+    const ending = () => ({ durationMs: Math.round(performance.now() - started), approver: this.#approver });
+
+    const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
+    const requested = { ...header("requested" as const), input: logged.input, context, policy: policyHash };
+    const opening = await writeRecord(sinks, requested, hasSideEffects);
+
+    let answer: Answer | ToolError;
+    let record: AuditRecord;
+    try {
+      if (opening.failure) throw new ToolError("AUDIT_FAILED", `Nothing was run. ${opening.failure.reason}`);
+      if (verdict instanceof ToolError) throw verdict;
+      const { result, text, audited } = this.#present(verdict, await this.#run(verdict));
+      answer = { result, text };
+      record = { ...header("completed" as const), ...ending(), ...audited };
+    } catch (thrown) {
+      answer = this.#restate(thrown);
+      record = { ...header("failed" as const), ...ending(), error: { code: answer.code } };
+    }
+
+    const closing = await writeRecord(opening.accepted, record, false);
+    if (closing.failure) this.#warnings.push(`The outcome was not recorded. ${closing.failure.reason}.`);
+    return toOutcome(this.#id, answer, this.#warnings);
+  }
+
+  async #run(admitted: Admitted): Promise<unknown> {
+    const { root, stateDir, grants, preapproved, session } = this.#state;
+    const context: SessionContext = {
+      ...admitted.grant,
+      root,
+      stateDir,
+      session,
+      signal: this.#signal,
+      grantOf: (name) => grants.get(name),
+      warn: (warning) => this.#warnings.push(warning),
+    };
+    throwIfAborted(this.#signal);
+    const prepared = await admitted.tool.prepare(admitted.input, context);
+    const asking = (prepared.needs ?? []).filter((name) => requireGrant(context, name).mode !== "allow");
+    const ownMode = prepared.mode ?? context.mode;
+    if (ownMode === "deny") throw new ToolError("TOOL_DENIED", "The policy denies this request");
+    if (ownMode !== "allow") asking.unshift(admitted.tool.name);
+    const askedBy = [...new Set(asking)].filter((name) => !preapproved?.tools.includes(name));
+    const wasAsked = askedBy.length > 0;
+    if (wasAsked) await this.#obtainApproval(admitted, prepared, askedBy);
+    else if (asking.length > 0) this.#approver = preapproved?.by;
+    throwIfAborted(this.#signal);
+    return prepared.run({ wasAsked });
+  }
+
+  async #obtainApproval({ tool, sent }: Admitted, { preview }: Prepared<unknown>, askedBy: string[]): Promise<void> {
+    const shown = typeof preview === "string" ? { summary: preview } : preview;
+    const summary = escapeLine(shown.summary);
+    const { approved, by, hint } = await askApprover(this.#approve, {
+      id: this.#id,
+      tool: tool.name,
+      effect: tool.effect,
+      askedBy,
+      summary,
+      preview: shown.detail ? `${summary}\n${escapeBlock(shown.detail)}` : summary,
+      input: structuredClone(sent),
+      context: this.#state.context,
+      signal: this.#signal,
+    });
+    this.#approver = by;
+    if (!approved)
+      throw new ToolError("APPROVAL_DENIED", `The request to ${quote(tool.name)} was not approved`, { hint });
+  }
+
+  #present({ tool, input }: Admitted, returned: unknown) {
+    const checked = tool.output.safeParse(returned);
+    if (!checked.success) {
+      const reason = `${quote(tool.name)} ran, but its result does not fit its output schema`;
+      throw new ToolError("TOOL_FAILED", reason, { cause: checked.error });
+    }
+    const result = checked.data;
+    const json = JSON.stringify(result) ?? "";
+    const audited: Pick<CompletedRecord, "result" | "files"> = { result: digest(json), files: tool.files?.(result) };
+    return { result, text: tool.toText?.(result, input) ?? (typeof result === "string" ? result : json), audited };
+  }
+
+  #restate(thrown: unknown): ToolError {
+    if (!(thrown instanceof ToolError) && this.#signal.aborted) return abortedError();
+    const unexpected = () => new ToolError("TOOL_FAILED", "The tool met an unexpected error", { cause: thrown });
+    const error = thrown instanceof ToolError ? thrown : unexpected();
+    try {
+      if (error.code === "TOOL_FAILED") this.#state.onUnexpectedError?.(error.cause ?? error);
+    } catch {
+      // A broken listener must not cost the request its outcome.
+    }
+    return error;
+  }
+}

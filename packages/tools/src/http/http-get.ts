@@ -1,0 +1,131 @@
+// The function `httpGet` and the tool `http_get`.
+
+import * as z from "zod";
+import { characterBoundary, cutText, RESULT_ROOM, withNote } from "../core/cut.ts";
+import { encodingSchema } from "../core/decode.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
+import { digest } from "../core/hash.ts";
+import { LIMITS } from "../core/limits.ts";
+import { signalSchema, validate } from "../core/validate.ts";
+import { defineTool, type ToolDefinition } from "../tool.ts";
+import { loggable, lowered, positiveInteger } from "../tool-parts.ts";
+import { caFileSchema } from "./ca-file.ts";
+import type { HttpRequest } from "./request.ts";
+import type { HttpResult } from "./results.ts";
+import { httpPageSchema } from "./results.ts";
+import { checkUrl, describeHosts, hostSchema, urlRefusal } from "./url-rule.ts";
+
+export interface HttpOptions {
+  /** Each an exact "host" (port 443) or "host:port". Without any, nothing is allowed. */
+  hosts?: readonly string[];
+  /** Also connect to loopback, private, link-local and other addresses that are not public. */
+  allowPrivateAddresses?: boolean;
+  /** A PEM file of further certificate authorities. */
+  caFile?: string;
+  /** After decompression. */
+  maxBytes?: number;
+  /** For the whole exchange. */
+  timeoutMs?: number;
+  /** Takes the place of the charset that the server declares. */
+  encoding?: string;
+  signal?: AbortSignal;
+}
+
+const URL_CHARACTERS = 8_192;
+
+const urlField = z.string().max(URL_CHARACTERS);
+const settings = z.object({
+  hosts: z.array(hostSchema).default([]).describe('Each an exact "host" (port 443) or "host:port"'),
+  allowPrivateAddresses: z.boolean().default(false).describe("Also connect to addresses that are not public"),
+  caFile: caFileSchema.optional().describe("A PEM file of further certificate authorities"),
+  maxBytes: z.int().positive().max(LIMITS.maxBytesCeiling).default(LIMITS.maxBytes),
+  timeoutMs: z.int32().positive().default(LIMITS.httpTimeoutMs),
+});
+const httpOptions = z.strictObject({ ...settings.shape, encoding: encodingSchema, signal: signalSchema });
+
+async function send(request: HttpRequest): Promise<HttpResult> {
+  // Loaded on first use: most sessions never need TLS.
+  const { httpsGet } = await import("./request.ts").catch((error) => {
+    throw toToolError(error, "Loading the HTTPS client");
+  });
+  return httpsGet(request);
+}
+
+/**
+ * Gets the whole text at an HTTPS URL on one of `hosts`. A status of 400 or more is a result, not an error.
+ *
+ * @example
+ * const { status, body } = await httpGet("https://example.com/", { hosts: ["example.com"] });
+ */
+export async function httpGet(url: string, options: HttpOptions = {}): Promise<HttpResult> {
+  const { hosts, caFile: certificates, ...given } = validate(httpOptions, options, "options");
+  return send({ ...given, certificates, url: checkUrl(validate(urlField, url, "url"), hosts) });
+}
+
+export const httpGetTool: ToolDefinition = defineTool({
+  name: "http_get",
+  effect: "network",
+  defaultPolicy: "ask",
+  description: ({ settings: { hosts, maxBytes, timeoutMs } }) =>
+    `Get the text at an HTTPS URL: at most ${maxBytes} bytes, within ${timeoutMs} ms. Follows no redirect. ` +
+    `Gives ${RESULT_ROOM.characters} characters at a time, and says how to go on. ${describeHosts(hosts)}`,
+  settings,
+  input: z.object({
+    url: urlField,
+    offset: z.int().min(0).optional().describe("Go on from here in a body that was cut"),
+    expectedSha256: z.hash("sha256").optional().describe("Refuse a body that no longer has this hash"),
+    encoding: encodingSchema.describe("When the server declares no charset or a wrong one, such as gbk"),
+    maxBytes: positiveInteger,
+    timeoutMs: positiveInteger,
+  }),
+  output: httpPageSchema,
+  redact: (input, grant) => ({ ...loggableUrl(input.url, grant?.settings.hosts ?? []), ...loggable(input) }),
+  toText({ status, contentType, body, bytes, sha256, nextOffset }) {
+    const mediaType = /^[\w.+/-]{0,100}/.exec(contentType)?.[0];
+    const head = `HTTP ${status} ${mediaType}`.trimEnd();
+    if (body === "") return withNote(head, bytes === 0 ? "The body is empty" : "There is no text from here on");
+    const text = `${head}\n\n${body}`;
+    if (nextOffset === undefined) return text;
+    const next = JSON.stringify({ offset: nextOffset, expectedSha256: sha256 });
+    return withNote(text, `Cut. To go on, get the same URL with ${next}`);
+  },
+  prepare(input, { settings, signal }) {
+    // Even a name lookup tells someone outside something, so all that touches the network waits for `run`.
+    const request: HttpRequest = {
+      url: checkUrl(input.url, settings.hosts),
+      allowPrivateAddresses: settings.allowPrivateAddresses,
+      certificates: settings.caFile,
+      maxBytes: lowered(settings.maxBytes, input.maxBytes),
+      timeoutMs: lowered(settings.timeoutMs, input.timeoutMs),
+      encoding: input.encoding,
+      signal,
+    };
+    return { preview: `GET ${request.url.href}`, run: async () => pageOf(await send(request), input) };
+  },
+});
+
+/** The part of a body that fits one result. Each page is a new request, so the hash tells whether pages belong together. */
+function pageOf(whole: HttpResult, { offset = 0, expectedSha256 }: { offset?: number; expectedSha256?: string }) {
+  if (expectedSha256 && expectedSha256.toLowerCase() !== whole.sha256) {
+    throw new ToolError("STALE_CONTENT", `The body has changed since it was last read (HTTP ${whole.status})`, {
+      hint: 'Start again without "offset", or leave out "expectedSha256" to accept a gap or an overlap.',
+    });
+  }
+  const start = characterBoundary(whole.body, offset);
+  const body = cutText(whole.body.slice(start), RESULT_ROOM);
+  const truncated = start + body.length < whole.body.length;
+  return { ...whole, body, truncated, ...(truncated && { nextOffset: start + body.length }) };
+}
+
+/** An allowed URL up to its query. Of a refused one at most the origin, and the executor hashes the whole. */
+function loggableUrl(text: string, hosts: readonly string[]): Record<string, unknown> {
+  const url = URL.parse(text);
+  if (!url) return {};
+  // In "https://me:12/34@host" the parser takes a part of the password for the host and port.
+  if (urlRefusal(url, hosts))
+    return /^https?:$/.test(url.protocol) && !text.includes("@") ? { origin: url.origin } : {};
+  // ";name=value" and an escaped "?" carry parameters too.
+  const [path = ""] = url.pathname.split(/;|%3f/i);
+  const query = url.pathname.slice(path.length) + url.search;
+  return { url: url.origin + path, ...(query && { query: digest(query) }) };
+}

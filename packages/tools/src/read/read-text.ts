@@ -1,0 +1,61 @@
+// Reads a text file, whole or as a window of lines.
+
+import { OpenFile } from "../boundary/open-file.ts";
+import type { TextLimits } from "../core/cut.ts";
+import { decodeText } from "../core/decode.ts";
+import { ToolError } from "../core/errors.ts";
+import { quote } from "../core/escape.ts";
+import { sha256 } from "../core/hash.ts";
+import { type Workspace, withExisting } from "../workspace-path.ts";
+import { takeWindow } from "./line-window.ts";
+import type { ReadResult } from "./results.ts";
+
+export interface ReadRequest {
+  maxBytes: number;
+  startLine?: number;
+  startColumn?: number;
+  lineCount?: number;
+  encoding?: string;
+}
+
+/** Reads a whole file, or a window of one. `room` cuts either further, to what a model may be handed. */
+export function readText(
+  workspace: Workspace,
+  input: string,
+  request: ReadRequest,
+  room?: TextLimits,
+): Promise<ReadResult> {
+  const { maxBytes, startLine, startColumn, lineCount } = request;
+  const isWindow = (startLine ?? startColumn ?? lineCount) !== undefined;
+  const start = { line: startLine ?? 1, column: startColumn ?? 1 };
+  const limits = {
+    lines: Math.min(lineCount ?? Infinity, room?.lines ?? Infinity),
+    characters: room?.characters ?? Infinity,
+    bytes: isWindow ? maxBytes : undefined,
+  };
+
+  return withExisting(workspace, input, "file", async ({ path, walk }) => {
+    const file = new OpenFile(walk.last, path);
+    try {
+      const bytes = file.readAll(maxBytes);
+      if (bytes) {
+        const { text, encoding } = decodeText(bytes, quote(path), request.encoding);
+        const window = isWindow || room ? await takeWindow([text], start, limits) : { content: text, truncated: false };
+        return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes) };
+      }
+      if (!isWindow) throw tooLarge(path, maxBytes);
+      const encoding = file.encoding(request.encoding);
+      const window = await takeWindow(file.text(encoding, workspace.signal), start, limits);
+      return { path, ...window, bytes: file.identity.size, encoding };
+    } finally {
+      file.close();
+    }
+  });
+}
+
+function tooLarge(path: string, maxBytes: number): ToolError {
+  return new ToolError("FILE_TOO_LARGE", `${quote(path)} is larger than ${maxBytes} bytes`, {
+    hint: 'Read it in windows of lines, with "startLine" and "lineCount".',
+    details: { maxBytes },
+  });
+}

@@ -1,0 +1,21 @@
+// What one executor remembers between requests, such as the files that the model has read.
+
+import type { ToolContext } from "./tool.ts";
+
+/** Each feature keeps its memory in a class of its own, so the session need not know any of them. */
+export class Session {
+  readonly #parts = new Map<new () => unknown, unknown>();
+
+  /** This session's one instance of `Part`, made on first use. */
+  get<T>(Part: new () => T): T {
+    if (!this.#parts.has(Part)) this.#parts.set(Part, new Part());
+    return this.#parts.get(Part) as T;
+  }
+}
+
+/** The executor gives every tool this. Only the built-in tools use the session, so it is no part of the public type. */
+export type SessionContext = ToolContext & { session: Session };
+
+export function sessionOf(context: Pick<ToolContext, "root">): Session {
+  return (context as SessionContext).session;
+}

@@ -1,0 +1,50 @@
+// Appends one line to a log that several processes share.
+
+import { closeSync, fdatasyncSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { systemCode, ToolError } from "../core/errors.ts";
+import { syncFolder } from "./sync-folder.ts";
+
+const LINE_FEED = 0x0a;
+/** Long, since a busy system can pause a writer in mid-line. Only the first record after a crash waits all of it. */
+const SETTLE_MS = 500;
+
+/**
+ * Appends a line to a private file that other processes append to as well. It is one write in append mode, which a
+ * local file system does not interleave. The file is opened each time, so it may be rotated at any moment.
+ */
+export function appendLine(file: string, line: string, durable: boolean): void {
+  const descriptor = openCreating(file);
+  try {
+    const stats = fstatSync(descriptor);
+    const bytes = Buffer.from(`${endsTorn(descriptor, stats.size) ? "\n" : ""}${line}\n`);
+    if (writeSync(descriptor, bytes) < bytes.length) throw new ToolError("IO_ERROR", "The disk is full");
+    if (!stats.isFile()) return;
+    if (durable) fdatasyncSync(descriptor);
+    if (stats.size === 0) syncFolder(dirname(file));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function openCreating(file: string): number {
+  try {
+    return openSync(file, "a+", 0o600);
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    return openSync(file, "a+", 0o600);
+  }
+}
+
+/** Whether a crash left the last line unfinished. One that is still being written grows while we wait. */
+function endsTorn(descriptor: number, size: number): boolean {
+  const last = Buffer.of(LINE_FEED);
+  if (size > 0) readSync(descriptor, last, 0, 1, size - 1);
+  if (last[0] === LINE_FEED) return false;
+  for (let waited = 0; waited < SETTLE_MS; waited++) {
+    if (fstatSync(descriptor).size !== size) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  }
+  return true;
+}

@@ -1,0 +1,54 @@
+// A lock made of files in a folder. It works across containers that share the folder.
+
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { systemCode } from "../core/errors.ts";
+import { sha256 } from "../core/hash.ts";
+
+const HEARTBEAT_MS = 2_000;
+const SILENCE_MS = 30_000;
+
+/**
+ * Tries to take the lock of a state folder. Gives the way to release it, or undefined if it is taken.
+ *
+ * Each contender leaves a ticket and then looks for others; it wins only if it sees none. Two can both lose, and try
+ * again, but two can never both win. A dead owner's ticket has a name of its own, so removing it harms no one.
+ */
+export function tryFolderLock(folder: string): (() => void) | undefined {
+  const tickets = join(folder, "lock");
+  fs.mkdirSync(tickets, { recursive: true, mode: 0o700 });
+  const mine = `${machine()}.${process.pid}.${randomUUID()}`;
+  const path = join(tickets, mine);
+  fs.writeFileSync(path, "", { mode: 0o600 });
+  const heartbeat = setInterval(() => fs.utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  const release = () => {
+    clearInterval(heartbeat);
+    fs.rmSync(path, { force: true });
+  };
+  if (!fs.readdirSync(tickets).some((name) => name !== mine && stillStands(tickets, name))) return release;
+  release();
+  return undefined;
+}
+
+/** Removes the ticket if its owner is dead, or has been silent for long: a process id may have been used again. */
+function stillStands(tickets: string, name: string): boolean {
+  const [ownerMachine, pid] = name.split(".");
+  const touched = fs.statSync(join(tickets, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Date.now() - touched < SILENCE_MS && (ownerMachine !== machine() || isAlive(Number(pid)))) return true;
+  fs.rmSync(join(tickets, name), { force: true });
+  return false;
+}
+
+function machine(): string {
+  return sha256(hostname()).slice(0, 8);
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemCode(error) === "EPERM";
+  }
+}

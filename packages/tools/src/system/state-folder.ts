@@ -1,0 +1,59 @@
+// Where the host keeps its own files, and the workspace paths that could reach them.
+
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import envPaths from "env-paths";
+import { ToolError } from "../core/errors.ts";
+import { pathInside } from "../core/inside.ts";
+import { LIMITS } from "../core/limits.ts";
+
+/** Where the audit log and the undo journal live: the caller's choice, AGENT_STATE_DIR, or this system's usual place. */
+export function stateFolder(chosen: string | undefined): string {
+  const usual = () => {
+    const paths = envPaths("coding-agent-tools", { suffix: "" });
+    // On Linux `log` is XDG's state folder. Elsewhere it is one that clean-up tools empty.
+    return process.platform === "linux" ? paths.log : paths.data;
+  };
+  return resolve(chosen || process.env.AGENT_STATE_DIR || usual());
+}
+
+export function defaultAuditFile(stateDir: string): string {
+  return join(stateDir, "audit.ndjson");
+}
+
+/** The workspace paths by which the host's own files can be reached, for `rules.reserved`. */
+export function reservedPaths(root: string, hostPaths: readonly string[]): string[] {
+  const roots = [root, realPathSoFar(root)];
+  const spellings = hostPaths.flatMap((path) => [...spellingsOf(resolve(path)), realPathSoFar(resolve(path))]);
+  const inside = new Set(spellings.flatMap((path) => roots.flatMap((top) => pathInside(top, path) ?? [])));
+  if (inside.has("")) throw new ToolError("INVALID_INPUT", "The state folder must not be the workspace root itself");
+  return [...inside];
+}
+
+/** A path, then what it becomes as each link on it is followed in turn. */
+function spellingsOf(path: string): string[] {
+  const spellings: string[] = [];
+  for (let next: string | undefined = path; next && spellings.length <= LIMITS.links; next = pastFirstLink(next))
+    spellings.push(next);
+  return spellings;
+}
+
+function pastFirstLink(path: string): string | undefined {
+  const folder = dirname(path);
+  const above = folder === path ? undefined : pastFirstLink(folder);
+  if (above) return join(above, basename(path));
+  try {
+    return resolve(folder, readlinkSync(path));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real path of the part that exists, followed by the part that does not yet. */
+function realPathSoFar(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path));
+  }
+}

@@ -1,0 +1,132 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { Journal } from "../../src/changes/disk/journal.ts";
+import { sha256 } from "../../src/core/hash.ts";
+import * as tools from "../../src/index.ts";
+import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
+
+const RENAME_AND_EDIT =
+  "diff --git a/a.txt b/x/y.txt\nrename from a.txt\nrename to x/y.txt\n--- a/a.txt\n+++ b/x/y.txt\n@@ -1 +1 @@\n-a\n+y\n";
+
+test.each<[string, (root: string, options: { stateDir: string }) => Promise<tools.ChangeResult>]>([
+  ["a new file and its folders", (root, options) => tools.writeFile(root, "new/deep/n.txt", "n", options)],
+  ["an overwritten binary file", (root, options) => tools.writeFile(root, "bin", "n", { ...options, overwrite: true })],
+  ["an edit", (root, options) => tools.editFile(root, "a.txt", [{ oldText: "a", newText: "b" }], options)],
+  [
+    "a move over another file",
+    (root, options) => tools.moveFile(root, "a.txt", "bin", { ...options, overwrite: true }),
+  ],
+  ["a deleted file", (root, options) => tools.deleteFile(root, "a.txt", options)],
+  ["a deleted link", (root, options) => tools.deleteFile(root, "link", options)],
+  ["a patch", (root, options) => tools.applyPatch(root, RENAME_AND_EDIT, options)],
+])("undo reverts %s, and can itself be undone", async (_, change) => {
+  const { root, stateDir } = workspace({ "a.txt": "a\r\n", bin: Buffer.of(0, 255), link: { link: "a.txt" } });
+  fs.chmodSync(join(root, "a.txt"), 0o751);
+  const { mode } = fs.statSync(join(root, "a.txt"));
+  const before = snapshot(root);
+  const { changeId } = await change(root, { stateDir });
+  const after = snapshot(root);
+  expect(after).not.toEqual(before);
+
+  const undone = await tools.undoChange(root, changeId, { stateDir });
+  expect([snapshot(root), fs.statSync(join(root, "a.txt")).mode]).toEqual([before, mode]);
+  expect(await codeOf(tools.undoChange(root, changeId, { stateDir }))).toBe("STALE_CONTENT");
+  await tools.undoChange(root, undone.changeId, { stateDir });
+  expect(snapshot(root)).toEqual(after);
+});
+
+test("undo never replaces later work, and knows only its own workspace's changes", async () => {
+  const { root, outside, stateDir, read } = workspace();
+  const { changeId } = await tools.writeFile(root, "a", "ours", { stateDir });
+  expect(await codeOf(tools.undoChange(root, changeId, { stateDir, rules: { protect: ["a"] } }))).toBe(
+    "PROTECTED_PATH",
+  );
+  plant(root, { a: "theirs" });
+  expect(await codeOf(tools.undoChange(root, changeId, { stateDir }))).toBe("STALE_CONTENT");
+  expect(read("a")).toBe("theirs");
+  expect(await codeOf(tools.undoChange(outside, changeId, { stateDir }))).toBe("NOT_FOUND");
+  expect(await codeOf(tools.undoChange(root, "../../x", { stateDir }))).toBe("NOT_FOUND");
+  expect(await codeOf(tools.undoChange(root, null, { stateDir }))).toBe("INVALID_INPUT");
+});
+
+async function journalled(count: number) {
+  const place = workspace();
+  const ids: string[] = [];
+  for (let n = 0; n < count; n++) {
+    ids.push(
+      (await tools.writeFile(place.root, "a", `text ${n}`, { stateDir: place.stateDir, overwrite: true }))
+        .changeId as string,
+    );
+  }
+  const fileOf = (id: string) => join(new Journal(place.stateDir, place.root).folder, `${id}.change`);
+  const listed = async () =>
+    (await tools.listChanges(place.root, { stateDir: place.stateDir })).map(({ changeId }) => changeId);
+  return { ...place, ids, fileOf, listed };
+}
+
+test.skipIf(process.platform === "win32")("the journal is private to the user", async () => {
+  const { stateDir, ids, fileOf } = await journalled(1);
+  const modes = [stateDir, dirname(fileOf(ids[0])), fileOf(ids[0])].map((path) => fs.statSync(path).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o700, 0o600]);
+});
+
+test("the journal is bounded in age, size and count", async () => {
+  const { root, stateDir, ids, fileOf, listed } = await journalled(3);
+  const another = async (name: string) => (await tools.writeFile(root, name, "", { stateDir })).changeId;
+  expect(await listed()).toEqual(ids.toReversed());
+
+  fs.utimesSync(fileOf(ids[0]), 1, 1);
+  const afterAge = await another("b");
+  expect(await listed()).toEqual([afterAge, ids[2], ids[1]]);
+
+  fs.truncateSync(fileOf(ids[1]), tools.LIMITS.journalBytes);
+  const afterSize = await another("c");
+  expect(await listed()).toEqual([afterSize, afterAge, ids[2]]);
+
+  for (let n = 0; n < tools.LIMITS.journalChanges; n++) fs.copyFileSync(fileOf(ids[2]), fileOf(`00${n}`));
+  await another("d");
+  expect(await listed()).toHaveLength(tools.LIMITS.journalChanges);
+});
+
+test("a damaged record is named, restores nothing, and hides no other", async () => {
+  const { root, stateDir, ids, fileOf, listed, read } = await journalled(2);
+  fs.writeFileSync(fileOf(ids[0]), "{");
+  fs.truncateSync(fileOf(ids[1]), fs.statSync(fileOf(ids[1])).size - 1);
+  expect((await refusal(tools.undoChange(root, ids[1], { stateDir }))).message).toContain("damaged");
+  expect([read("a"), await listed()]).toEqual(["text 1", [ids[1]]]);
+});
+
+/** Version 1 of the format, spelled out: what a released version stored must go on opening. */
+function storeVersion1(root: string, stateDir: string, name: string, paths: string[]) {
+  const state = (text: string) => ({ type: "file", sha256: sha256(text) });
+  const files = paths.map((path) => ({
+    path,
+    realPath: path,
+    before: { ...state("old"), mode: 0o644, size: 3 },
+    after: state("new"),
+  }));
+  const header = { v: 1, id: "0mjl0000012ab", time: "2026-01-01T00:00:00.000Z", madeFolders: [], files };
+  plant(join(stateDir, "undo", sha256(root).slice(0, 32)), {
+    [name]: `${JSON.stringify(header)}\n${"old".repeat(paths.length)}`,
+  });
+}
+
+test("a record of version 1 can be undone", async () => {
+  const { root, stateDir } = workspace({ a: "new" });
+  storeVersion1(root, stateDir, "0mjl0000012ab.change", ["a"]);
+  await tools.undoChange(root, "0mjl0000012ab", { stateDir });
+  expect(snapshot(root)).toEqual({ a: "old" });
+});
+
+test("the next change rolls back a half-applied one, but not over someone's later edit", async () => {
+  const { root, stateDir } = workspace({
+    a: "new",
+    b: "edited since",
+    c: "old",
+    ".agent-tools-0mjl0000012ab-2.tmp": "new",
+  });
+  storeVersion1(root, stateDir, "pending", ["a", "b", "c"]);
+  await tools.writeFile(root, "d", "", { stateDir });
+  expect(snapshot(root)).toEqual({ a: "old", b: "edited since", c: "old", d: "" });
+});

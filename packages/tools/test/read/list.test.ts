@@ -1,0 +1,173 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { type ListOptions, listFiles, searchFiles } from "../../src/index.ts";
+import { asOrdinaryUser, codeOf, executorOn, plant, workspace } from "../support/fixtures.ts";
+import { git } from "../support/git.ts";
+import { describeOnEachWalk } from "../support/walks.ts";
+
+const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, "text\n"]));
+const listed = async (root: string, path = ".", options: ListOptions = {}) =>
+  (await listFiles(root, path, options)).entries.map((entry) => entry.path);
+
+describeOnEachWalk("listing", () => {
+  test("each folder comes just before its contents, and no locale affects the order", async () => {
+    const { root } = workspace(files("b", "a/z", "a.txt", "a-b", "B", "中", "é", "..."));
+    const { entries, ...rest } = await listFiles(root);
+    expect(entries.map(({ path }) => path)).toEqual(["...", "B", "a", "a/z", "a-b", "a.txt", "b", "é", "中"]);
+    expect(entries.slice(2, 4).map(({ type }) => type)).toEqual(["directory", "file"]);
+    expect(rest).toEqual({ truncated: false, skipped: [] });
+  });
+
+  test("pages of any size join up to the whole", async () => {
+    const { root } = workspace(files("a/b/c", "a/b/d", "a/e", "a-f", "g/h", "i"));
+    const whole = await listed(root);
+    for (let maxEntries = 1; maxEntries <= whole.length; maxEntries++) {
+      const joined: string[] = [];
+      let after: string | undefined;
+      do {
+        const page = await listFiles(root, ".", { maxEntries, after });
+        joined.push(...page.entries.map(({ path }) => path));
+        expect(page.truncated).toBe(joined.length < whole.length);
+        after = page.nextAfter;
+      } while (after);
+      expect(joined).toEqual(whole);
+    }
+    expect(await listed(root, ".", { after: "a/deleted" })).toEqual(["a/e", "a-f", "g", "g/h", "i"]);
+  });
+
+  test("the depth limit sets truncated only if it hid something", async () => {
+    const { root } = workspace({ ...files("a/.env", "b/c/d.ts"), "empty/": "" });
+    expect(await listFiles(root, ".", { maxDepth: 2 })).toMatchObject({ truncated: true, entries: { length: 4 } });
+    expect(await listFiles(root, ".", { maxDepth: 3 })).toMatchObject({ truncated: false, entries: { length: 5 } });
+    expect((await listFiles(root, ".", { maxDepth: 1, glob: "*.ts" })).truncated).toBe(true);
+    expect((await listFiles(root, ".", { maxDepth: 1, glob: "*.js" })).truncated).toBe(false);
+  });
+
+  test("protected paths, .git and node_modules are left out; links on request, and never followed", async () => {
+    const { root } = workspace({
+      ...files(".env", ".git/config", "node_modules/zod/dist/a.js", "node_modules/zod/.npmrc", "src/a.ts", "src/k.pem"),
+      ".gitignore": "dist/\n!.env\n",
+      alias: { link: "src" },
+      out: { link: "../repo-secret" },
+      "notes.txt": { link: ".env" },
+    });
+    expect(await listed(root)).toEqual([".gitignore", "src", "src/a.ts"]);
+    expect(await listed(root, ".", { links: true })).toEqual([".gitignore", "alias", "out", "src", "src/a.ts"]);
+    expect(await listed(root, "node_modules/zod")).toEqual(["node_modules/zod/dist", "node_modules/zod/dist/a.js"]);
+    expect(await listed(root, "alias")).toEqual(["alias/a.ts"]);
+    expect(await listed(root, "alias", { rules: { protect: ["src/*.ts"] } })).toEqual([]);
+    expect(await codeOf(listFiles(root, "src/a.ts"))).toBe("NOT_A_DIRECTORY");
+  });
+
+  test("a glob is matched from the root, and one without a slash at any depth", async () => {
+    const { base } = workspace();
+    const root = join(base, "src", "project");
+    plant(root, files("a.ts", "lib/src/b.ts", "src/c.ts", "src/d/.e.ts", "src/f.js", "app/(shop)/[id].tsx"));
+    expect(await listed(root, ".", { glob: "src/**/*.ts" })).toEqual(["src/c.ts", "src/d/.e.ts"]);
+    expect(await listed(root, "src", { glob: "*.{ts,js}" })).toEqual(["src/c.ts", "src/d/.e.ts", "src/f.js"]);
+    expect(await listed(root, ".", { glob: "./*.ts" })).toEqual(["a.ts"]);
+    expect(await listed(root, ".", { glob: "app/(shop)/[id].tsx" })).toEqual(["app/(shop)/[id].tsx"]);
+    expect(await listed(root, ".", { rules: { paths: ["src/**"], extensions: [".js"] } })).toEqual([
+      "src",
+      "src/d",
+      "src/f.js",
+    ]);
+  });
+
+  test.skipIf(process.platform !== "linux")("what cannot be listed is reported, and the rest is listed", async () => {
+    const { base, root } = workspace({
+      ...files("closed/a", "open/b", "back\\slash"),
+      ".gitignore": Buffer.from("\uFEFFopen", "utf16le"),
+    });
+    fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/`), Buffer.of(0xd6, 0xd0)]), "");
+    fs.chmodSync(join(root, "closed"), 0);
+    const { entries, skipped } = await asOrdinaryUser(base, () => listFiles(root));
+    fs.chmodSync(join(root, "closed"), 0o755);
+    expect(entries.map(({ path }) => path)).toEqual([".gitignore", "closed", "open", "open/b"]);
+    expect(skipped).toEqual([
+      { path: ".gitignore", code: "BAD_ENCODING" },
+      { path: "back\\slash", code: "INVALID_INPUT" },
+      { path: "closed", code: "PERMISSION_DENIED" },
+      { path: "\uFFFD\uFFFD", code: "BAD_ENCODING" },
+    ]);
+  });
+});
+
+test("random .gitignore files, with CRLF or a BOM, hide from listings and searches what they hide from git", async () => {
+  const tree = [
+    "a.log",
+    "keep.log",
+    "A.LOG",
+    "build/x",
+    "a/build/x",
+    "a/build/y.log",
+    "a/b/build",
+    "a/b/c.log",
+    "a/[x]/z",
+    "# x",
+  ];
+  const { root } = workspace(files(...tree));
+  git(root, ["init"]);
+  const patterns = [
+    "*.log",
+    "keep.log",
+    "build",
+    "build/",
+    "/build",
+    "b/",
+    "a/b",
+    "**/x",
+    "a/**",
+    "*/",
+    "b/*",
+    "\\[x\\]/",
+    "\\# x",
+    "# x",
+    "x  ",
+  ];
+  const rule = fc.tuple(fc.constantFrom("", "", "!"), fc.constantFrom(...patterns)).map((parts) => parts.join(""));
+  const file = fc
+    .tuple(fc.constantFrom("", "\uFEFF"), fc.array(rule, { maxLength: 4 }), fc.constantFrom("\n", "\r\n"))
+    .map(([bom, rules, end]) => bom + rules.map((one) => one + end).join(""));
+  const property = fc.asyncProperty(file, file, file, async (top, middle, low) => {
+    plant(root, { ".gitignore": top, "a/.gitignore": middle, "a/b/.gitignore": low });
+    const expected = git(root, ["ls-files", "-z", "--others", "--exclude-standard"])
+      .split("\0")
+      .filter((path) => tree.includes(path))
+      .sort();
+    expect((await listed(root, ".", { glob: "*" })).filter((path) => tree.includes(path)).sort()).toEqual(expected);
+    expect((await searchFiles(root, "text")).matches.map(({ path }) => path).sort()).toEqual(expected);
+  });
+  const examples: [string, string, string][] = [
+    ["build/\n", "!build/\n", ""],
+    ["*.log\n!keep.log\n", "", "!c.log\n"],
+  ];
+  await fc.assert(property, { seed: 3, numRuns: 80, examples });
+  expect(await listed(root, ".", { glob: "*", gitignore: false })).toHaveLength(tree.length + 3);
+});
+
+test("a glob that backtracks without end is stopped", async () => {
+  const { root } = workspace(files("a".repeat(200)));
+  expect(await codeOf(listFiles(root, ".", { glob: `${"*a".repeat(20)}*b` }))).toBe("TIMEOUT");
+  expect(await listed(root)).toHaveLength(1);
+});
+
+test("list_files keeps to the budget, and its notes lead through the whole tree", async () => {
+  const names = Array.from(
+    { length: 2_500 },
+    (_, index) => `${index < 400 ? "long".repeat(50) : "s"}${10_000 + index}`,
+  );
+  const { call } = await executorOn(files(...names));
+  const joined: string[] = [];
+  for (let next: object | undefined = { maxEntries: 9_999 }; next; ) {
+    const { text } = await call("list_files", next);
+    const lines = text.split("\n");
+    expect(text.length <= 50_000 && lines.length <= 2_000).toBe(true);
+    const note = /list again with (.*)\]$/.exec(text);
+    joined.push(...(note ? lines.slice(0, -1) : lines));
+    next = note ? JSON.parse(note[1]) : undefined;
+  }
+  expect(joined).toEqual(names);
+});

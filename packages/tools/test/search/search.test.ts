@@ -1,0 +1,153 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { type SearchOptions, searchFiles } from "../../src/index.ts";
+import { codeOf, executorOn, isRoot, refusal, workspace } from "../support/fixtures.ts";
+import { describeOnEachWalk } from "../support/walks.ts";
+
+const found = async (root: string, pattern: string, options: SearchOptions = {}) =>
+  (await searchFiles(root, pattern, options)).matches.map(({ path, line, text }) => `${path}:${line}:${text}`);
+
+describeOnEachWalk("search", () => {
+  test("gives lines with their context, whatever the file's marks and line ends", async () => {
+    const text = "one\r\n针 two\r\nthree";
+    const { root } = workspace({
+      bom: `\uFEFF${text}`,
+      lf: text.replaceAll("\r", ""),
+      wide: Buffer.from(`\uFEFF${text}`, "utf16le"),
+    });
+    const match = { line: 2, text: "针 two", before: ["one"], after: ["three"] };
+    const matches = ["bom", "lf", "wide"].map((path) => ({ path, ...match }));
+    expect(await searchFiles(root, "^针 \\w+$", { context: 2 })).toEqual({ matches, truncated: false, skipped: [] });
+    expect(await found(root, "^(one|three)$", { path: "bom" })).toEqual(["bom:1:one", "bom:3:three"]);
+  });
+
+  test("returns nothing that a listing would hide", async () => {
+    const hidden = [".env", "src/a.log", "src/k.pem", "src/node_modules/x/i.js", ".git/config", "private/p.ts"];
+    const { root } = workspace({
+      ...Object.fromEntries([...hidden, "src/a.ts", "src/.b.js"].map((path) => [path, "needle"])),
+      ".gitignore": "*.log\n!.env\n",
+      ".ignore": "*.ts",
+      "notes.txt": { link: ".env" },
+      out: { link: "../repo-secret" },
+      alias: { link: "src" },
+    });
+    const rules = { protect: ["private/**"] };
+    expect(await found(root, "needle|SECRET", { rules })).toEqual(["src/.b.js:1:needle", "src/a.ts:1:needle"]);
+    expect(await found(root, "needle", { path: "alias", glob: "*.{ts,log}" })).toEqual(["alias/a.ts:1:needle"]);
+    expect(await found(root, "needle", { glob: "*.log", gitignore: false })).toEqual(["src/a.log:1:needle"]);
+    expect(await found(root, "needle", { path: "src/node_modules/x" })).toEqual(["src/node_modules/x/i.js:1:needle"]);
+  });
+});
+
+test("the pattern is data, and the user's ripgrep configuration is ignored", async () => {
+  const { root } = workspace({ a: "--help\n$(x)\nCase\n", config: "--ignore-case\n", "empty/": "" });
+  vi.stubEnv("RIPGREP_CONFIG_PATH", join(root, "config"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await found(root, "--help")).toEqual(["a:1:--help"]);
+  expect(await found(root, "$(x)", { literal: true })).toEqual(["a:2:$(x)"]);
+  expect(await found(root, "CASE")).toEqual([]);
+  expect(await found(root, "^CASE", { ignoreCase: true })).toEqual(["a:3:Case"]);
+  expect(await searchFiles(root, "x", { path: "empty" })).toEqual({ matches: [], truncated: false, skipped: [] });
+});
+
+test("a bad pattern, a timeout and an abort are told apart", async () => {
+  const { root } = workspace({ a: "text\n".repeat(5_000_000) });
+  for (const path of [".", "a"]) {
+    expect(await refusal(searchFiles(root, "a(", { path }))).toMatchObject({
+      code: "INVALID_INPUT",
+      message: expect.stringContaining("unclosed group"),
+    });
+  }
+  for (const pattern of ["", "a\nb", "a\\nb", "a\0", 7])
+    expect(await codeOf(searchFiles(root, pattern as string))).toBe("INVALID_INPUT");
+  expect(await codeOf(searchFiles(root, "text", { timeoutMs: 1 }))).toBe("TIMEOUT");
+  expect(await codeOf(searchFiles(root, "text", { signal: AbortSignal.timeout(1) }))).toBe("ABORTED");
+});
+
+test.runIf(process.platform === "linux")("a crash of ripgrep is not taken for no match", async () => {
+  const { root } = workspace({ a: "text\n".repeat(5_000_000) });
+  const killer = setInterval(() => {
+    const children = fs
+      .readdirSync("/proc/self/task")
+      .map((task) => fs.readFileSync(`/proc/self/task/${task}/children`, "utf8"));
+    for (const pid of children.join(" ").match(/\d+/g) ?? []) process.kill(Number(pid), "SIGKILL");
+  }, 1);
+  onTestFinished(() => clearInterval(killer));
+  expect((await refusal(searchFiles(root, "absent", { path: "a" }))).message).toContain("ripgrep crashed (SIGKILL)");
+});
+
+test("a cut is the same on every run, and pages join up to the whole", async () => {
+  const names = Array.from({ length: 60 }, (_, index) => `d${index % 7}/f${index}`).sort();
+  const { root } = workspace(Object.fromEntries(names.map((name) => [name, "hit\nmiss\nhit"])));
+  const joined: string[] = [];
+  let after: string | undefined;
+  do {
+    const page = await searchFiles(root, "hit", { maxMatches: 15, after });
+    joined.push(...page.matches.map(({ path, line }) => `${path}:${line}`));
+    expect(page.truncated).toBe(joined.length < 120);
+    after = page.nextAfter;
+  } while (after);
+  expect(joined).toEqual(names.flatMap((name) => [`${name}:1`, `${name}:3`]));
+});
+
+test("a long line is cut around its match, and text cannot imitate ripgrep's records", async () => {
+  const { root } = workspace({
+    far: `${"😀".repeat(500_000)}needle${"中".repeat(500_000)}`,
+    dense: "needle".repeat(100_000),
+    json: '{"a":1,"line_number":9,"start":7,"needle":1}',
+  });
+  const [dense, far, json, ...more] = (await searchFiles(root, "needle")).matches;
+  expect(dense.text).toMatch(/^(needle){66}need…$/);
+  expect(far.text).toMatch(/^…(😀){30}needle中+…$/u);
+  expect([json.line, more]).toEqual([1, []]);
+});
+
+test("a matching file that does not decode is named, and gives no line", async () => {
+  const { root } = workspace({
+    gbk: Buffer.from("needle \xd6\xd0", "latin1"),
+    late: `needle\n${"x\n".repeat(200_000)}\0`,
+    other: Buffer.of(0xd6),
+    ok: "needle",
+  });
+  const { matches, skipped } = await searchFiles(root, "needle");
+  expect(matches.map(({ path }) => path)).toEqual(["ok"]);
+  expect(skipped).toEqual([
+    { path: "gbk", code: "BAD_ENCODING" },
+    { path: "late", code: "BINARY_FILE" },
+  ]);
+});
+
+test.skipIf(isRoot || process.platform === "win32")(
+  "an unreadable folder or file is reported, and the rest is searched",
+  async () => {
+    const { root } = workspace({ "closed/a": "needle", shut: "needle", ".env": "", ok: "needle" });
+    for (const name of ["closed", "shut", ".env"]) fs.chmodSync(join(root, name), 0);
+    const { matches, skipped } = await searchFiles(root, "needle");
+    fs.chmodSync(join(root, "closed"), 0o755);
+    expect(matches).toHaveLength(1);
+    expect(skipped).toEqual(["closed", "shut"].map((path) => ({ path, code: "PERMISSION_DENIED" })));
+  },
+);
+
+test("search_files shows only what read_file may read, and asks if reading would", async () => {
+  const tree = { "src/a.ts": "one\nneedle\nneedle", "b.txt": "needle" };
+  const under = (read_file: unknown) =>
+    executorOn(tree, { policy: { version: 1, tools: { search_files: "allow", read_file } } as never });
+  const narrow = await under({ mode: "allow", paths: ["src/**"] });
+  expect((await narrow.call("search_files", { pattern: "needle", context: 1 })).text).toBe(
+    "src/a.ts-1-one\nsrc/a.ts:2:needle\nsrc/a.ts:3:needle",
+  );
+  expect((await narrow.call("search_files", { pattern: "needle", path: "b.txt" })).error?.code).toBe(
+    "PATH_NOT_ALLOWED",
+  );
+  expect((await (await under("deny")).call("search_files", { pattern: "x" })).error?.code).toBe("TOOL_DENIED");
+  expect((await (await under("ask")).call("search_files", { pattern: "x" })).error?.code).toBe("APPROVAL_DENIED");
+});
+
+test("search_files keeps to the budget, and says how to go on", async () => {
+  const { call } = await executorOn({ a: `needle ${"x".repeat(500)}\n`.repeat(500) });
+  const { text, result } = await call("search_files", { pattern: "needle", context: 20, maxMatches: 500 });
+  expect(text.length).toBeLessThanOrEqual(50_000);
+  expect(text).toContain(`search again with {"after":"a:${(result as { matches: [] }).matches.length}"}]`);
+});

@@ -146,6 +146,30 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/agent:
+    dependencies:
+      '@coding-agent/tools':
+        specifier: workspace:*
+        version: link:../tools
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      env-paths:
+        specifier: ^3.0.0
+        version: 3.0.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      openai:
+        specifier: ^6.49.0
+        version: 6.49.0(zod@4.6.7)
+      string-width:
+        specifier: ^7.2.0
+        version: 7.2.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/course-kit:
     dependencies:
       '@coding-agent/tools':
@@ -285,6 +309,9 @@ importers:
 
   scripts:
     dependencies:
+      '@coding-agent/agent':
+        specifier: workspace:*
+        version: link:../packages/agent
       '@coding-agent/course-kit':
         specifier: workspace:*
         version: link:../packages/course-kit
@@ -2128,6 +2155,26 @@ packages:
 
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
+
+  openai@6.49.0:
+    resolution: {integrity: sha512-aYCc0C6L864eR6WSYIwQGyXriw/nIyZx0ObvhzOEVuk0zoBDpynjSbrionWI7q65B5H8jJX0DXR9snEzM6bfPg==}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      ws: ^8.18.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -4491,6 +4538,10 @@ snapshots:
   once@1.4.0:
     dependencies:
       wrappy: 1.0.2
+
+  openai@6.49.0(zod@4.6.7):
+    optionalDependencies:
+      zod: 4.6.7
 
   outdent@0.5.0: {}
 

@@ -1,0 +1,77 @@
+// The command line.
+import { realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { AgentError, type Language, type Text } from "./errors.ts";
+
+export const HELP: Text = {
+  en: `pnpm agent [options] ["task"]   do the task; with none, talk
+
+  --root DIR      the project (default: this folder)
+  --policy FILE   what the tools may do (default: read freely, ask before a change)
+  --resume        go on with the project's last session
+  --undo          revert what that session changed
+  --demo          a scripted run, with no model
+  --lang en|zh    the language (default: the system's)
+
+The model is set by AGENT_MODEL_URL, AGENT_MODEL and AGENT_MODEL_KEY. See docs/agent.md.`,
+  zh: `pnpm agent [选项] ["任务"]      完成任务；不给任务则进入对话
+
+  --root DIR      项目目录（默认是当前目录）
+  --policy FILE   工具的权限策略（默认可随意读取，改动前先询问）
+  --resume        继续这个项目的上一次会话
+  --undo          撤销那次会话做的改动
+  --demo          按脚本演示一遍，不需要模型
+  --lang en|zh    界面语言（默认跟随系统）
+
+模型由 AGENT_MODEL_URL、AGENT_MODEL 和 AGENT_MODEL_KEY 指定，见 docs/agent.zh-CN.md。`,
+};
+
+const text = { type: "string" } as const;
+const flag = { type: "boolean" } as const;
+const OPTIONS = {
+  root: text,
+  policy: text,
+  lang: text,
+  resume: flag,
+  undo: flag,
+  demo: flag,
+  help: { ...flag, short: "h" },
+} as const;
+
+export type Options = Partial<Record<"resume" | "undo" | "demo" | "mine" | "unsandboxed" | "help", boolean>> & {
+  /** Real and absolute. */
+  root: string;
+  policy?: string;
+  show?: string;
+  words: string[];
+};
+
+/** Read ahead of the rest, so that a mistake there is reported in the right language. */
+export function languageOf(args: string[], env: NodeJS.ProcessEnv): Language {
+  const { lang } = parseArgs({ args, options: OPTIONS, strict: false }).values;
+  const locale = lang || env.LC_ALL || env.LC_MESSAGES || env.LANG || Intl.DateTimeFormat().resolvedOptions().locale;
+  return /^zh/i.test(String(locale)) ? "zh" : "en";
+}
+
+export function readOptions(args: string[], env: NodeJS.ProcessEnv): Options {
+  const { values, positionals } = parse(args);
+  // pnpm runs a script in the repository's folder, and keeps the user's in INIT_CWD.
+  const typed = (path: string) => resolve(env.INIT_CWD ?? ".", path);
+  const root = typed(values.root ?? ".");
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new AgentError(`${root} is not a folder.`, `${root} 不是一个目录。`);
+  }
+  const policy = values.policy === undefined ? undefined : typed(values.policy);
+  const words = positionals.filter((word) => word.trim());
+  return { ...values, root: realpathSync.native(root), policy, words };
+}
+
+function parse(args: string[]) {
+  try {
+    return parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  } catch (error) {
+    const [cause] = (error as Error).message.split(/\.\s/);
+    throw new AgentError(`${cause}. See pnpm agent --help`, `命令行有误：${cause}。用法见 pnpm agent --help`);
+  }
+}

@@ -1,0 +1,142 @@
+// Runs git so that it starts no program and writes nothing, whatever a repository's configuration holds.
+// A list of settings to turn off would always lag behind git. So git never sees that configuration: it works in a
+// private git folder (git-folder.ts), into which only the settings that describe the data are copied.
+
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { joinPath } from "../boundary/path-syntax.ts";
+import { ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { findProgram, trustedFolders } from "./find-program.ts";
+import { findRepository, type GitFolders, gitFoldersOf } from "./find-repository.ts";
+import { borrowRepository, type Setting } from "./git-folder.ts";
+import { type ProcessRequest, type ProcessResult, runProcess } from "./run-process.ts";
+
+/** How the repository is stored, how files compare, what is ignored, and each branch's upstream. None names a program. */
+const KEPT_SETTING = new RegExp(
+  `^(?:${[
+    "core\\.(?:repositoryformatversion|filemode|symlinks|ignorecase|precomposeunicode|longpaths|trustctime|checkstat)",
+    "core\\.(?:autocrlf|eol|excludesfile|attributesfile|sparsecheckout|sparsecheckoutcone)",
+    "extensions\\.(?:objectformat|refstorage)",
+    "branch\\..+\\.(?:remote|merge)",
+    "remote\\..+\\.fetch",
+  ].join("|")})$`,
+);
+const HOME_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME"];
+const LISTING_BYTES = 64 * LIMITS.maxBytes;
+
+export interface GitOptions {
+  /** For all the runs together. */
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+type RunOptions = Partial<Pick<ProcessRequest, "maxOutputBytes" | "input" | "onStdout">>;
+
+/** The git on the PATH, never one that the workspace supplies. */
+export function findGit(root: string): string | undefined {
+  return findProgram("git", trustedFolders(process.env.PATH, root), root);
+}
+
+/**
+ * Lends `use` a git for the repository that holds `root`. Gives undefined if there is no repository, or no git.
+ * A submodule is a repository of its own: call this again with its folder, and never let git recurse into one.
+ *
+ * @example
+ * const tracked = await withGit(root, { timeoutMs: 5000 }, (git) => git.list(["ls-files", "-z", ...git.within([])]));
+ */
+export async function withGit<T>(
+  root: string,
+  options: GitOptions,
+  use: (git: Git) => Promise<T>,
+): Promise<T | undefined> {
+  let scratch: string | undefined;
+  try {
+    const { top, folder } = findRepository(root);
+    const folders = gitFoldersOf(top);
+    const program = existsSync(join(folders.own, "HEAD")) && findGit(root);
+    if (!program) return undefined;
+    scratch = mkdtempSync(join(tmpdir(), "agent-git-"));
+
+    const deadline = performance.now() + options.timeoutMs;
+    const home = Object.fromEntries(HOME_VARIABLES.map((name) => [name, process.env[name]]));
+    const inherited = { ...home, PATH: trustedFolders(process.env.PATH, root).join(delimiter) };
+    const launcher = (cwd: string, env: NodeJS.ProcessEnv): Launcher => {
+      return (args, run) =>
+        runProcess({
+          argv: [program, "--no-pager", "--no-optional-locks", ...args],
+          cwd,
+          env: { ...inherited, ...env },
+          timeoutMs: Math.max(deadline - performance.now(), 1),
+          signal: options.signal,
+          ...run,
+          maxOutputBytes: run?.maxOutputBytes ?? LISTING_BYTES,
+        });
+    };
+
+    const settings = await keptSettings(folders, launcher(scratch, { GIT_CEILING_DIRECTORIES: dirname(scratch) }));
+    const gitDir = borrowRepository(scratch, folders, [...settings, ["core.quotepath", "false"]]);
+    // The user's own settings can name programs too, such as a filter that .gitattributes then turns on.
+    const alone = { GIT_CONFIG_NOSYSTEM: "1", GIT_CONFIG_GLOBAL: join(scratch, ".git", "none") };
+    return await use(new Git(top, folder, launcher(top, { ...alone, GIT_DIR: gitDir, GIT_WORK_TREE: top })));
+  } catch (error) {
+    throwIfAborted(options.signal);
+    throw toToolError(error, "The git repository");
+  } finally {
+    if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+type Launcher = (args: string[], options?: RunOptions) => Promise<ProcessResult>;
+
+/** Has git parse the user's and the repository's configuration as plain files, from outside any repository. */
+async function keptSettings({ own, common }: GitFolders, run: Launcher): Promise<Setting[]> {
+  const files = [join(common, "config"), join(own, "config.worktree")].filter((file) => existsSync(file));
+  const sources = [[], ...files.map((file) => ["--file", file])];
+  const runs = await Promise.all(sources.map((source) => run(["config", ...source, "--includes", "--list", "-z"])));
+  if (runs.some(({ ending }) => ending === "timeout")) throw new ToolError("TIMEOUT", "git took too long to start");
+  if (!runs.every(succeeded)) {
+    throw new ToolError("IO_ERROR", "git cannot read its configuration", { hint: '"git status" shows the user why.' });
+  }
+  return runs.flatMap(recordsOf).flatMap((record): Setting[] => {
+    const [key = "", ...lines] = record.split("\n");
+    // A key with no value means true.
+    return KEPT_SETTING.test(key) ? [[key, lines.length > 0 ? lines.join("\n") : "true"]] : [];
+  });
+}
+
+/** git, started in the repository's top folder. */
+export class Git {
+  /** The repository's top folder. git prints paths from there. */
+  readonly top: string;
+  /** The way from there to the workspace root; "" if they are the same. */
+  readonly folder: string;
+  readonly run: Launcher;
+
+  constructor(top: string, folder: string, run: Launcher) {
+    this.top = top;
+    this.folder = folder;
+    this.run = run;
+  }
+
+  /** Runs a command with `-z`. Its records may name protected files, so `run` comes back without them. */
+  async list(args: string[], options?: RunOptions): Promise<{ records: string[]; run: ProcessResult }> {
+    const run = await this.run(args, options);
+    return { records: recordsOf(run), run: { ...run, stdout: Buffer.alloc(0) } };
+  }
+
+  /** The end of an argv: these workspace paths, with no wildcards, or else the whole workspace. */
+  within(paths: readonly string[]): string[] {
+    const wanted = paths.length > 0 || this.folder === "" ? paths : [""];
+    return ["--", ...wanted.map((path) => `:(literal)${(path ? joinPath(this.folder, path) : this.folder) || "."}`)];
+  }
+}
+
+function recordsOf({ stdout }: ProcessResult): string[] {
+  return stdout.toString().split("\0").slice(0, -1);
+}
+
+export function succeeded({ ending, exitCode }: ProcessResult): boolean {
+  return ending === "exit" && exitCode === 0;
+}

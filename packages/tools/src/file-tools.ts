@@ -67,8 +67,8 @@ export const readFileTool: ToolDefinition = defineTool({
   effect: "read",
   defaultPolicy: "allow",
   description: ({ maxBytes, rules }) =>
-    `Read a text file in the workspace. Gives at most ${RESULT_ROOM.lines} lines and ${RESULT_ROOM.characters} ` +
-    `characters, and says how to go on. A file over ${maxBytes} bytes needs startLine.${describeRules(rules)}`,
+    `Read a text file in the workspace. Gives at most ${RESULT_ROOM.lines} lines and ${RESULT_ROOM.bytes} ` +
+    `bytes, and says how to go on. A file over ${maxBytes} bytes needs startLine.${describeRules(rules)}`,
   input: z.object({ path: pathField, ...readFields }),
   output: readResultSchema,
   redact: (input) => loggable(input, "path"),

@@ -57,5 +57,6 @@ export {
   type Preview,
   type ToolContext,
   type ToolDefinition,
+  type ToolImage,
 } from "./tool.ts";
 export { type CommonOptions, resolveWorkspacePath } from "./workspace-path.ts";

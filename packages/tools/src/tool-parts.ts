@@ -12,7 +12,7 @@ export const pathField: z.ZodString = z.string().describe("Relative to the works
 export const positiveInteger: z.ZodOptional<z.ZodInt> = z.int().positive().optional();
 
 /** What a page of entries or matches may fill. Its closing notes name paths, so they need more room than others. */
-export const PAGE_ROOM: Readonly<TextLimits> = { lines: RESULT_ROOM.lines, characters: RESULT_ROOM.characters - 7_000 };
+export const PAGE_ROOM: Readonly<TextLimits> = { lines: RESULT_ROOM.lines, bytes: RESULT_ROOM.bytes - 7_000 };
 
 /** A request can lower a limit, never raise it. */
 export function lowered(limit: number, requested: number | undefined): number {

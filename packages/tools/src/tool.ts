@@ -26,8 +26,17 @@ export interface ToolContext<Settings = Record<string, unknown>> extends Grant<S
   signal: AbortSignal;
   /** Another tool's grant, or undefined if it is denied: how a tool avoids being a way round another. */
   grantOf(tool: string): Grant | undefined;
-  /** Adds to the outcome's `warnings`. */
+  /** Adds to the outcome's `warnings`, and to the end of its `text`. */
   warn(warning: string): void;
+  /** Adds to the outcome's `images`, if the request succeeds. */
+  attach(image: ToolImage): void;
+}
+
+export interface ToolImage {
+  /** Such as "image/png". */
+  mediaType: string;
+  /** The file's bytes, in base64. */
+  data: string;
 }
 
 /** What a person sees before approving. The executor escapes it, so give it raw. */

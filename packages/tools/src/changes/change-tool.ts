@@ -118,7 +118,7 @@ export function summarise(files: readonly Pick<ChangedFile, "path" | "from" | "a
 }
 
 /** A model knows what it sent, so a short diff is proof enough. */
-const DIFF_ROOM = { lines: 60, characters: 6_000 };
+const DIFF_ROOM = { lines: 60, bytes: 6_000 };
 
 function changeText({ changeId, diff, files }: ChangeResult, dryRun: boolean): string {
   const status = changeId

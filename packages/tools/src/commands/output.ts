@@ -1,7 +1,7 @@
 // Turns a finished process into a result, and into text for a model.
 
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { characterBoundary, countLineFeeds, cutText, RESULT_ROOM, type TextLimits, withNote } from "../core/cut.ts";
+import { countLineFeeds, cutText, RESULT_ROOM, startOfLast, type TextLimits, withNote } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import type { ProcessResult } from "../system/run-process.ts";
@@ -11,7 +11,7 @@ import type { CommandResult } from "./results.ts";
 type Streams = Pick<CommandResult, "stdout" | "stderr">;
 
 /** Both streams together. The rest of a result is kept for labels and notes. */
-const OUTPUT_ROOM: TextLimits = { lines: RESULT_ROOM.lines - 20, characters: RESULT_ROOM.characters - 1_500 };
+const OUTPUT_ROOM: TextLimits = { lines: RESULT_ROOM.lines - 20, bytes: RESULT_ROOM.bytes - 1_500 };
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour and cursor codes
 const TERMINAL_CODE = /\u001b\[[\d;?]{0,32}[a-z]/gi;
 
@@ -46,15 +46,15 @@ function fitStreams(streams: Streams): Streams {
   const stderr = streams.stderr.replace(TERMINAL_CODE, "");
   const beside = (other: string): TextLimits => ({
     lines: OUTPUT_ROOM.lines - Math.min(countLineFeeds(other), OUTPUT_ROOM.lines / 2),
-    characters: OUTPUT_ROOM.characters - Math.min(other.length, OUTPUT_ROOM.characters / 2),
+    bytes: OUTPUT_ROOM.bytes - Math.min(Buffer.byteLength(other), OUTPUT_ROOM.bytes / 2),
   });
   return { stdout: keepEnds(stdout, beside(stderr)), stderr: keepEnds(stderr, beside(stdout)) };
 }
 
 /** The first error stands at the start of a log and the verdict at its end, so the middle is what goes. */
 function keepEnds(text: string, room: TextLimits): string {
-  if (text.length <= room.characters && countLineFeeds(text) <= room.lines) return text;
-  const half = { lines: Math.floor(room.lines / 2), characters: Math.floor(room.characters / 2) };
+  if (Buffer.byteLength(text) <= room.bytes && countLineFeeds(text) <= room.lines) return text;
+  const half = { lines: Math.floor(room.lines / 2), bytes: Math.floor(room.bytes / 2) };
   const head = cutText(text, half);
   const tail = endOf(text.slice(head.length), half);
   const middle = text.slice(head.length, text.length - tail.length);
@@ -63,8 +63,8 @@ function keepEnds(text: string, room: TextLimits): string {
 }
 
 /** The longest end of `text` within the limits: whole lines if one fits, and never half a character. */
-function endOf(text: string, { lines, characters }: TextLimits): string {
-  const start = characterBoundary(text, Math.max(text.length - characters, 0));
+function endOf(text: string, { lines, bytes }: TextLimits): string {
+  const start = startOfLast(text, bytes);
   const pieces = text.slice(start).split(/(?<=\n)/);
   const isFirstPartial = start > 0 && text[start - 1] !== "\n" && pieces.length > 1;
   return (isFirstPartial ? pieces.slice(1) : pieces).slice(-lines).join("");

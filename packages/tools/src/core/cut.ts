@@ -4,28 +4,55 @@ import { LIMITS } from "./limits.ts";
 
 export interface TextLimits {
   lines: number;
-  /** UTF-16 code units, as `length` counts them. */
-  characters: number;
-  /** As UTF-8. */
-  bytes?: number;
+  /** As UTF-8. Clients measure a result in bytes or tokens, and a Chinese character takes three bytes. */
+  bytes: number;
 }
 
-/** What a tool may fill of a result's text. The rest is kept for the note that says how to go on. */
-export const RESULT_ROOM: Readonly<TextLimits> = {
-  lines: LIMITS.resultLines - 4,
-  characters: LIMITS.resultCharacters - 500,
-};
+/** The whole text of a result. */
+export const RESULT_BUDGET: Readonly<TextLimits> = { lines: LIMITS.resultLines, bytes: LIMITS.resultBytes };
+
+/** What the warnings of one result may fill. */
+export const WARNINGS_ROOM: Readonly<TextLimits> = { lines: 16, bytes: 2_500 };
+
+/** The note that says how to go on. */
+const NOTE_ROOM: Readonly<TextLimits> = { lines: 4, bytes: 500 };
+
+/** What a tool may fill of a result's text, so that its closing note and any warnings fit too. */
+export const RESULT_ROOM: Readonly<TextLimits> = less(less(RESULT_BUDGET, WARNINGS_ROOM), NOTE_ROOM);
+
+export function sizeOf(text: string): TextLimits {
+  return { lines: countLineFeeds(text) + 1, bytes: Buffer.byteLength(text) };
+}
+
+/** What is left of `room` once `taken` is filled. */
+export function less(room: TextLimits, taken: TextLimits): TextLimits {
+  return { lines: room.lines - taken.lines, bytes: room.bytes - taken.bytes };
+}
+
+export function fits(text: string, { lines, bytes }: TextLimits): boolean {
+  return text.length <= bytes && Buffer.byteLength(text) <= bytes && countLineFeeds(text) < lines;
+}
 
 /** The longest start of `text` within the limits: whole lines if one fits, and never half a character. */
-export function cutText(text: string, { lines, characters, bytes = Infinity }: TextLimits): string {
+export function cutText(text: string, { lines, bytes }: TextLimits): string {
   let lineEnd = 0;
-  for (let line = 0; line < lines && lineEnd < text.length && lineEnd <= characters; line++) {
+  for (let line = 0; line < lines && lineEnd < text.length && lineEnd <= bytes; line++) {
     lineEnd = text.indexOf("\n", lineEnd) + 1 || text.length;
   }
-  let end = characterBoundary(text, Math.min(lineEnd, characters));
+  // A code unit takes one to three bytes, so short text needs no measuring.
+  let end = characterBoundary(text, Math.min(lineEnd, bytes));
   if (end * 3 > bytes) end = new TextEncoder().encodeInto(text.slice(0, end), new Uint8Array(bytes)).read;
   const start = text.slice(0, end);
   return end === lineEnd ? start : start.slice(0, start.lastIndexOf("\n") + 1 || end);
+}
+
+/** Where the last `bytes` of `text` start, never inside a character. */
+export function startOfLast(text: string, bytes: number): number {
+  const end = Buffer.from(text.slice(characterBoundary(text, Math.max(text.length - bytes, 0))));
+  let at = Math.max(end.length - bytes, 0);
+  // 10xxxxxx continues a character.
+  while (((end[at] ?? 0) & 0xc0) === 0x80) at++;
+  return text.length - end.toString("utf8", at).length;
 }
 
 /** `index`, or the one before if it lies inside a character. */
@@ -45,12 +72,11 @@ export function countFitting<T>(
   show: (item: T) => string,
   room: TextLimits = RESULT_ROOM,
 ): number {
-  let { lines, characters } = room;
+  let left = room;
   const firstOver = items.findIndex((item) => {
-    const text = show(item);
-    lines -= countLineFeeds(text) + 1;
-    characters -= text.length + 1;
-    return lines < 0 || characters < 0;
+    const { lines, bytes } = sizeOf(show(item));
+    left = less(left, { lines, bytes: bytes + 1 });
+    return left.lines < 0 || left.bytes < 0;
   });
   return firstOver === -1 ? items.length : Math.max(firstOver, 1);
 }
@@ -60,9 +86,9 @@ export function withNote(text: string, note: string): string {
   return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${note}]`;
 }
 
-/** `text` if it fits a result; otherwise its start, and a note with `wayOn`. */
-export function fitResult(text: string, wayOn: string): string {
-  if (text.length <= LIMITS.resultCharacters && countLineFeeds(text) < LIMITS.resultLines) return text;
-  const start = cutText(text, RESULT_ROOM);
-  return withNote(start, `Cut: ${text.length - start.length} more characters. ${wayOn}`);
+/** `text` if it fits `room`; otherwise its start, and a note with `wayOn`. */
+export function fitResult(text: string, wayOn: string, room: TextLimits = less(RESULT_BUDGET, WARNINGS_ROOM)): string {
+  if (fits(text, room)) return text;
+  const start = cutText(text, less(room, NOTE_ROOM));
+  return withNote(start, `Cut: ${Buffer.byteLength(text) - Buffer.byteLength(start)} more bytes. ${wayOn}`);
 }

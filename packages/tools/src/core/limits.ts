@@ -7,9 +7,12 @@ export interface Limits {
   maxBytes: number;
   /** The most that `maxBytes` can be raised to: the text must fit one string. */
   maxBytesCeiling: number;
-  /** The text of one tool result. */
+  /** The text of one tool result, as UTF-8. Some clients cut the middle out of 40,000 bytes. */
   resultLines: number;
-  resultCharacters: number;
+  resultBytes: number;
+  /** An image for a model: its file, and its longer side. Providers refuse a whole request for a larger one. */
+  imageBytes: number;
+  imagePixels: number;
   maxDepth: number;
   maxEntries: number;
   maxMatches: number;
@@ -44,7 +47,9 @@ export const LIMITS: Readonly<Limits> = Object.freeze({
   maxBytes: MEBIBYTE,
   maxBytesCeiling: 256 * MEBIBYTE,
   resultLines: 2_000,
-  resultCharacters: 50_000,
+  resultBytes: 36_000,
+  imageBytes: 3 * MEBIBYTE,
+  imagePixels: 8_000,
   maxDepth: 20,
   maxEntries: 2_000,
   maxMatches: 100,

@@ -1,12 +1,14 @@
 // The result stage. Whatever leaves for a model passes through here once, and no host adds or drops anything.
 
-import { fitResult } from "../core/cut.ts";
+import { cutText, fitResult, less, RESULT_BUDGET, sizeOf, WARNINGS_ROOM } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
+import { escapeLine } from "../core/escape.ts";
+import type { ToolImage } from "../tool.ts";
 
 interface OutcomeBase {
   /** The id of this request's audit records. */
   id: string;
-  /** The outcome as a model should read it, within the context budget. */
+  /** All that a model needs to read, warnings included, within the budget. */
   text: string;
   warnings: string[];
 }
@@ -14,6 +16,8 @@ interface OutcomeBase {
 export interface Success extends OutcomeBase {
   ok: true;
   result: unknown;
+  /** For a host that can show them to its model. */
+  images?: ToolImage[];
   error?: undefined;
 }
 
@@ -21,6 +25,7 @@ export interface Failure extends OutcomeBase {
   ok: false;
   error: { code: string; message: string; hint?: string; details?: Record<string, unknown> };
   result?: undefined;
+  images?: undefined;
 }
 
 export type Outcome = Success | Failure;
@@ -29,17 +34,42 @@ export type Outcome = Success | Failure;
 export interface Answer {
   result: unknown;
   text: string;
+  images?: ToolImage[];
 }
+
+/** What stands around one warning, with its part of the last line. */
+const MARKS_BYTES = 20;
 
 /** Turns a tool's answer, or an error, into what the caller and the model get. */
 export function toOutcome(id: string, answer: Answer | ToolError, warnings: string[]): Outcome {
   if (!(answer instanceof ToolError)) {
-    const text = fitResult(answer.text, "To see them, ask for a smaller part.");
-    return { ok: true, id, result: answer.result, text, warnings };
+    const { result, text, images = [] } = answer;
+    return { ok: true, id, result, text: textFor(text, warnings), warnings, ...(images.length > 0 && { images }) };
   }
   const { code, message, hint, details } = answer;
   const error = { code, message, ...(hint && { hint }), ...(details && { details }) };
-  return { ok: false, id, error, text: fitResult(errorText(answer), "To see them, ask for less."), warnings };
+  return { ok: false, id, error, text: textFor(errorText(answer), warnings), warnings };
+}
+
+/** The text, then the warnings. The text gives way to them, so no cut can lose one. */
+function textFor(text: string, warnings: readonly string[]): string {
+  const wayOn = "To see them, ask for a smaller part.";
+  if (warnings.length === 0) return fitResult(text, wayOn, RESULT_BUDGET);
+  const ending = showWarnings([...new Set(warnings)]);
+  const start = fitResult(text, wayOn, less(RESULT_BUDGET, sizeOf(`\n${ending}`)));
+  return `${start}${start === "" || start.endsWith("\n") ? "" : "\n"}${ending}`;
+}
+
+/** One line each. They share their room equally, so a long one cannot push out the next. */
+function showWarnings(warnings: string[]): string {
+  const shown = warnings.slice(0, WARNINGS_ROOM.lines - 2);
+  const share = Math.floor(WARNINGS_ROOM.bytes / shown.length) - MARKS_BYTES;
+  const lines = shown.map(escapeLine).map((warning) => {
+    const start = cutText(warning, { lines: 1, bytes: share });
+    return `[Warning: ${start}${start === warning ? "" : "…"}]`;
+  });
+  if (shown.length < warnings.length) lines.push(`[And ${warnings.length - shown.length} more warnings]`);
+  return lines.join("\n");
 }
 
 /** The code, the message, the hint, then each detail that is text, such as a command's output so far. */

@@ -5,7 +5,7 @@ import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
 import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import type { Session, SessionContext } from "../session.ts";
-import type { Grant, Prepared } from "../tool.ts";
+import type { Grant, Prepared, ToolImage } from "../tool.ts";
 import { requireGrant } from "../tool-parts.ts";
 import { type Approver, askApprover, type Preapproval } from "./approval.ts";
 import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
@@ -30,6 +30,7 @@ export interface ExecutorState {
 export class RequestRun {
   readonly #id = randomUUID();
   readonly #warnings: string[] = [];
+  readonly #images: ToolImage[] = [];
   readonly #state: ExecutorState;
   readonly #signal: AbortSignal;
   readonly #approve: Approver | undefined;
@@ -59,7 +60,7 @@ export class RequestRun {
       if (opening.failure) throw new ToolError("AUDIT_FAILED", `Nothing was run. ${opening.failure.reason}`);
       if (verdict instanceof ToolError) throw verdict;
       const { result, text, audited } = this.#present(verdict, await this.#run(verdict));
-      answer = { result, text };
+      answer = { result, text, images: this.#images };
       record = { ...header("completed" as const), ...ending(), ...audited };
     } catch (thrown) {
       answer = this.#restate(thrown);
@@ -81,6 +82,7 @@ export class RequestRun {
       signal: this.#signal,
       grantOf: (name) => grants.get(name),
       warn: (warning) => this.#warnings.push(warning),
+      attach: (image) => this.#images.push(image),
     };
     throwIfAborted(this.#signal);
     const prepared = await admitted.tool.prepare(admitted.input, context);

@@ -68,7 +68,7 @@ export const httpGetTool: ToolDefinition = defineTool({
   defaultPolicy: "ask",
   description: ({ settings: { hosts, maxBytes, timeoutMs } }) =>
     `Get the text at an HTTPS URL: at most ${maxBytes} bytes, within ${timeoutMs} ms. Follows no redirect. ` +
-    `Gives ${RESULT_ROOM.characters} characters at a time, and says how to go on. ${describeHosts(hosts)}`,
+    `Gives ${RESULT_ROOM.bytes} bytes at a time, and says how to go on. ${describeHosts(hosts)}`,
   settings,
   input: z.object({
     url: urlField,

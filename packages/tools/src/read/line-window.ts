@@ -25,7 +25,6 @@ export async function takeWindow(
   limits: TextLimits,
 ): Promise<TextWindow> {
   const skip = skipperTo(start);
-  const room = Math.min(limits.characters, limits.bytes ?? Infinity);
   let held = "";
   let lineFeeds = 0;
   for await (const chunk of chunks) {
@@ -34,7 +33,7 @@ export async function takeWindow(
     held += text;
     lineFeeds += countLineFeeds(text);
     // Stop only once some text lies past the window: that is how we know it is not the end.
-    if (held.length > room || lineFeeds > limits.lines || (hadAllLines && text !== "")) break;
+    if (held.length > limits.bytes || lineFeeds > limits.lines || (hadAllLines && text !== "")) break;
   }
 
   const content = cutText(held, limits);

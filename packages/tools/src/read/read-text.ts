@@ -30,8 +30,7 @@ export function readText(
   const start = { line: startLine ?? 1, column: startColumn ?? 1 };
   const limits = {
     lines: Math.min(lineCount ?? Infinity, room?.lines ?? Infinity),
-    characters: room?.characters ?? Infinity,
-    bytes: isWindow ? maxBytes : undefined,
+    bytes: Math.min(isWindow ? maxBytes : Infinity, room?.bytes ?? Infinity),
   };
 
   return withExisting(workspace, input, "file", async ({ path, walk }) => {

@@ -293,7 +293,7 @@ describe("output", () => {
   test.each(["😀", "x😀", "\n", `${"y".repeat(99)}\n`])("two floods of %j fit a result", (unit) => {
     const flood = `START${unit.repeat(60_000)}END`;
     const text = showResult({ exitCode: 1, stdout: flood, stderr: flood });
-    expect(text.length).toBeLessThanOrEqual(LIMITS.resultCharacters);
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(LIMITS.resultBytes);
     expect(text.split("\n").length).toBeLessThanOrEqual(LIMITS.resultLines);
     expect(text.isWellFormed()).toBe(true);
     expect(text.match(/START|END/g)).toEqual(["START", "END", "START", "END"]);

@@ -46,7 +46,7 @@ function closestLines(lines: string[], wanted: string[]): string | undefined {
   }
   if (best.start === -1) return undefined;
   const shown = lines.slice(best.start, best.start + want.length);
-  const shorten = (line: string) => cutText(line, { lines: 1, characters: COMPARED_CHARACTERS });
+  const shorten = (line: string) => cutText(line, { lines: 1, bytes: COMPARED_CHARACTERS });
   return shown.map((line, offset) => `${best.start + offset + 1}: ${shorten(line)}`).join("\n");
 }
 

@@ -1,6 +1,6 @@
 // What the subcommands share: their flags, an executor, and safe printing.
 
-import { escapeBlock, escapeLine } from "../../core/escape.ts";
+import { escapeBlock } from "../../core/escape.ts";
 import type { Approver } from "../../executor/approval.ts";
 import { createExecutor, type Executor } from "../../executor/executor.ts";
 import type { Outcome } from "../../executor/result.ts";
@@ -30,7 +30,6 @@ export async function executeOnce(flags: SharedFlags, request: unknown, approve:
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, cancel);
   const outcome = await executor.execute(request, { signal: controller.signal });
   await executor.close();
-  for (const warning of outcome.warnings) process.stderr.write(`Warning: ${escapeLine(warning)}\n`);
   if (!outcome.ok) fail(outcome.text);
   return outcome;
 }

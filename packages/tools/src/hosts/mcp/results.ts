@@ -23,8 +23,8 @@ export function toMcpTool({ name, description, inputSchema, outputSchema, effect
 }
 
 export function toMcpResult(outcome: Outcome): CallToolResult {
-  const texts = [outcome.text, ...outcome.warnings.map((warning) => `Warning: ${warning}`)];
-  const content = texts.map((text) => ({ type: "text" as const, text }));
+  const content: CallToolResult["content"] = [{ type: "text", text: outcome.text }];
+  for (const { mediaType, data } of outcome.images ?? []) content.push({ type: "image", mimeType: mediaType, data });
   const _meta = { "agent-tools/id": outcome.id };
   // The 1.x client holds even an error's structured content to the output schema, so a refusal has none.
   if (!outcome.ok) return { content, isError: true, _meta: { ..._meta, "agent-tools/code": outcome.error.code } };
@@ -36,7 +36,7 @@ export function toMcpResult(outcome: Outcome): CallToolResult {
 /** `result` itself if it fits a message. Otherwise the same shape, so the same schema, with less in it. */
 export function fitStructured(result: unknown): unknown {
   let fitted = result;
-  for (let room = LIMITS.resultCharacters; room > 0; room = Math.floor(room / 2)) {
+  for (let room = LIMITS.resultBytes; room > 0; room = Math.floor(room / 2)) {
     if (JSON.stringify(fitted).length <= STRUCTURED_CHARACTERS) break;
     fitted = shorten(result, room);
   }

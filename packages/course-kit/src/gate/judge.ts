@@ -13,6 +13,7 @@ const FAULTS: Record<Fault["kind"], string> = {
   unhandled: "unhandled error or rejection",
   timeout: "timed out",
   overflow: "too much output",
+  tampered: "the test runner was tampered with",
   crash: "the test process crashed",
 };
 

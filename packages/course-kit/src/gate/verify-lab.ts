@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CourseError, differingFiles, readSource } from "../lab/files.ts";
-import { type Lab, loadLab, sourceDir } from "../lab/lab.ts";
+import { type Lab, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
 import { derivePitfall } from "../lab/pitfall.ts";
 import { deriveStarter } from "../lab/starter.ts";
 import type { RunResult } from "../run/report.ts";
-import { runVariants, type Variant } from "../run/runner.ts";
+import { type RunOptions, runVariants, type Variant } from "../run/runner.ts";
 import { countOutcomes, pitfallProblems, runProblems, solutionProblems, starterProblems } from "./judge.ts";
 import { lessonProblems } from "./lessons.ts";
 import type { Observed } from "./summary.ts";
@@ -30,6 +30,7 @@ interface Check extends Variant {
 }
 
 interface Judged {
+  check: Check;
   run: RunResult;
   problems: string[];
 }
@@ -50,22 +51,27 @@ export async function verifyLab(courseDir: string, name: string, options: Verify
 
 /** Vitest would only say that no tests ran. */
 function requireSuites(lab: Lab): void {
-  for (const path of ["tests/lab.test.ts", "tests/homework.test.ts"]) {
-    if (!existsSync(join(lab.dir, path))) throw new CourseError(`${path} is missing`);
+  for (const suite of ["lab", "homework", "hidden"] as const) {
+    const path = `tests/${suite}.test.ts`;
+    const [exists, isListed] = [existsSync(join(lab.dir, path)), testsOf(lab, suite).length > 0];
+    if (isListed && !exists) throw new CourseError(`${path} is missing`);
+    if (exists && !isListed) throw new CourseError(`${path} is never run, because lab.json has no "${suite}" list`);
   }
 }
 
 async function proveCode(lab: Lab, options: VerifyOptions): Promise<{ observed: Observed; problems: string[] }> {
   const checks = checksOf(lab, options);
-  const runs = await runVariants(lab, checks);
-  const judged = checks.map(({ label, suite, judge }, index): Judged => {
-    const run = runs[index] as RunResult;
-    const expected = suite === "lab" ? lab.manifest.tests : lab.manifest.homework;
-    const problems = [...runProblems(run, expected), ...(run.tests.length > 0 ? judge(run) : [])];
-    return { run, problems: problems.map((problem) => `${label}: ${problem}`) };
-  });
+  const judged = await runChecks(lab, checks, { shareWorker: true });
+  // One version can leave a shared worker in a state that trips the next, so a fault counts only if it shows alone.
+  const doubtful = judged.filter(({ run, problems }) => problems.length > 0 && run.faults.length === 0);
+  const again = await runChecks(
+    lab,
+    doubtful.map(({ check }) => check),
+  );
+  for (const [index, each] of doubtful.entries()) Object.assign(each, again[index]);
 
-  const [starter, solution, homework] = runs as [RunResult, RunResult, RunResult];
+  const [starter, solution, homework] = judged.map(({ run }) => run) as [RunResult, RunResult, RunResult];
+  const hidden = judged.find(({ check }) => check.suite === "hidden" && check.source === sourceDir(lab, "solution"));
   const pitfalls = judged.slice(-lab.manifest.pitfalls.length);
   const passed = solution.tests.filter(({ outcome }) => outcome === "passed").map(({ id }) => id);
   const topics = lab.manifest.tests.filter(({ id }) => passed.includes(id)).map(({ topic }) => topic);
@@ -74,12 +80,25 @@ async function proveCode(lab: Lab, options: VerifyOptions): Promise<{ observed: 
     solution: countOutcomes(solution),
     homework: countOutcomes(homework),
     pitfalls: { caught: pitfalls.filter(({ problems }) => problems.length === 0).length, total: pitfalls.length },
+    hidden: hidden && countOutcomes(hidden.run),
     observedTests: solution.tests.length,
     covers: { en: topics.map(({ en }) => en), zh: topics.map(({ zh }) => zh) },
   };
   // The other versions are built on the solution, so its faults would only be repeated in theirs.
   const telling = judged[1]?.problems.length ? judged.slice(0, 2) : judged;
   return { observed, problems: telling.flatMap(({ problems }) => problems) };
+}
+
+async function runChecks(lab: Lab, checks: Check[], options?: RunOptions): Promise<Judged[]> {
+  const runs = checks.length > 0 ? await runVariants(lab, checks, options) : [];
+  return checks.map((check, index) => {
+    const run = runs[index] as RunResult;
+    const problems = [
+      ...runProblems(run, testsOf(lab, check.suite)),
+      ...(run.tests.length > 0 ? check.judge(run) : []),
+    ];
+    return { check, run, problems: problems.map((problem) => `${check.label}: ${problem}`) };
+  });
 }
 
 /** Starter, solution and homework come first, and the pitfalls last. */
@@ -90,12 +109,23 @@ function checksOf(lab: Lab, { published }: VerifyOptions): Check[] {
   const homework = sourceDir(lab, "homework-solution");
   const leavesWork = (run: RunResult) =>
     countOutcomes(run).failed > 0 ? [] : ["the lab's solution already passes all the homework"];
+  const hidden: Check[] = [
+    {
+      label: "starter, on the hidden tests",
+      source: starter,
+      suite: "hidden",
+      judge: (run) => starterProblems(run, marker),
+    },
+    { label: "solution, on the hidden tests", source: solution, suite: "hidden", judge: solutionProblems },
+    { label: "homework solution, on the hidden tests", source: homework, suite: "hidden", judge: solutionProblems },
+  ];
   return [
     { label: "starter", source: starter, suite: "lab", judge: (run) => starterProblems(run, marker) },
     { label: "solution", source: solution, suite: "lab", judge: solutionProblems },
     { label: "homework solution", source: homework, suite: "homework", judge: solutionProblems },
     { label: "homework solution, on the lab's tests", source: homework, suite: "lab", judge: solutionProblems },
     { label: "solution, on the homework", source: solution, suite: "homework", judge: leavesWork },
+    ...(lab.manifest.hidden.length > 0 ? hidden : []),
     ...pitfalls.map(
       (pitfall): Check => ({
         label: `pitfall ${pitfall.id}`,

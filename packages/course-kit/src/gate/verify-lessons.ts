@@ -1,4 +1,6 @@
 // `pnpm verify:lesson`: judges the chosen labs and prints each verdict.
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
 import { CourseError } from "../lab/files.ts";
 import { findLab, listLabs } from "../lab/lab.ts";
 import type { Ui } from "../ui/ui.ts";
@@ -19,8 +21,9 @@ export async function verifyLessons(ui: Ui, courseDir: string, lessons: string[]
   if (names.length === 0) throw new CourseError(`Name a lesson, or use --all. Known lessons: ${known.join(", ")}`);
 
   const verdicts: Verdict[] = [];
-  for (const name of names) {
-    const verdict = await verifyLab(courseDir, name, flags);
+  const limit = pLimit(availableParallelism());
+  for (const running of names.map((name) => limit(verifyLab, courseDir, name, flags))) {
+    const verdict = await running;
     if (!flags.json) ui.line(`${verdicts.length > 0 ? "\n" : ""}${describe(verdict)}`);
     verdicts.push(verdict);
   }

@@ -32,7 +32,7 @@ export function suiteOf({ homework }: { homework?: boolean }): Suite {
 }
 
 export function testsOf(lab: Lab, suite: Suite): ManifestTest[] {
-  return suite === "lab" ? lab.manifest.tests : lab.manifest.homework;
+  return suite === "lab" ? lab.manifest.tests : lab.manifest[suite];
 }
 
 /** The packages that labs may import. */

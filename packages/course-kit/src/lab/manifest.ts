@@ -3,8 +3,8 @@ import { z } from "zod";
 export type Language = "en" | "zh";
 export type Localized<T = string> = Record<Language, T>;
 
-/** A test file of a lab: `tests/<suite>.test.ts`. */
-export type Suite = "lab" | "homework";
+/** A test file of a lab: `tests/<suite>.test.ts`. Only marking and the gate run the hidden one. */
+export type Suite = "lab" | "homework" | "hidden";
 
 export interface ManifestTest {
   /** The test's title up to its first colon. */
@@ -41,6 +41,8 @@ export interface Manifest {
   timeoutMs: number;
   tests: ManifestTest[];
   homework: ManifestTest[];
+  /** Empty for a lab that has none. */
+  hidden: ManifestTest[];
   pitfalls: Pitfall[];
   rubric: RubricRow[];
 }
@@ -50,15 +52,12 @@ const localized = z.strictObject({ en: text, zh: text });
 const id = z.string().regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, "expected lower-case words joined by hyphens");
 
 function listWithIds<T extends { id: string }>(item: z.ZodType<T>) {
-  return z
-    .array(item)
-    .min(1)
-    .superRefine((items, context) => {
-      for (const [index, { id }] of items.entries()) {
-        if (items.findIndex((other) => other.id === id) === index) continue;
-        context.addIssue({ code: "custom", path: [index, "id"], message: `two entries have the id "${id}"` });
-      }
-    });
+  return z.array(item).superRefine((items, context) => {
+    for (const [index, { id }] of items.entries()) {
+      if (items.findIndex((other) => other.id === id) === index) continue;
+      context.addIssue({ code: "custom", path: [index, "id"], message: `two entries have the id "${id}"` });
+    }
+  });
 }
 
 const hints = z.array(localized).min(1, "every test needs at least one hint");
@@ -70,14 +69,20 @@ export const manifestSchema: z.ZodType<Manifest> = z
     title: localized,
     marker: text.startsWith("EXERCISE_NOT_IMPLEMENTED"),
     timeoutMs: z.int().min(1000).max(600_000).default(30_000),
-    tests,
-    homework: tests,
+    tests: tests.min(1),
+    homework: tests.min(1),
+    hidden: tests.default([]),
     pitfalls: listWithIds(
       z.strictObject({ id, title: localized, fails: z.array(id).min(1), symptom: text.optional(), anchor: id }),
-    ),
+    ).min(1),
     rubric: z.array(z.strictObject({ dimension: localized, pass: localized, commonLoss: localized })).min(1),
   })
   .superRefine((manifest, context) => {
+    // Marking lists both in one row.
+    for (const [index, { id }] of manifest.hidden.entries()) {
+      if (!manifest.tests.some((test) => test.id === id)) continue;
+      context.addIssue({ code: "custom", path: ["hidden", index, "id"], message: `"${id}" is also in tests` });
+    }
     for (const [index, pitfall] of manifest.pitfalls.entries()) {
       for (const name of pitfall.fails.filter((name) => !manifest.tests.some((test) => test.id === name))) {
         context.addIssue({ code: "custom", path: ["pitfalls", index, "fails"], message: `no test is named "${name}"` });

@@ -2,11 +2,13 @@ import { CourseError, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
 import type { Pitfall, Suite } from "../lab/manifest.ts";
 import { fingerprint, readStudentCode } from "../lab/student-code.ts";
-import { type RunOptions, runTests } from "../run/runner.ts";
 import { type Attempt, explainFailure, explainFault, likelyPitfalls } from "./explain.ts";
 import { refusedImport } from "./import-rules.ts";
 import { scanSource } from "./imports.ts";
 import { clip, type Problem, problem } from "./problem.ts";
+import type { RunResult } from "./report.ts";
+import { type RunOptions, runVariants } from "./runner.ts";
+import type { TestProcess } from "./test-process.ts";
 
 /** Only `passed` and `failed` mean that every test ran to its end. */
 export type Status = "passed" | "failed" | "error" | "timeout" | "refused" | "unreadable" | "missing" | "not-started";
@@ -31,21 +33,48 @@ export interface Assessment {
   fingerprint?: string;
 }
 
-/** Runs a copy of the code in `dir` against the lab's own tests. */
-export async function assess(lab: Lab, suite: Suite, dir: string, options: RunOptions = {}): Promise<Assessment> {
+export interface AssessOptions extends RunOptions {
+  /** A process that has been started ahead, to save its start-up time. */
+  warm?: TestProcess;
+}
+
+/**
+ * Runs a copy of the code in `dir` against the lab's own tests.
+ * @example const { status, tests } = await assess(lab, "lab", sourceDir(lab, "starter"));
+ */
+export async function assess(lab: Lab, suite: Suite, dir: string, options: AssessOptions = {}): Promise<Assessment> {
+  const [assessment] = await assessSuites(lab, [suite], dir, options);
+  return assessment as Assessment;
+}
+
+/**
+ * As `assess`, for several suites at the price of one start-up. Results are in the order given.
+ * @example const [shown, hidden] = await assessSuites(lab, ["lab", "hidden"], dir);
+ */
+export async function assessSuites(
+  lab: Lab,
+  suites: Suite[],
+  dir: string,
+  options: AssessOptions = {},
+): Promise<Assessment[]> {
+  const { warm, signal, timeoutMs = lab.manifest.timeoutMs } = options;
   let files: SourceFiles;
   try {
     files = readStudentCode(dir);
   } catch (error) {
     if (!(error instanceof CourseError)) throw error;
-    return notRun(lab, suite, "unreadable", { message: error.text, places: [] });
+    return suites.map((suite) => notRun(lab, suite, "unreadable", { message: error.text, places: [] }));
   }
+  const code = { fingerprint: fingerprint(files) };
   const objection = inspect(lab, files);
-  if (objection) return { ...notRun(lab, suite, ...objection), fingerprint: fingerprint(files) };
+  if (objection) return suites.map((suite) => ({ ...notRun(lab, suite, ...objection), ...code }));
 
-  const run = await runTests(lab, { source: files, suite }, options);
-  const timeoutMs = options.timeoutMs ?? lab.manifest.timeoutMs;
-  return { ...judge({ lab, suite, files, run, timeoutMs }), fingerprint: fingerprint(files) };
+  const variants = suites.map((suite) => ({ source: files, suite }));
+  const runs = await (warm?.run(variants, signal) ?? runVariants(lab, variants, { ...options, shareWorker: true }));
+  return suites.map((suite, index) => ({
+    ...judge({ lab, suite, files, run: runs[index] as RunResult, timeoutMs }),
+    ...code,
+  }));
 }
 
 export function notRun(lab: Lab, suite: Suite, status: Status, obstacle: Problem): Assessment {
@@ -75,9 +104,18 @@ function judge(attempt: Attempt): Assessment {
     const status = fault.kind === "timeout" ? "timeout" : "error";
     return { ...notRun(lab, suite, status, explainFault(fault, attempt)), output };
   }
+  const unknown = run.tests.find(({ id }) => !testsOf(lab, suite).some((test) => test.id === id));
+  if (unknown) return { ...notRun(lab, suite, "error", unknownTest(unknown.id, suite)), output };
   const tests = testsOf(lab, suite).map(({ id }) => markTest(id, attempt));
   const status = countPassed(tests) === tests.length ? "passed" : "failed";
   return { status, tests, pitfalls: likelyPitfalls(attempt), output };
+}
+
+function unknownTest(id: string, suite: Suite): Problem {
+  return problem(
+    `tests/${suite}.test.ts has a test "${clip(id, 80)}" that lab.json does not list. Undo that change, or list the test.`,
+    `tests/${suite}.test.ts 里的测试 "${clip(id, 80)}" 不在 lab.json 中。请撤销这处修改，或把它写进 lab.json。`,
+  );
 }
 
 function markTest(id: string, attempt: Attempt): TestMark {

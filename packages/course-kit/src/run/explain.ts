@@ -3,8 +3,8 @@ import { join, normalize } from "node:path";
 import { readText, type SourceFiles } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
 import type { Localized, Pitfall, Suite } from "../lab/manifest.ts";
-import { type Failure, type Fault, failsWith, type RunResult } from "../run/report.ts";
 import { clip, locationAt, type Problem, type SourceLocation, STARTER_SOURCE } from "./problem.ts";
+import { type Failure, type Fault, failsWith, type RunResult } from "./report.ts";
 
 /** A finished run, and what it ran. */
 export interface Attempt {
@@ -50,6 +50,10 @@ export function explainFault(fault: Fault, attempt: Attempt): Problem {
     overflow: {
       en: "Stopped for printing too much. Is there a console.log in a loop?",
       zh: "输出太多，已被终止。循环里是不是有 console.log？",
+    },
+    tampered: {
+      en: "The code changes how the tests are run or judged. Leave vitest's state and the built-in prototypes alone.",
+      zh: "代码改动了测试的运行或判定方式。请不要改动 vitest 的状态或内置对象的原型。",
     },
     crash: {
       en: `The test process ended early. Does the code exit, or run out of memory?\n${message.en}`,

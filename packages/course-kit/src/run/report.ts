@@ -21,7 +21,7 @@ export interface TestResult {
 
 /** What went wrong outside any test. A run with a fault is never a pass. */
 export interface Fault extends Failure {
-  kind: "load" | "unhandled" | "timeout" | "overflow" | "crash";
+  kind: "load" | "unhandled" | "timeout" | "overflow" | "crash" | "tampered";
 }
 
 export interface RunResult {
@@ -33,9 +33,9 @@ export interface RunResult {
   ranFrom: string;
 }
 
-/** What vitest-main.mjs writes. */
+/** What vitest/main.mjs writes. */
 export interface Report {
-  files: { project: string; tests: TestResult[]; errors: Failure[] }[];
+  files: { variant: number; tests: TestResult[]; errors: Failure[]; tampered: boolean }[];
   unhandled: Failure[];
 }
 
@@ -58,20 +58,35 @@ const test = z.object({ title: z.string(), state: z.string(), failures }).transf
 );
 
 const reportSchema: z.ZodType<Report> = z.object({
-  files: z.array(z.object({ project: z.string(), tests: z.array(test), errors: failures })),
+  files: z.array(z.object({ variant: z.number(), tests: z.array(test), errors: failures, tampered: z.boolean() })),
   unhandled: failures,
 });
 
 const MAX_REPORT_BYTES = 16 * 1024 * 1024;
 
 /** The report in `file`, unless it is missing or was written by anyone who does not hold `key`. */
-export function readReport(file: string, key: Uint8Array): Report | undefined {
+export function readReport(file: string, key: string): Report | undefined {
   const [report, mac] = [file, `${file}.mac`].map((path) => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     return stats?.isFile() && stats.size <= MAX_REPORT_BYTES ? readFileSync(path) : undefined;
   });
   if (!report || !mac?.equals(createHmac("sha256", key).update(report).digest())) return undefined;
   return reportSchema.safeParse(JSON.parse(String(report))).data;
+}
+
+const TAMPERED: Fault = { kind: "tampered", message: "a test is reported as passed, but did not pass", frames: [] };
+
+/** The part of a report that concerns one variant. */
+export function resultOf(report: Report, variant: number): Pick<RunResult, "tests" | "faults"> {
+  const file = report.files.find((each) => each.variant === variant);
+  if (file?.tampered) return { tests: [], faults: [TAMPERED] };
+  return {
+    tests: file?.tests ?? [],
+    faults: [
+      ...(file?.errors ?? []).map((failure): Fault => ({ ...failure, kind: "load" })),
+      ...report.unhandled.map((failure): Fault => ({ ...failure, kind: "unhandled" })),
+    ],
+  };
 }
 
 /** Whether one of a test's failures quotes `text`. */

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { type Lab, LESSON_FILES, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";
-import { type Assessment, assess, countPassed } from "../run/assess.ts";
+import type { Assessment } from "../run/assess.ts";
 import type { Problem } from "../run/problem.ts";
+import { TestProcess } from "../run/test-process.ts";
 import type { Context, Ui } from "../ui/ui.ts";
 import { labAfter } from "./current-lab.ts";
 import { type Observation, readProgress, updateSuite } from "./progress.ts";
@@ -28,10 +29,23 @@ export async function check(context: Context, lab: Lab, suite: Suite): Promise<b
 }
 
 /** Runs the student's starter, and records the result as their progress. */
-export async function observe(context: Context, lab: Lab, suite: Suite, signal?: AbortSignal): Promise<Assessment> {
-  // A progress file that must not be written is reported before the wait, not after it.
-  readProgress(context);
-  const assessment = await assess(lab, suite, sourceDir(lab, "starter"), { signal, env: context.ui.terminal.env });
+export async function observe(
+  context: Context,
+  lab: Lab,
+  suite: Suite,
+  signal?: AbortSignal,
+  warm: TestProcess = new TestProcess(lab, { env: context.ui.terminal.env }),
+): Promise<Assessment> {
+  let assessment: Assessment;
+  try {
+    // A progress file that must not be written is reported before the wait, not after it.
+    readProgress(context);
+    // The parser is slow to load, so that happens while vitest starts.
+    const { assess } = await import("../run/assess.ts");
+    assessment = await assess(lab, suite, sourceDir(lab, "starter"), { signal, warm });
+  } finally {
+    await warm.discard();
+  }
   signal?.throwIfAborted();
   const last: Observation = {
     fingerprint: assessment.fingerprint,
@@ -73,7 +87,7 @@ export function showAssessment(ui: Ui, lab: Lab, suite: Suite, assessment: Asses
     );
     ui.say(`  See ${where}`, `  参见 ${where}`);
   }
-  const passed = countPassed(tests);
+  const passed = tests.filter((test) => test.passed).length;
   ui.say(
     `\n${passed} of ${tests.length} passed.`,
     `\n共 ${tests.length} 项，通过 ${passed} 项。`,

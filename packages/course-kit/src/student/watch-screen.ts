@@ -1,6 +1,7 @@
 import { CourseError } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";
+import { TestProcess } from "../run/test-process.ts";
 import type { Context } from "../ui/ui.ts";
 import { observe, showAssessment, showHeading } from "./check.ts";
 import { hintAtFirstFailure } from "./hint.ts";
@@ -11,6 +12,8 @@ export class Screen {
   readonly #lab: Lab;
   readonly #suite: Suite;
   #running: AbortController | undefined;
+  /** Starts while the student types, so that a save does not wait for vitest. */
+  #warm: TestProcess | undefined;
   #hintWanted = false;
 
   constructor(context: Context, lab: Lab, suite: Suite) {
@@ -21,12 +24,14 @@ export class Screen {
 
   async rerun(): Promise<void> {
     const { ui } = this.#context;
-    this.stop();
+    this.#running?.abort();
+    const warm = this.#warm;
+    this.#warm = undefined;
     const { signal } = (this.#running = new AbortController());
     this.#startPage();
     ui.say("Running the tests…", "正在运行测试…", "dim");
     try {
-      const assessment = await observe(this.#context, this.#lab, this.#suite, signal);
+      const assessment = await observe(this.#context, this.#lab, this.#suite, signal, warm);
       if (ui.terminal.stdout.isTTY) this.#startPage();
       showAssessment(ui, this.#lab, this.#suite, assessment);
     } catch (error) {
@@ -36,6 +41,7 @@ export class Screen {
     this.#running = undefined;
     if (this.#hintWanted) this.hint();
     else this.#showKeys();
+    this.#warm = new TestProcess(this.#lab, { env: ui.terminal.env });
   }
 
   /** During a run the hint waits, because it is for the test that this run fails first. */
@@ -51,8 +57,9 @@ export class Screen {
     this.#showKeys();
   }
 
-  stop(): void {
+  async stop(): Promise<void> {
     this.#running?.abort();
+    await this.#warm?.discard();
   }
 
   #startPage(): void {

@@ -58,8 +58,7 @@ async function watchLab(context: Context, lab: Lab, suite: Suite, usePolling: bo
     return await takeKeys(context, lab, screen);
   } finally {
     clearTimeout(settling);
-    screen.stop();
-    await watcher.close();
+    await Promise.all([screen.stop(), watcher.close()]);
   }
 }
 

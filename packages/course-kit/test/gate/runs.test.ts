@@ -131,7 +131,7 @@ describe("the gate names", { timeout: 600_000 }, () => {
 
   test("a suite with no tests", async () => {
     const empty = await refuse({ "tests/lab.test.ts": suite() });
-    expect(empty.problems).toEqual([matching(/^starter: .*No test suite/), matching(/^solution: .*No test suite/)]);
+    expect(empty.problems).toEqual(["starter: no tests ran", "solution: no tests ran"]);
     expect(empty).toMatchObject({ observedTests: 0, pitfalls: { caught: 0 } });
   });
 

@@ -47,7 +47,10 @@ describe("check, hint and list", PATIENT, () => {
     writeSource(src, readSource(sourceDir(lab, "solution")));
     const tests = join(lab.dir, "tests", "lab.test.ts");
     const text = readFileSync(tests, "utf8");
-    writeText(tests, text.replace('test("traversal', 'test.skip("traversal').replace('test("size-limit', 'test("mine'));
+    writeText(
+      tests,
+      text.replace('test("traversal', 'test.skip("traversal').replace('test("size-limit', 'void ("size-limit'),
+    );
 
     const { code, output } = await run(["check", "08"]);
     expect(code).toBe(1);

@@ -35,6 +35,9 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
+      image-dimensions:
+        specifier: ^2.6.0
+        version: 2.6.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -260,6 +263,9 @@ importers:
       ignore:
         specifier: ^7.0.18
         version: 7.0.18
+      image-dimensions:
+        specifier: ^2.6.0
+        version: 2.6.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -1864,6 +1870,11 @@ packages:
   ignore@7.0.18:
     resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
     engines: {node: '>= 4'}
+
+  image-dimensions@2.6.0:
+    resolution: {integrity: sha512-j1cgVnvl0ltv7tYImMYMlrkYeDB43oSUiQv3zodkImsFbJWmJZ6M5e5N9k5/8zdMVjrtYzRbmcqTqpxvyh29vw==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -4345,6 +4356,8 @@ snapshots:
   ignore@5.3.2: {}
 
   ignore@7.0.18: {}
+
+  image-dimensions@2.6.0: {}
 
   inherits@2.0.4: {}
 

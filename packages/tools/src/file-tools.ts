@@ -1,7 +1,6 @@
 // Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
 
 import * as z from "zod";
-import { globSchema } from "./boundary/globs.ts";
 import { countFitting, RESULT_ROOM, withNote } from "./core/cut.ts";
 import { encodingSchema } from "./core/decode.ts";
 import { LIMITS } from "./core/limits.ts";
@@ -14,6 +13,7 @@ import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
   describeRules,
   describeSkipped,
+  globField,
   loggable,
   lowered,
   PAGE_ROOM,
@@ -89,7 +89,7 @@ export const readFileTool: ToolDefinition = defineTool({
 });
 
 const listFields = {
-  glob: globSchema.optional().describe('Only files that match: "src/**/*.ts" from the root, or "*.ts" at any depth'),
+  glob: globField.optional().describe('Only files that match: "src/**/*.ts" from the root, or "*.ts" at any depth'),
   maxDepth: positiveInteger.describe("1 lists only the folder's own entries"),
   maxEntries: positiveInteger,
   after: z.string().optional().describe("Go on after this path"),

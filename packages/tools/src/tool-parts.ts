@@ -1,13 +1,19 @@
 // Pieces that the built-in tool definitions share.
 import * as z from "zod";
 import type { FileRules } from "./boundary/file-rules.ts";
+import { globSchema } from "./boundary/globs.ts";
 import { parsePath } from "./boundary/path-syntax.ts";
 import { RESULT_ROOM, type TextLimits } from "./core/cut.ts";
 import { ToolError } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
 import type { Grant, ToolContext } from "./tool.ts";
 
-export const pathField: z.ZodString = z.string().describe("Relative to the workspace root");
+/** The fields in which the executor takes an absolute path inside the root as the relative one. */
+export const hostPathFields: z.core.$ZodRegistry<{ kind: "path" | "glob" }> = z.registry();
+
+export const pathField: z.ZodString = z.string().register(hostPathFields, { kind: "path" });
+
+export const globField: z.ZodString = globSchema.clone().register(hostPathFields, { kind: "glob" });
 
 export const positiveInteger: z.ZodOptional<z.ZodInt> = z.int().positive().optional();
 

@@ -82,6 +82,12 @@ export interface ToolDefinition<
   settings?: Settings;
   /** Its entry when there is no policy. Without one it is denied, like any tool that a policy does not name. */
   defaultPolicy?: Mode | ({ mode: Mode } & z.input<Settings>);
+  /** Repairs valid input where the schema cannot tell how. `toRelative` takes the root off a path inside it. */
+  repair?(
+    input: z.input<Input>,
+    grant: Grant<z.output<Settings>>,
+    toRelative: (path: string) => string,
+  ): z.input<Input>;
   /** The parts of a valid input that may be logged as they are. Every other key is logged as size and hash. */
   redact?(input: z.output<Input>, grant: Grant<z.output<Settings>> | undefined): Record<string, unknown>;
   /** The files to name in the audit log. */

@@ -11,7 +11,7 @@ import { type Action, type ActionsPolicy, actionsOf, actionsSchema, BUILT_IN_ACT
 import { checkArguments, redactArguments } from "./arguments.ts";
 import { showResult } from "./output.ts";
 import { commandResultSchema } from "./results.ts";
-import { wordSchema } from "./slots.ts";
+import { assignSlots, wordSchema } from "./slots.ts";
 
 function describeAction(action: Action): string {
   const facts = [action.description, action.sandbox && "sandboxed, no network", `${action.timeoutMs} ms`];
@@ -48,6 +48,14 @@ export const runCommandTool: ToolDefinition = defineTool({
     timeoutMs: positiveInteger,
   }),
   output: commandResultSchema,
+  repair(input, { settings }, toRelative) {
+    if (!input.args) return input;
+    const slots = assignSlots(actionsOf(settings.actions).get(input.command)?.args ?? [], input.args.map(String));
+    return {
+      ...input,
+      args: input.args.map((arg, at) => (slots[at]?.type === "path" ? toRelative(String(arg)) : arg)),
+    };
+  },
   redact({ command, args, timeoutMs }, grant) {
     const slots = actionsOf(grant?.settings.actions).get(command)?.args;
     return {

@@ -1,4 +1,4 @@
-// The first step of a request: parse it, find its tool, and validate its input.
+// The first step of a request: parse it, find its tool, and repair and validate its input.
 
 import * as z from "zod";
 import { ToolError, toToolError } from "../core/errors.ts";
@@ -9,13 +9,15 @@ import { validate } from "../core/validate.ts";
 import type { Grant, ToolDefinition } from "../tool.ts";
 import type { RequestedRecord } from "./audit.ts";
 import type { Registry } from "./registry.ts";
+import { relativeTo, repair } from "./repair.ts";
+import { workingCall } from "./working-call.ts";
 
 /** A request that names a permitted tool and has valid input. */
 export interface Admitted {
   tool: ToolDefinition;
   grant: Grant;
   input: Record<string, unknown>;
-  /** The input before defaults and transforms. */
+  /** The input once repaired, but before defaults and transforms. */
   sent: unknown;
 }
 
@@ -31,7 +33,7 @@ const requestSchema = z.strictObject({ tool: z.string(), input: z.unknown().opti
 const PLAIN_NAME = /^[a-z]{1,16}(?:[_-][a-z]{1,16}){0,3}$/;
 
 /** Never throws, whatever `request` is. */
-export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap<string, Grant>): Intake {
+export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap<string, Grant>, root: string): Intake {
   let name: string | null = null;
   let text = "";
   let sent: unknown;
@@ -48,8 +50,8 @@ export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap
     const denial = () => new ToolError("TOOL_DENIED", `The policy denies ${quote(tool.name)}`, { hint: hint() });
     let input: Admitted["input"];
     try {
-      if (typeof sent === "string") sent = parseJson(sent, "input");
-      input = validate(tool.input, sent, `input for ${tool.name}`);
+      if (typeof sent === "string") sent = sent.trim() === "" ? {} : (parseJson(sent, "input") ?? {});
+      ({ sent, input } = checkInput(tool, grant, sent, root));
     } catch (error) {
       // The policy speaks first: a denied tool does not teach its schema.
       throw grant ? error : denial();
@@ -59,6 +61,21 @@ export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap
   } catch (error) {
     return { logged: { tool: name, input: digestOr(sent, text) }, verdict: toToolError(error, "Checking the request") };
   }
+}
+
+/** Policy, approval and audit all see the repaired input, so what they judge and record is what runs. */
+function checkInput(tool: ToolDefinition, grant: Grant | undefined, given: unknown, root: string) {
+  const toRelative = relativeTo(root);
+  const check = (sent: unknown) => {
+    try {
+      return { sent, input: validate(tool.input, sent, `input for ${tool.name}`) };
+    } catch (error) {
+      if (!(error instanceof ToolError)) throw error;
+      throw new ToolError(error.code, error.reason, { hint: workingCall(tool, sent, toRelative) });
+    }
+  };
+  const checked = check(repair(tool.input, given, toRelative));
+  return tool.repair && grant ? check(tool.repair(checked.sent as Admitted["input"], grant, toRelative)) : checked;
 }
 
 /** JSON can be nested too deep to be written out again. Then the text that it came in stands for it. */

@@ -45,7 +45,7 @@ export class RequestRun {
   async execute(request: unknown): Promise<Outcome> {
     const { registry, grants, sinks, context, policyHash } = this.#state;
     const started = performance.now();
-    const { logged, verdict } = takeIn(request, registry, grants);
+    const { logged, verdict } = takeIn(request, registry, grants, this.#state.root);
     const header = <Phase>(phase: Phase) =>
       ({ v: 1, time: new Date().toISOString(), id: this.#id, phase, tool: logged.tool }) as const;
     const ending = () => ({ durationMs: Math.round(performance.now() - started), approver: this.#approver });

@@ -181,7 +181,7 @@ test("no request makes execute throw, or puts a planted secret or a host path in
     "b.txt",
     ".",
     ".env",
-    `${root}/${secret}`,
+    `${root}-secret/${secret}`,
     `../${secret}`,
     `https://h/.git/?k=${secret}`,
   );

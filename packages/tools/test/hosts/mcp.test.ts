@@ -46,7 +46,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
       expect(JSON.stringify(refused)).not.toContain(SECRET);
     }
     expect(outcomes().slice(1)).toEqual(refusals.map(([name, , code]) => `${name} ${code}`));
-    expect((await call("read_file", { path: join(root, "a.txt") })).text).toMatch(/\nHint: .*a\.txt/);
+    expect((await call("read_file", { path: join(root, "a.txt") })).text).toBe("one\n");
   });
 
   test("shows the diff, and runs only what was shown and accepted", async () => {

@@ -1,0 +1,121 @@
+// For input that was refused: the call that would work. It is only suggested, because it rests on a guess.
+
+import { isAbsolute } from "node:path";
+import type * as z from "zod";
+import { escapeLine, quote } from "../core/escape.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { accepts, isRecord, repair, type ToRelative, unwrap } from "./repair.ts";
+
+type Fields = Record<string, unknown>;
+type Shape = z.core.$ZodShape;
+
+/** Our keys, and what other agents' tools call them, in lower case with no "_" or "-". */
+const OTHER_NAMES: Record<string, string> = {
+  path: "filepath file filename targetfile absolutepath relativepath dir directory dirpath targetdirectory folder",
+  startLine: "offset start line fromline linestart",
+  lineCount: "limit lines numlines maxlines",
+  maxEntries: "limit maxresults",
+  maxMatches: "limit maxresults headlimit maxcount",
+  maxDepth: "depth",
+  pattern: "query regex search",
+  glob: "pattern include includepattern filepattern globpattern",
+  exclude: "ignore excludepattern excludepatterns",
+  ignoreCase: "i caseinsensitive",
+  literal: "fixedstrings",
+  context: "c a b contextlines",
+  lineNumbers: "n",
+  mode: "outputmode",
+  content: "contents text filetext",
+  oldText: "oldstring oldstr old search find",
+  newText: "newstring newstr new replace replacement",
+  patch: "input diff patchtext",
+  from: "source src oldpath sourcepath path",
+  to: "destination dest newpath destinationpath target",
+  command: "cmd action script",
+  args: "arguments argv",
+  cwd: "workdir directory dirpath workingdirectory",
+  changeId: "id",
+};
+const SHOWN_CHARACTERS = 200;
+const SHOWN_KEYS = 20;
+
+const plain = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
+
+/** A hint for refused input: the same call with our names in it if that is valid, and otherwise the tool's keys. */
+export function workingCall(tool: ToolDefinition, sent: unknown, toRelative: ToRelative): string {
+  const { shape } = tool.input;
+  if (isRecord(sent) && Object.keys(sent).length <= SHOWN_KEYS) {
+    const leftOut: string[] = [];
+    const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative);
+    const call = accepts(tool.input, guess) ? escapeLine(JSON.stringify(guess, shorten)) : undefined;
+    if (call && call.length < 10 * SHOWN_CHARACTERS) {
+      const elided = call.includes('"…"') ? ' Put your own text in place of "…".' : "";
+      const lost = leftOut.length > 0 ? ` There is no ${leftOut.map(quote).join(" or ")}: ${usage(tool)}` : "";
+      return `Send ${call}${elided}${lost}`;
+    }
+  }
+  return usage(tool);
+}
+
+function usage({ name, input }: ToolDefinition): string {
+  return `${name} takes ${signature(input.shape)}.`;
+}
+
+/** Such as `{path, edits: [{oldText, newText}], dryRun?}`. */
+function signature(shape: Shape): string {
+  const keys = Object.entries(shape).map(([key, field]) => {
+    const item = itemShape(field);
+    return `${key}${accepts(field, undefined) ? "?" : ""}${item ? `: [${signature(item)}]` : ""}`;
+  });
+  return `{${keys.join(", ")}}`;
+}
+
+function translate(shape: Shape, sent: Fields, leftOut: string[]): Fields {
+  const fields: Fields = {};
+  const strays: Fields = Object.create(null);
+  for (const [key, value] of Object.entries(sent)) {
+    const ours = ourName(shape, key);
+    if (ours === undefined || (ours !== key && Object.hasOwn(sent, ours))) strays[key] = value;
+    else {
+      const item = itemShape(shape[ours] as z.core.$ZodType);
+      const translateItem = (one: unknown) => (item && isRecord(one) ? translate(item, one, leftOut) : one);
+      fields[ours] = Array.isArray(value) ? value.map(translateItem) : value;
+    }
+  }
+  // Keys such as "old_string" belong in the one item of a list that was left out.
+  for (const [key, field] of Object.entries(shape)) {
+    const item = itemShape(field);
+    if (item && !Object.hasOwn(fields, key)) return { ...fields, [key]: [translate(item, strays, leftOut)] };
+  }
+  leftOut.push(...Object.keys(strays));
+  return fields;
+}
+
+function ourName(shape: Shape, key: string): string | undefined {
+  const keys = Object.keys(shape);
+  return (
+    keys.find((ours) => plain(ours) === plain(key)) ??
+    keys.find((ours) => Object.hasOwn(OTHER_NAMES, ours) && OTHER_NAMES[ours]?.split(" ").includes(plain(key)))
+  );
+}
+
+/** Other tools name a window's last line, and ours counts its lines. */
+function withLineCount(sent: Fields): Fields {
+  const keyFor = (...names: string[]) => Object.keys(sent).find((key) => names.includes(plain(key))) ?? "";
+  const [range, start, end] = [keyFor("viewrange"), keyFor("startline"), keyFor("endline")];
+  if (!range && !end) return sent;
+  const [first = 1, last] = Array.isArray(sent[range]) ? sent[range] : [sent[start], sent[end]];
+  const rest = Object.entries(sent).filter(([key]) => ![range, start, end].includes(key));
+  return { ...Object.fromEntries(rest), startLine: first, ...(last >= first && { lineCount: last - first + 1 }) };
+}
+
+function itemShape(field: z.core.$ZodType): Shape | undefined {
+  const list = unwrap(field)._zod.def;
+  const item = list.type === "array" ? unwrap(list.element)._zod.def : undefined;
+  return item?.type === "object" ? item.shape : undefined;
+}
+
+/** Long text is not sent back, and neither is a host path. */
+function shorten(_: string, value: unknown): unknown {
+  return typeof value === "string" && (value.length > SHOWN_CHARACTERS || isAbsolute(value)) ? "…" : value;
+}

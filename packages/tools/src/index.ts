@@ -2,6 +2,7 @@
 
 export type { FileRules } from "./boundary/file-rules.ts";
 export { DEFAULT_PROTECTED } from "./boundary/protected-paths.ts";
+export { RUN_BY_OTHERS } from "./boundary/run-by-others.ts";
 export type { ChangeSummary } from "./changes/change.ts";
 export {
   applyPatch,
@@ -53,6 +54,7 @@ export {
   type Effect,
   type Grant,
   type Mode,
+  type MustAsk,
   type Prepared,
   type Preview,
   type ToolContext,

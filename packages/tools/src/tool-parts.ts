@@ -1,12 +1,12 @@
 // Pieces that the built-in tool definitions share.
 import * as z from "zod";
-import type { FileRules } from "./boundary/file-rules.ts";
+import type { FileRules, Rules } from "./boundary/file-rules.ts";
 import { globSchema } from "./boundary/globs.ts";
 import { parsePath } from "./boundary/path-syntax.ts";
 import { RESULT_ROOM, type TextLimits } from "./core/cut.ts";
 import { ToolError } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
-import type { Grant, ToolContext } from "./tool.ts";
+import type { Grant, MustAsk, ToolContext } from "./tool.ts";
 
 /** The fields in which the executor takes an absolute path inside the root as the relative one. */
 export const hostPathFields: z.core.$ZodRegistry<{ kind: "path" | "glob" }> = z.registry();
@@ -68,4 +68,13 @@ export function describeSkipped(skipped: readonly { path: string; code: string }
 /** A path on a line of its own. One with a line feed in it could otherwise pass for two. */
 export function showPath(path: string): string {
   return escapeLine(path) === path ? path : escapeLine(JSON.stringify(path));
+}
+
+/** For `Prepared.mustAsk`: the question that a change to these files raises, if other programs run any of them. */
+export function mustAskAbout(rules: Rules, paths: readonly string[]): MustAsk | undefined {
+  const [first, ...more] = [...new Set(paths)].filter((path) => rules.isRunByOthers(path));
+  if (first === undefined) return undefined;
+  const reason = `other programs run ${quote(first)}${more.length > 0 ? ` and ${more.length} more` : ""}`;
+  const remedy = 'The user can make the change, or name the path under "files.skipAsk" in the policy.';
+  return { reason, hint: `A person must approve this, since ${reason}, and no one can be asked. ${remedy}` };
 }

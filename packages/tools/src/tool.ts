@@ -47,6 +47,14 @@ export interface Preview {
   detail?: string;
 }
 
+/** Why a person must see a request. */
+export interface MustAsk {
+  /** A few words for the person, shown after the summary. */
+  reason: string;
+  /** For the model, when no one can be asked. */
+  hint?: string;
+}
+
 /** A request that has been checked and has changed nothing yet. */
 export interface Prepared<Result> {
   /** A string is a summary. */
@@ -55,6 +63,8 @@ export interface Prepared<Result> {
   needs?: readonly string[];
   /** Takes the place of the tool's own mode for this request. A denied tool is never prepared. */
   mode?: Mode;
+  /** Forces a question, whatever the mode and whatever was approved beforehand. */
+  mustAsk?: MustAsk;
   /** Does exactly what was previewed. Only when no one `wasAsked` may it plan again on what it finds. */
   run(approval: { wasAsked: boolean }): Result | Promise<Result>;
 }

@@ -2,7 +2,7 @@
 
 import { join, resolve } from "node:path";
 import * as z from "zod";
-import { compileRules, type FileRules, type PathKind, type Rules } from "./boundary/file-rules.ts";
+import type { FileRules, PathKind, Rules } from "./boundary/file-rules.ts";
 import { notFound } from "./boundary/not-found.ts";
 import { notAFile } from "./boundary/open-file.ts";
 import { parsePath, type WorkspacePath } from "./boundary/path-syntax.ts";
@@ -10,6 +10,8 @@ import { notAFolder, Walk } from "./boundary/walk.ts";
 import { ToolError, throwIfAborted, toToolError } from "./core/errors.ts";
 import { quote } from "./core/escape.ts";
 import { signalSchema, validate } from "./core/validate.ts";
+import { stateFolder } from "./system/state-folder.ts";
+import { workspaceRules } from "./system/workspace-rules.ts";
 
 /** What every function takes. */
 export interface CommonOptions {
@@ -31,18 +33,21 @@ export interface ResolvedPath extends WorkspacePath {
 }
 
 export const commonFields: { rules: z.ZodOptional<z.ZodType<FileRules>>; signal: typeof signalSchema } = {
-  // `compileRules` checks them.
+  // `workspaceOf` checks them.
   rules: z.custom<FileRules>().optional(),
   signal: signalSchema,
 };
 const optionsSchema = z.strictObject(commonFields);
 
-export function workspaceOf(root: unknown, { rules, signal }: CommonOptions): Workspace {
+/** Every function and tool starts here, so this is the one place where protection is set up. */
+export function workspaceOf(root: unknown, options: CommonOptions & { stateDir?: string }): Workspace {
+  const { rules, signal, stateDir } = options;
   if (typeof root !== "string" || root === "" || root.includes("\0")) {
     throw new ToolError("INVALID_INPUT", "The workspace root must be a folder's path");
   }
   throwIfAborted(signal);
-  return { root: resolve(root), rules: compileRules(rules), signal };
+  const absolute = resolve(root);
+  return { root: absolute, rules: workspaceRules(absolute, rules, stateFolder(stateDir)), signal };
 }
 
 /**

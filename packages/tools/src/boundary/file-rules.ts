@@ -4,7 +4,10 @@ import * as z from "zod";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { validate } from "../core/validate.ts";
-import { globBase, globSchema, type PathTest, rootedGlobs, sharesBranch } from "./globs.ts";
+import { type ChangeRules, changeRules } from "./change-rules.ts";
+import { type DiskFacts, NO_FACTS } from "./disk-facts.ts";
+import { globBase, type PathTest, rootedGlobs, ruleGlobSchema, sharesBranch } from "./globs.ts";
+import { nameOf } from "./path-syntax.ts";
 import { type Protection, protection } from "./protected-paths.ts";
 
 /** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
@@ -13,6 +16,10 @@ export interface FileRules {
   protect?: readonly string[];
   /** Globs to lift from `protect` and the defaults. */
   unprotect?: readonly string[];
+  /** Globs that can be read but never changed. */
+  readOnly?: readonly string[];
+  /** Globs to lift from the files that other programs run, so that a change to one follows its tool's mode. */
+  skipAsk?: readonly string[];
   /** Only files with these endings, such as ".ts"; "" stands for a name with none. */
   extensions?: readonly string[];
   /** Only files that match one of these globs from the root, or lie in a folder that one names. */
@@ -23,12 +30,14 @@ export interface FileRules {
   hardLinks?: "allow" | "refuse";
 }
 
-const globs = z.array(globSchema).optional();
+const globs = z.array(ruleGlobSchema).optional();
 const extension = z.string().regex(/^(?:\.[^/\\*]+)?$/, { error: 'expected an ending such as ".ts", or "" for none' });
 
 export const ruleFields: { [Key in keyof FileRules]-?: z.ZodType<FileRules[Key]> } = {
   protect: globs,
   unprotect: globs,
+  readOnly: globs,
+  skipAsk: globs,
   extensions: z.array(extension).optional(),
   paths: globs,
   reserved: z.array(z.string()).optional(),
@@ -38,17 +47,20 @@ const rulesSchema = z.strictObject(ruleFields);
 
 export type PathKind = "file" | "folder";
 
-/** `FileRules`, ready to apply. */
+/** `FileRules`, ready to apply. Each query takes a workspace path, and the path need not exist. */
 export class Rules {
   readonly protection: Protection;
   readonly refusesHardLinks: boolean;
   readonly #given: FileRules;
   readonly #matchesPaths: PathTest | undefined;
   readonly #pathBases: string[] | undefined;
+  readonly #disk: DiskFacts;
+  #changeRules: ChangeRules | undefined;
 
-  constructor(given: FileRules) {
+  constructor(given: FileRules, disk: DiskFacts = NO_FACTS) {
     const { protect = [], unprotect = [], reserved = [], paths } = given;
-    this.protection = protection([...protect], [...unprotect], [...reserved]);
+    this.protection = protection([...protect], [...unprotect], [...reserved], disk);
+    this.#disk = disk;
     this.refusesHardLinks = given.hardLinks === "refuse";
     this.#given = given;
     this.#matchesPaths = paths && rootedGlobs(paths.flatMap(withContents));
@@ -69,7 +81,49 @@ export class Rules {
   }
 
   checkUnprotected(path: string, asked: string): void {
-    if (this.protection.covers(path)) throw new ToolError("PROTECTED_PATH", `${subject(path, asked)} is protected`);
+    if (!this.protection.covers(path)) return;
+    const hint = this.protection.isReserved(path)
+      ? undefined
+      : 'If it holds no secret, the user can name it under "unprotect" in the file rules.';
+    throw new ToolError("PROTECTED_PATH", `${subject(path, asked)} is protected`, { hint });
+  }
+
+  /** Whether it can be read but never changed: `readOnly` names it, or it is the code that enforces these rules. */
+  isReadOnly(path: string): boolean {
+    return this.#forChanges.isOwnCode(path) || this.#forChanges.isReadOnly(path);
+  }
+
+  /** Throws if it is read-only. */
+  checkWritable(path: string, asked: string = path): void {
+    if (this.#forChanges.isOwnCode(path)) {
+      throw new ToolError("PROTECTED_PATH", `${subject(path, asked)} is reserved: these tools run on it`);
+    }
+    if (this.#forChanges.isReadOnly(path)) {
+      const hint = 'The file rules name it under "readOnly".';
+      throw new ToolError("PATH_NOT_ALLOWED", `${subject(path, asked)} is read-only`, { hint });
+    }
+  }
+
+  /** Whether a change to it must be put to a person: other programs run it, and `skipAsk` does not lift it. */
+  isRunByOthers(path: string): boolean {
+    return this.#forChanges.isRunByOthers(path);
+  }
+
+  /** The same rules, with another judge of what is harmless despite its name. */
+  withHarmless(isHarmless: PathTest): Rules {
+    return new Rules(this.#given, { ...this.#disk, isHarmless });
+  }
+
+  /** Has the next question about a change look at the disk again, since git's configuration may have changed. */
+  afresh(): this {
+    this.#changeRules = undefined;
+    return this;
+  }
+
+  /** Built on first use, so that a read does not pay for it. */
+  get #forChanges(): ChangeRules {
+    const { readOnly = [], skipAsk = [] } = this.#given;
+    return (this.#changeRules ??= changeRules(readOnly, skipAsk, this.#disk));
   }
 
   allows(path: string, kind: PathKind): boolean {
@@ -93,7 +147,7 @@ export class Rules {
 
   #hasExtension(path: string): boolean {
     if (!this.#given.extensions) return true;
-    const name = path.slice(path.lastIndexOf("/") + 1).toLowerCase();
+    const name = nameOf(path).toLowerCase();
     return this.#given.extensions.some((end) => (end ? name.endsWith(end.toLowerCase()) : !name.includes(".", 1)));
   }
 }
@@ -110,9 +164,13 @@ function subject(path: string, asked: string): string {
 const CACHED_RULES = 64;
 const cache = new Map<string, Rules>();
 
-/** Compiling globs costs more than a read, so equal rules share one `Rules`. */
-export function compileRules(rules: unknown = {}): Rules {
-  const given = validate(rulesSchema, rules, "rules");
+export function checkRules(rules: unknown = {}): FileRules {
+  return validate(rulesSchema, rules, "rules");
+}
+
+/** Rules that judge by name alone. For a real workspace use `workspaceOf`, whose rules also know what is on its disk. */
+export function compileRules(rules?: unknown): Rules {
+  const given = checkRules(rules);
   const key = JSON.stringify(given);
   if (cache.size >= CACHED_RULES) cache.clear();
   const compiled = cache.get(key) ?? new Rules(given);

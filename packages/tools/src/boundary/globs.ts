@@ -3,6 +3,7 @@
 import picomatch from "picomatch";
 import * as z from "zod";
 import { isInside } from "../core/inside.ts";
+import { fold, levelsOf, nameOf } from "./path-syntax.ts";
 
 const GLOB_CHARACTERS = 1_024;
 
@@ -17,6 +18,22 @@ export const globSchema: z.ZodString = z
   .refine((glob) => !/\\(?![?[\]{}()!+@|,\\])/.test(glob), {
     error: 'expected "/" between the names of a glob; "\\" only escapes a bracket, and a star itself is "[*]"',
   });
+
+/** A glob in the file rules. A slip there would match nothing, and so protect nothing, without a word. */
+export const ruleGlobSchema: z.ZodString = globSchema
+  .refine((glob) => !/(?:^|[/{,])\s|\s(?:$|[/},])|[\p{Cc}\u200B\uFEFF]/u.test(glob) || isList(glob), {
+    error: 'expected no space or invisible character at either end of a name; a space that belongs there is "[ ]"',
+  })
+  .refine((glob) => !isList(glob), {
+    error: 'expected one glob in each string, as in ["a", "b"], with its braces closed; a comma in a name is "[,]"',
+  })
+  .refine((glob) => !/^(?:~|\$\{?HOME\}?|%\w+%)\//.test(glob), { error: "expected a glob from the workspace root" });
+
+function isList(glob: string): boolean {
+  let rest = glob.replace(/\\.|\[[^\]]+\]/gs, "x");
+  while (/\{[^{}]*\}/.test(rest)) rest = rest.replace(/\{[^{}]*\}/g, "x");
+  return /[,;，；{}]/.test(rest);
+}
 
 export type PathTest = (path: string) => boolean;
 
@@ -35,12 +52,20 @@ export function rootedGlobs(globs: readonly string[], ignoreCase = false): PathT
 
 /** As in .gitignore, a glob with no slash before its end matches a name at any depth; others match from the root. */
 export function floatingGlobs(globs: readonly string[], ignoreCase = false): PathTest {
+  if (globs.length === 0) return () => false;
   const byName = rootedGlobs(globs.filter(isNameGlob), ignoreCase);
   const byPath = rootedGlobs(
     globs.filter((glob) => !isNameGlob(glob)),
     ignoreCase,
   );
-  return (path) => byName(path.slice(path.lastIndexOf("/") + 1)) || byPath(path);
+  return (path) => byName(nameOf(path)) || byPath(path);
+}
+
+/** Matches a path, or any folder above it, in any letter case and Unicode form. */
+export function caselessGlobs(globs: readonly string[]): PathTest {
+  if (globs.length === 0) return () => false;
+  const matches = floatingGlobs(globs.map(fold), true);
+  return (path) => levelsOf(fold(path)).some(matches);
 }
 
 export function isNameGlob(glob: string): boolean {

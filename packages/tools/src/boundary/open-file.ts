@@ -23,7 +23,8 @@ export class OpenFile {
     const opened = fstatSync(this.#descriptor);
     this.identity = opened;
     // Only the portable walk can get here with another file than it checked.
-    if (opened.ino !== handle.stats.ino || opened.dev !== handle.stats.dev) {
+    // `dev` is left out: in some versions of Node on Windows, `lstat` and `fstat` disagree on it.
+    if (opened.ino !== handle.stats.ino) {
       this.close();
       throw new ToolError("STALE_CONTENT", `${quote(path)} was replaced while it was being opened`);
     }

@@ -45,6 +45,22 @@ export function joinPath(folder: string, name: string): string {
   return folder === "" ? name : `${folder}/${name}`;
 }
 
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Removes the differences that macOS's file systems overlook: there `.ſsh` and `.g\u200Cit` open `.ssh` and `.git`. */
+export function fold(path: string): string {
+  if (!/[^ -~]/.test(path)) return path;
+  const visible = path.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  return visible.toUpperCase().toLowerCase().normalize("NFC");
+}
+
+/** Equal for any two paths that some disk takes for the same. */
+export function caseless(path: string): string {
+  return fold(path).toLowerCase();
+}
+
 /** Each folder on the way to `path`, then `path` itself. The root has none. */
 export function levelsOf(path: string): string[] {
   const levels: string[] = [];

@@ -1,53 +1,82 @@
-// Which names hold secrets, such as .env and .ssh, and so are protected from every tool.
+// Which paths hold secrets, such as .env and .ssh, and so are protected from every tool.
 
 import { isInside } from "../core/inside.ts";
-import { floatingGlobs, isNameGlob, type PathTest } from "./globs.ts";
-import { levelsOf } from "./path-syntax.ts";
+import { originalsOf } from "./backup-names.ts";
+import type { DiskFacts } from "./disk-facts.ts";
+import { floatingGlobs, isNameGlob, type PathTest, rootedGlobs } from "./globs.ts";
+import { caseless, fold, levelsOf, nameOf } from "./path-syntax.ts";
 
-/** What no tool may touch unless `unprotect` says so. An entry with "!" is an exception to the others. */
+/**
+ * What no tool may touch unless `unprotect` says so, and neither may it touch a backup or a copy of one.
+ * An entry with "!" is an exception to the others.
+ */
 export const DEFAULT_PROTECTED: readonly string[] = Object.freeze([
   ".git",
-  "{.env,.env.*,.envrc}",
-  "!.env.{example,sample,template}",
-  "!.env.*.{example,sample,template}",
-  "!.env.{ts,mts,cts,js,mjs,cjs}",
-  "!.env.*.{ts,mts,cts,js,mjs,cjs}",
-  "id_{rsa,dsa,ecdsa,ed25519,ecdsa_sk,ed25519_sk}",
-  "*.{pem,key,p12,pfx,ppk,jks,keystore}",
-  "{.ssh,.gnupg,.aws,.azure,.kube}",
-  "{.netrc,_netrc,.npmrc,.pypirc,.pgpass,.htpasswd,.git-credentials,.vault-token}",
-  "**/{.docker/config.json,.config/gh,.config/gcloud,.cargo/credentials,.cargo/credentials.toml}",
+  "{.env,.env.*,.env-*,.env_*,.env[0-9],*.env,.envrc,.envrc.*,.dev.vars,.dev.vars.*,.flaskenv,.Renviron,.secrets}",
+  "*.env.{local,dev,development,test,staging,prod,production}",
+  "id_{rsa,dsa,ecdsa,ed25519}{,[-_0-9]*}",
+  "ssh_host_*_key",
+  "*.{pem,key,p8,pk8,p12,pkcs12,pfx,ppk,jks,keystore,kdbx,keytab,ovpn,publishsettings}",
+  "{*.tfstate,*.tfstate.*,*.tfvars,*.tfvars.json,.terraformrc,terraform.rc,credentials.tfrc.json}",
+  "{,*[-_.]}service{,-,_}account{,[-_.]*,key}.json",
+  "{client_secret*,*-firebase-adminsdk-*,*[-_.]credentials,local.settings}.json",
+  "{,.}{credentials,secrets}.{json,yml,yaml,toml}",
+  "{kubeconfig,*.kubeconfig,kubeconfig.{yml,yaml,json},rclone.conf,wp-config.php,key.properties,keystore.properties}",
+  "{.ssh,.gnupg,.aws,.kube,.oci,.password-store}",
+  "{.netrc,_netrc,.npmrc,.pypirc,.pgpass,.my.cnf,.htpasswd,.git-credentials,.dockercfg,.s3cfg,.boto,.sentryclirc}",
+  "{.vault-token,.vault[-_]pass,.vault[-_]pass.txt,.vault[-_]password,.databrickscfg,.*sh_history,.*sql_history}",
+  "**/{.docker/config.json,.config/gh,.config/gcloud,.cargo/credentials,.gem/credentials,.m2/settings.xml}",
+  "**/{.azure/*.{json,bin},.azure/credentials,.codex/auth.json,.composer/auth.json,.gemini/oauth_creds.json}",
+  // Templates, public keys, and source code.
+  "!{*.env*,.dev.vars*}[-_.]{example,sample,template,dist,defaults,schema}",
+  "!{,*[-_.]}{example,sample,template}.{env,tfvars}",
+  "!{.env,id_}*.{pub,md,ts,mts,cts,js,mjs,cjs,py,go,rs,c,h}",
 ]);
 
 const isException = (glob: string) => glob.startsWith("!");
-const matchesDefault = floatingGlobs(
-  DEFAULT_PROTECTED.filter((glob) => !isException(glob)),
+const listed = DEFAULT_PROTECTED.filter((glob) => !isException(glob));
+const exceptions = DEFAULT_PROTECTED.filter(isException).map((glob) => glob.slice(1));
+const matchesName = rootedGlobs(listed.filter(isNameGlob), true);
+const matchesException = rootedGlobs(exceptions, true);
+const matchesInDotFolder = rootedGlobs(
+  listed.filter((glob) => !isNameGlob(glob)).map((glob) => glob.slice("**/".length)),
   true,
 );
-const matchesException = floatingGlobs(
-  DEFAULT_PROTECTED.filter(isException).map((glob) => glob.slice(1)),
-  true,
-);
+
+/** A sandbox asks this of every entry in the workspace, so only the last two names are looked at. */
+function isDefault(path: string): boolean {
+  const name = nameOf(path);
+  if (matchesName(name)) return !matchesException(name);
+  if (name === path) return false;
+  const folder = path.lastIndexOf("/", path.length - name.length - 2) + 1;
+  return path[folder] === "." && matchesInDotFolder(path.slice(folder));
+}
 
 export interface Protection {
   /** Whether the path, or any folder above it, is protected. */
   covers: PathTest;
   /** The same for a path whose folder is known not to be covered, and quicker. */
   coversEntry: PathTest;
-  /** Whether a reserved path lies beyond it. Replacing such a link would put another file under the reserved name. */
+  /** Whether no setting can lift its protection. */
+  isReserved: PathTest;
+  /** Whether a reserved path or a protected link's target lies beyond it. Replacing such a link would swap that file. */
   leadsToReserved: PathTest;
 }
 
-export function protection(protect: string[], unprotect: string[], reserved: string[]): Protection {
+export function protection(protect: string[], unprotect: string[], reserved: string[], disk: DiskFacts): Protection {
   const matchesProtect = floatingGlobs(protect.map(fold), true);
   // Lifting is exact in letter case, so that it never reaches further than was written.
   const liftsName = floatingGlobs(unprotect.filter(isNameGlob));
   const liftsPath = floatingGlobs(unprotect.filter((glob) => !isNameGlob(glob)));
-  const reservedPaths = reserved.map(caseless);
+  const reservedPaths = [...reserved, ...disk.reserved].map(caseless);
+  const targets = new Set<string>();
 
   const isListed = (path: string) => {
     const folded = fold(path);
-    return (matchesDefault(folded) && !matchesException(folded)) || matchesProtect(folded);
+    if (matchesProtect(folded) || (targets.size > 0 && targets.has(folded.toLowerCase()))) return true;
+    const originals = originalsOf(folded);
+    if (originals.some(matchesProtect)) return true;
+    return (isDefault(folded) || originals.some(isDefault)) && !disk.isHarmless(path);
   };
   const isReserved = (path: string) => reservedPaths.some((kept) => isInside(kept, caseless(path)));
   const covers = (path: string) => {
@@ -56,20 +85,12 @@ export function protection(protect: string[], unprotect: string[], reserved: str
     // A name lifts itself and what it holds. Only a path can reach into a protected folder: "*.pem" does not open .ssh.
     return first !== -1 && !levels.slice(0, first + 1).some(liftsName) && !levels.some(liftsPath);
   };
+  // With `.env -> config/dev.conf`, the secret is in config/dev.conf.
+  for (const target of disk.targetsOf(covers)) targets.add(caseless(target));
   return {
     covers: (path) => isReserved(path) || covers(path),
     coversEntry: (path) => isReserved(path) || (isListed(path) && covers(path)),
-    leadsToReserved: (path) => reservedPaths.some((kept) => isInside(caseless(path), kept)),
+    isReserved,
+    leadsToReserved: (path) => [...reservedPaths, ...targets].some((kept) => isInside(caseless(path), kept)),
   };
-}
-
-function caseless(path: string): string {
-  return fold(path).toLowerCase();
-}
-
-/** Removes the differences that macOS's file systems overlook: there `.ſsh` and `.g\u200Cit` open `.ssh` and `.git`. */
-function fold(path: string): string {
-  if (!/[^ -~]/.test(path)) return path;
-  const visible = path.replace(/\p{Default_Ignorable_Code_Point}/gu, "");
-  return visible.toUpperCase().toLowerCase().normalize("NFC");
 }

@@ -6,6 +6,7 @@ import { systemCode, ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { pathInside } from "../core/inside.ts";
 import { LIMITS } from "../core/limits.ts";
+import { diskSpelling } from "./disk-spelling.ts";
 import { childAddress, type Handle, opener } from "./handles.ts";
 
 export interface WalkOptions {
@@ -85,7 +86,7 @@ export class Walk {
 
   #stepDown(name: string): void {
     try {
-      this.trail.push(opener.openChild(this.last, name));
+      this.trail.push(openAsSpelled(this.last, name));
     } catch (error) {
       if (systemCode(error) !== "ENOENT") throw error;
       this.missing.push(name);
@@ -136,6 +137,18 @@ export class Walk {
       }
       here = join(here, name);
     }
+  }
+}
+
+/** The rules must judge the name that the disk keeps, and not an alias of it. */
+function openAsSpelled(folder: Handle, name: string): Handle {
+  const child = opener.openChild(folder, name);
+  let spelling: string | undefined;
+  try {
+    spelling = diskSpelling(folder, child);
+    return spelling === child.name ? child : opener.openChild(folder, spelling);
+  } finally {
+    if (spelling !== child.name) child.close();
   }
 }
 

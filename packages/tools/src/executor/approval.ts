@@ -11,6 +11,8 @@ export interface ApprovalRequest {
   effect: Effect;
   /** The tools whose "ask" raised the question: this one, or others whose work the request also does. */
   askedBy: string[];
+  /** Set when the request asks whatever the policy says. An earlier "always" must not answer it. */
+  mustAsk?: true;
   /** One line, safe to print in a terminal. */
   summary: string;
   /** The summary and, below it, any detail such as a diff. Whole, and safe to print in a terminal. */

@@ -24,14 +24,14 @@ export interface Policy {
 }
 
 const modeSchema = z.enum(["allow", "ask", "deny"]);
-const { paths, extensions, protect, unprotect, hardLinks } = ruleFields;
+const { paths, extensions, protect, unprotect, readOnly, skipAsk, hardLinks } = ruleFields;
 const maxBytes = z.int().positive().max(LIMITS.maxBytesCeiling).optional();
 
 const outlineSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1, { error: "expected 1, the only version that this release reads" }),
   tools: z.record(z.string(), z.unknown(), { error: "expected an object with an entry for each permitted tool" }),
-  files: z.strictObject({ maxBytes, protect, unprotect, extensions, hardLinks }).optional(),
+  files: z.strictObject({ maxBytes, protect, unprotect, readOnly, skipAsk, extensions, hardLinks }).optional(),
 });
 const entrySchema = z.looseObject(
   { mode: modeSchema, paths, extensions },

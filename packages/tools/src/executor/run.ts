@@ -27,6 +27,8 @@ export interface ExecutorState {
   onUnexpectedError?(error: unknown): void;
 }
 
+type Question = Pick<Prepared<unknown>, "preview" | "mustAsk">;
+
 export class RequestRun {
   readonly #id = randomUUID();
   readonly #warnings: string[] = [];
@@ -91,6 +93,7 @@ export class RequestRun {
     if (ownMode === "deny") throw new ToolError("TOOL_DENIED", "The policy denies this request");
     if (ownMode !== "allow") asking.unshift(admitted.tool.name);
     const askedBy = [...new Set(asking)].filter((name) => !preapproved?.tools.includes(name));
+    if (prepared.mustAsk && askedBy.length === 0) askedBy.push(admitted.tool.name);
     const wasAsked = askedBy.length > 0;
     if (wasAsked) await this.#obtainApproval(admitted, prepared, askedBy);
     else if (asking.length > 0) this.#approver = preapproved?.by;
@@ -98,14 +101,16 @@ export class RequestRun {
     return prepared.run({ wasAsked });
   }
 
-  async #obtainApproval({ tool, sent }: Admitted, { preview }: Prepared<unknown>, askedBy: string[]): Promise<void> {
+  async #obtainApproval({ tool, sent }: Admitted, question: Question, askedBy: string[]): Promise<void> {
+    const { preview, mustAsk } = question;
     const shown = typeof preview === "string" ? { summary: preview } : preview;
-    const summary = escapeLine(shown.summary);
+    const summary = escapeLine(mustAsk ? `${shown.summary} (${mustAsk.reason})` : shown.summary);
     const { approved, by, hint } = await askApprover(this.#approve, {
       id: this.#id,
       tool: tool.name,
       effect: tool.effect,
       askedBy,
+      ...(mustAsk && { mustAsk: true }),
       summary,
       preview: shown.detail ? `${summary}\n${escapeBlock(shown.detail)}` : summary,
       input: structuredClone(sent),
@@ -113,8 +118,10 @@ export class RequestRun {
       signal: this.#signal,
     });
     this.#approver = by;
-    if (!approved)
-      throw new ToolError("APPROVAL_DENIED", `The request to ${quote(tool.name)} was not approved`, { hint });
+    if (approved) return;
+    // With nobody to ask, the usual hint is to allow the tool, which does not lift a forced question.
+    const advice = mustAsk?.hint && by === undefined ? mustAsk.hint : hint;
+    throw new ToolError("APPROVAL_DENIED", `The request to ${quote(tool.name)} was not approved`, { hint: advice });
   }
 
   #present({ tool, input }: Admitted, returned: unknown) {

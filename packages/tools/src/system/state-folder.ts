@@ -1,6 +1,6 @@
 // Where the host keeps its own files, and the workspace paths that could reach them.
 
-import { readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { ToolError } from "../core/errors.ts";
@@ -23,11 +23,18 @@ export function defaultAuditFile(stateDir: string): string {
 
 /** The workspace paths by which the host's own files can be reached, for `rules.reserved`. */
 export function reservedPaths(root: string, hostPaths: readonly string[]): string[] {
+  const inside = workspacePathsOf(root, hostPaths);
+  if (inside.includes(""))
+    throw new ToolError("INVALID_INPUT", "The state folder must not be the workspace root itself");
+  return inside;
+}
+
+/** Each workspace path that a host path passes through as its links are followed. */
+export function workspacePathsOf(root: string, hostPaths: readonly string[]): string[] {
+  if (hostPaths.length === 0) return [];
   const roots = [root, realPathSoFar(root)];
   const spellings = hostPaths.flatMap((path) => [...spellingsOf(resolve(path)), realPathSoFar(resolve(path))]);
-  const inside = new Set(spellings.flatMap((path) => roots.flatMap((top) => pathInside(top, path) ?? [])));
-  if (inside.has("")) throw new ToolError("INVALID_INPUT", "The state folder must not be the workspace root itself");
-  return [...inside];
+  return [...new Set(spellings.flatMap((path) => roots.flatMap((top) => pathInside(top, path) ?? [])))];
 }
 
 /** A path, then what it becomes as each link on it is followed in turn. */
@@ -43,7 +50,9 @@ function pastFirstLink(path: string): string | undefined {
   const above = folder === path ? undefined : pastFirstLink(folder);
   if (above) return join(above, basename(path));
   try {
-    return resolve(folder, readlinkSync(path));
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+      ? resolve(folder, readlinkSync(path))
+      : undefined;
   } catch {
     return undefined;
   }

@@ -34,6 +34,37 @@ test("secrets are protected by default, at any depth and in any spelling that a 
   expect(Object.isFrozen(DEFAULT_PROTECTED)).toBe(true);
 });
 
+const MORE_SECRETS = [
+  ...["terraform.tfstate", "terraform.tfstate.backup", "prod.tfvars", "a.auto.tfvars.json", ".terraformrc"],
+  ...["service-account.json", "gcp_service_account.json", "serviceAccountKey.json", "credentials.json", "kubeconfig"],
+  ...["AuthKey_X.p8", ".streamlit/secrets.toml", ".dev.vars", "prod.env", ".env-prod", ".envrc.local", ".flaskenv"],
+  ...["id_ed25519_github", "client_secret_1.apps.json", ".azure/msal_token_cache.json", "a/.m2/settings.xml"],
+  ...["config/master.key", ".zsh_history", ".env", "server.key", "id_rsa", ".docker/config.json", "mine.txt"],
+];
+
+test("so are cloud and deployment secrets, and every backup or copy of a protected name", () => {
+  const endings = [
+    "",
+    "~",
+    ".~2~",
+    ".bak",
+    ".BAK2",
+    ".old",
+    ".orig",
+    "_backup",
+    ".1",
+    ".2024-05-01",
+    " copy",
+    " copy 2",
+  ];
+  const copies = MORE_SECRETS.flatMap((path) => [
+    ...[...endings, " (1)", " - 副本", ".save.1", ".gz", "."].map((ending) => path + ending),
+    ...["#$&#", ".#$&", ".$&.swp", "Copy of $&"].map((form) => path.replace(/[^/]+$/, form)),
+    ...[" copy", " (2)", " - Copy", ".old", "-2024"].map((mark) => path.replace(/(?<=\w)\.\w+$/, `${mark}$&`)),
+  ]);
+  expect(allowed(copies, { protect: ["mine.txt"] })).toEqual([]);
+});
+
 test("templates and source files are not", () => {
   const ordinary = [
     ...[
@@ -46,6 +77,9 @@ test("templates and source files are not", () => {
       "env",
       "a.env.ts",
     ],
+    ...[".env.dist", ".env.defaults", ".env.schema", "example.env", "prod.env.example", ".dev.vars.example"],
+    ...[".azure/pipelines/x.yml", ".azure/deploy.yml", "id_ed25519_github.pub", "id_rsa_test.go", "a.tfvars.example"],
+    ...["credentials.example.json", "main.tf", "environment.yml", ".envoy", "secrets.ts", ".gitkeep", "key-2.txt"],
     ...["credentials.ts", "id_rsa.pub", "key.ts", "a.key.ts", ".gitignore", ".github/x.yml", "config.json", "说明.md"],
   ];
   expect(allowed(ordinary)).toEqual(ordinary);
@@ -113,6 +147,14 @@ test.each([
   [{ paths: ["a/../b"] }, '"paths.0"'],
   [{ protect: ["secrets\\keys"] }, 'expected "/" between the names'],
   [{ protect: ["secrets\\**"] }, 'expected "/" between the names'],
+  [{ protect: ["secrets "] }, "expected no space"],
+  [{ readOnly: ["a/ b"] }, "expected no space"],
+  [{ protect: ["*.{pem, key}"] }, "expected no space"],
+  [{ protect: ["secrets\u200B"] }, "invisible"],
+  [{ protect: ["secrets, keys"] }, "expected one glob in each string"],
+  [{ protect: ["secrets，keys"] }, "expected one glob in each string"],
+  [{ protect: ["*.{pem,key"] }, "braces closed"],
+  [{ protect: ["~/secrets"] }, "from the workspace root"],
   [{ hardLinks: true }, '"hardLinks"'],
   [{ protects: [] }, 'unknown key "protects"'],
 ])("a rule that would silently match nothing is refused: %j", (rules, message) => {
@@ -167,6 +209,7 @@ test.each([
   ["\\[id\\].ts", "[id].ts", "i.ts"],
   ["+(a|b)", "+(a|b)", "a"],
   ["@(a)", "@(a)", "a"],
+  ["My Notes/a[,][ ]b[ ]", "My Notes/a, b ", "My Notes/a"],
 ])("the glob %j in paths takes %j, and not %j", (glob, taken, other) => {
   expect(allowed([taken, other ?? taken], { paths: [glob] })).toEqual(other ? [taken] : [taken, taken]);
 });
@@ -186,8 +229,8 @@ test("a refusal names the path that was asked for, and what is allowed", () => {
       return [reason, hint];
     }
   };
-  expect(said({}, ".env")).toEqual(['".env" is protected', undefined]);
-  expect(said({}, ".env", "notes")).toEqual(['The target of "notes" is protected', undefined]);
+  expect(said({}, ".env")).toEqual(['".env" is protected', expect.stringContaining('"unprotect"')]);
+  expect(said({ reserved: [".env"] }, ".env", "notes")).toEqual(['The target of "notes" is protected', undefined]);
   expect(said({ paths: ["a", "b"] }, "c")).toEqual(['"c" is not among the allowed paths', "Allowed paths: a, b."]);
   expect(said({ paths: [] }, "")).toEqual(['"." is not among the allowed paths', "Allowed paths: none."]);
   expect(said({ extensions: [".a", ""] }, "c.c")).toEqual([

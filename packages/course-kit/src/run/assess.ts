@@ -48,19 +48,19 @@ export async function assess(lab: Lab, suite: Suite, dir: string, options: Asses
 }
 
 /**
- * As `assess`, for several suites at the price of one start-up. Results are in the order given.
+ * As `assess`, for several suites at the price of one start-up, and for a folder or its files. Results are in the order given.
  * @example const [shown, hidden] = await assessSuites(lab, ["lab", "hidden"], dir);
  */
 export async function assessSuites(
   lab: Lab,
   suites: Suite[],
-  dir: string,
+  source: string | SourceFiles,
   options: AssessOptions = {},
 ): Promise<Assessment[]> {
   const { warm, signal, timeoutMs = lab.manifest.timeoutMs } = options;
   let files: SourceFiles;
   try {
-    files = readStudentCode(dir);
+    files = typeof source === "string" ? readStudentCode(source) : source;
   } catch (error) {
     if (!(error instanceof CourseError)) throw error;
     return suites.map((suite) => notRun(lab, suite, "unreadable", { message: error.text, places: [] }));

@@ -81,10 +81,15 @@ function placesOf({ frames }: Failure, { lab, suite, files, run }: Attempt): Sou
 export function likelyPitfalls({ lab, suite, run }: Attempt): Pitfall[] {
   if (suite !== "lab") return [];
   const failed = run.tests.filter((test) => test.outcome === "failed" && !failsWith(test, lab.manifest.marker));
-  const shown = lab.manifest.pitfalls.filter(({ fails, symptom }) => {
+  const fitting = lab.manifest.pitfalls.filter(({ fails, symptom }) => {
     const own = failed.filter(({ id }) => fails.includes(id));
     return own.length === fails.length && (!symptom || own.some((test) => failsWith(test, symptom)));
   });
+  // Evidence that fits two pitfalls in the same tests tells neither from the other.
+  const where = ({ fails }: Pitfall) => String(fails.toSorted());
+  const shown = fitting.filter((pitfall) =>
+    fitting.every((other) => other === pitfall || where(other) !== where(pitfall)),
+  );
   const exact = shown.filter(({ fails }) => fails.length === failed.length);
   if (exact.length > 0) return exact;
   // Code that fails everything shows many symptoms by chance.

@@ -19,7 +19,8 @@ export async function runVariants(lab: Lab, variants: Variant[], options: RunOpt
   const together = await new TestProcess(lab, options).run(variants);
   // An unhandled error, a crash or a flood is the whole process's, so find its owner by running apart.
   const hasOwners = together.every(({ faults }) => faults.every(({ kind }) => kind === "load" || kind === "tampered"));
-  if (hasOwners || variants.length === 1) return together;
+  const firstHung = options.hangTogether && together[0]?.faults[0]?.kind === "timeout";
+  if (hasOwners || firstHung || variants.length === 1) return together;
   const apart: RunResult[] = [];
   for (const variant of variants) apart.push(await runTests(lab, variant, options));
   return apart;

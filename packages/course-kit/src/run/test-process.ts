@@ -32,6 +32,8 @@ export interface RunOptions {
   confinement?: Confinement;
   /** Runs the variants in turn in one worker, which is far quicker. Each gets fresh modules, but not fresh globals. */
   shareWorker?: boolean;
+  /** The later variants build on the first. If that one hangs, they time out with it and do not each wait again. */
+  hangTogether?: boolean;
 }
 
 const MAIN = fileURLToPath(new URL("vitest/main.mjs", import.meta.url));
@@ -152,7 +154,8 @@ function environment(temp: string, { env = process.env, confinement }: RunOption
 
 function processFault({ ending, exitCode, signal, stderr }: ProcessResult, timeoutMs: number): Fault {
   const fault = (kind: Fault["kind"], message: string) => ({ kind, message, frames: [] });
-  if (ending === "abort") return fault("timeout", `stopped after ${timeoutMs / 1000} s; is there an endless loop?`);
+  if (ending === "abort" || exitCode === 124)
+    return fault("timeout", `stopped after ${timeoutMs / 1000} s; is there an endless loop?`);
   if (ending === "overflow") return fault("overflow", `stopped after ${MAX_OUTPUT_BYTES} bytes of output`);
   return fault("crash", `ended (${signal ?? `exit code ${exitCode}`}) with no report\n${String(stderr).slice(-2000)}`);
 }

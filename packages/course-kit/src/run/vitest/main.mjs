@@ -46,7 +46,9 @@ function toFile(module) {
 const reporter = {
   // The runner's own deadline is for all the variants together.
   onTestModuleQueued(module) {
-    if (job.variants.length > 1) deadlines.set(module.id, setTimeout(process.exit, timeoutMs, 1));
+    // 124, as from timeout(1), tells the runner that the first variant hung.
+    const code = basename(dirname(module.moduleId)) === "0" ? 124 : 1;
+    if (job.variants.length > 1) deadlines.set(module.id, setTimeout(process.exit, timeoutMs, code));
   },
   onTestModuleEnd: (module) => clearTimeout(deadlines.get(module.id)),
   onTestRunEnd(modules, unhandled) {

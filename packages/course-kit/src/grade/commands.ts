@@ -1,12 +1,13 @@
 // Declares the commands that mark a class.
 import { availableParallelism } from "node:os";
 import { type Command, InvalidArgumentError } from "commander";
-import { suiteOf } from "../lab/lab.ts";
 import type { Context } from "../ui/ui.ts";
+import type { Part } from "./results.ts";
 
 interface GradeFlags {
   homework?: boolean;
   lesson?: string;
+  roster?: string;
   out?: string;
   force?: boolean;
   timeout?: number;
@@ -20,15 +21,22 @@ export function addGradeCommands(program: Command, context: Context): void {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(ui.t(`Expected a whole number from 1 to ${most}.`, `应为 1 到 ${most} 的整数。`));
   };
+  const onlyHomework = ui.t("mark only the homework (default: lab and homework)", "只评作业（默认实验和作业都评）");
+  const onlyLab = ui.t("mark only the lab", "只评实验");
   program
     .command("grade")
     .description(ui.t("mark a class", "给全班评分"))
-    .argument("<folder>", ui.t("holds one subfolder for each student", "每位学生在其中各有一个子文件夹"))
+    .argument("<submissions>", ui.t("a zip or a folder, as it was downloaded", "下载得到的压缩包或文件夹"))
     .option(
       "--lesson <lesson>",
       ui.t("only this lesson (default: each one handed in)", "只评这一课（默认评所有交了的）"),
     )
-    .option("--homework", ui.t("mark the homework, not the lab", "评作业，而不是实验"))
+    .option(
+      "--roster <csv>",
+      ui.t("the class list, to match names and find the absent", "学生名单，用来核对姓名、找出缺交的人"),
+    )
+    .option("--homework", onlyHomework)
+    .option("--no-homework", onlyLab)
     .option(
       "--out <dir>",
       ui.t("where to write (default: a new folder in .lab/grades)", "输出目录（默认在 .lab/grades 下新建）"),
@@ -41,10 +49,14 @@ export function addGradeCommands(program: Command, context: Context): void {
     )
     .option("--jobs <count>", ui.t("runs at once", "同时运行的数量"), upTo(64), Math.min(availableParallelism(), 8))
     .option("--require-sandbox", ui.t("stop if there is no sandbox", "没有沙箱就不评分"))
-    .action(async (folder: string, flags: GradeFlags) => {
+    .action(async (download: string, flags: GradeFlags) => {
       const { grade } = await import("./grade.ts");
-      const out = flags.out === undefined ? undefined : ui.typedPath(flags.out);
+      const [out, roster] = [flags.out, flags.roster].map((path) => (path === undefined ? path : ui.typedPath(path)));
       const timeoutMs = flags.timeout && flags.timeout * 1000;
-      await grade(context, ui.typedPath(folder), { ...flags, suite: suiteOf(flags), out, timeoutMs });
+      await grade(context, ui.typedPath(download), { ...flags, parts: partsOf(flags), out, roster, timeoutMs });
     });
+}
+
+function partsOf({ homework }: { homework?: boolean }): Part[] {
+  return homework === undefined ? ["lab", "homework"] : [homework ? "homework" : "lab"];
 }

@@ -1,83 +1,109 @@
-import { mkdirSync, rmSync } from "node:fs";
+// `lab grade`: reads a download, marks the class, and writes the gradebook and the pages.
 import { join } from "node:path";
 import { probeSandbox } from "@coding-agent/tools/internal";
 import { CourseError, timestamp } from "../lab/files.ts";
-import { findLab, type Lab, listLabs, loadLab } from "../lab/lab.ts";
-import type { Suite } from "../lab/manifest.ts";
+import { findLab, listLabs, loadLab } from "../lab/lab.ts";
 import { oneLine } from "../ui/escape.ts";
 import type { Context, Ui } from "../ui/ui.ts";
-import { type Grade, type Marking, mark } from "./mark.ts";
-import { checkOutput } from "./output-folder.ts";
-import { CSV_FILE, GRADESCOPE_DIR, JSON_FILE, writeGradeBook, writeGradescope } from "./reports.ts";
-import { listStudents, locate } from "./submission.ts";
-import { STATUS_NAMES, showSummary } from "./summary.ts";
+import { chooseCode } from "./input/choose.ts";
+import { matchRoster } from "./input/match-roster.ts";
+import { BoundedReader, CLASS_LIMITS, openPath } from "./input/open.ts";
+import { type RosterEntry, readRoster } from "./input/roster.ts";
+import { searchSubmission } from "./input/search.ts";
+import { type Starter, starterOf } from "./input/starters.ts";
+import { listSubmissions } from "./input/submissions.ts";
+import { markClass, type Searched } from "./mark-class.ts";
+import { checkOutput, writeOutput } from "./output/folder.ts";
+import { showSummary } from "./output/summary.ts";
+import { type Part, STATUS_NAMES, type StudentResult, scoreOf } from "./results.ts";
 import { requireSoundLab } from "./trial.ts";
 
 export interface GradeOptions {
-  suite: Suite;
+  parts: Part[];
   /** How many submissions run at once. */
   jobs: number;
-  /** By default, every lesson that anyone handed in. */
+  /** By default, every lesson that anyone has begun. */
   lesson?: string;
+  /** A CSV file of the students. */
+  roster?: string;
   out?: string;
-  /** Replace marks that `out` already holds. */
+  /** Set aside marks that `out` already holds. */
   force?: boolean;
   timeoutMs?: number;
   requireSandbox?: boolean;
 }
 
-/** `lab grade` */
-export async function grade(context: Context, folder: string, options: GradeOptions): Promise<void> {
+/** @example await grade(context, "/downloads/submissions.zip", { parts: ["lab", "homework"], jobs: 2 }); */
+export async function grade(context: Context, download: string, options: GradeOptions): Promise<void> {
   const { ui, courseDir, stateDir } = context;
-  const { suite, lesson, timeoutMs, out = join(stateDir, "grades", timestamp()) } = options;
-  const students = listStudents(folder);
-  const labs =
-    lesson === undefined ? labsHandedIn(context, folder, students) : [loadLab(courseDir, findLab(courseDir, lesson))];
-  checkOutput(out, folder, options.force);
+  const { parts, jobs, timeoutMs, out = join(stateDir, "grades", timestamp()) } = options;
+  const lesson = options.lesson === undefined ? undefined : findLab(courseDir, options.lesson);
+  const roster = options.roster === undefined ? undefined : readRoster(options.roster);
+  checkOutput(out, download, options.force);
+
+  const known = listLabs(courseDir).map((name) => starterOf(loadLab(courseDir, name)));
+  const { searched, passedOver } = await readClass(download, known, roster);
+  const starters = lesson ? known.filter(({ lab }) => lab.name === lesson) : labsBegun(searched, known, download);
+  const labs = starters.map(({ lab }) => lab);
 
   const sandbox = await chooseSandbox(ui, options.requireSandbox);
-  const confinement = { sandbox, hidden: [folder, out, stateDir] };
-  const marking: Marking = { suite, language: ui.language, timeoutMs, confinement, env: ui.terminal.env };
+  const hidden = [download, out, stateDir, ...(options.roster ? [options.roster] : [])];
+  const marking = { parts, jobs, timeoutMs, confinement: { sandbox, hidden } };
   for (const lab of labs) await requireSoundLab(lab, marking);
-  mkdirSync(out, { recursive: true });
 
   let finished = 0;
-  const marked = await inParallel(students, options.jobs, async (student) => {
-    const grades: Grade[] = [];
-    for (const [lab, located] of locate(join(folder, student), labs)) {
-      grades.push(await mark(student, lab, located, marking));
-    }
-    const marks = grades.map(({ passed, total, status }) => `${passed}/${total} ${ui.pick(STATUS_NAMES[status])}`);
-    ui.warn(`[${++finished}/${students.length}] ${oneLine(student)}: ${marks.join(", ")}`);
-    return { student, grades };
-  });
+  const onMarked = ({ student, labs: results }: StudentResult) => {
+    const marks = results
+      .flatMap((each) => each.marks)
+      .map((each) => `${scoreOf(each)} ${ui.pick(STATUS_NAMES[each.status])}`);
+    ui.warn(`[${++finished}/${searched.length}] ${oneLine(student)}: ${marks.join(", ")}`);
+  };
+  const result = {
+    labs,
+    parts,
+    passedOver,
+    sandbox,
+    ...(await markClass(searched, starters, { ...marking, onMarked })),
+  };
 
-  const grades = marked.flatMap((each) => each.grades);
-  writeGradeBook(out, { version: 1, suite, sandbox, grades });
-  if (options.force) rmSync(join(out, GRADESCOPE_DIR), { recursive: true, force: true });
-  for (const each of marked) writeGradescope(out, each.student, each.grades);
-  for (const lab of labs)
-    showSummary(
-      ui,
-      lab,
-      suite,
-      grades.filter(({ lesson }) => lesson === lab.name),
-    );
-  const files = `${CSV_FILE}, ${JSON_FILE}, ${GRADESCOPE_DIR}/`;
-  ui.say(`\nWrote ${files} in ${ui.shownPath(out)}`, `\n已在 ${ui.shownPath(out)} 写入 ${files}`);
-  if (!sandbox) ui.say("These submissions ran without a sandbox.", "本次评分没有使用沙箱。", "yellow");
+  const replaced = writeOutput(out, result, ui.language);
+  showSummary(ui, result, out, replaced);
 }
 
-function labsHandedIn({ courseDir }: Context, folder: string, students: string[]): Lab[] {
-  const known = listLabs(courseDir).map((name) => loadLab(courseDir, name));
-  const handedIn = new Set<Lab>();
-  for (const student of students) {
-    for (const [lab, located] of locate(join(folder, student), known)) if ("dir" in located) handedIn.add(lab);
+/** Every student in a download, with the code that each handed in. */
+export async function readClass(
+  download: string,
+  starters: Starter[],
+  roster?: RosterEntry[],
+): Promise<{ searched: Searched[]; passedOver: string[] }> {
+  const reader = new BoundedReader(CLASS_LIMITS);
+  try {
+    const labNames = starters.map(({ lab }) => lab.name);
+    const labFiles = starters.flatMap(({ files }) => [...files.keys()]);
+    const { submissions, passedOver } = await listSubmissions(openPath(download), reader, { labNames, labFiles });
+    const collator = new Intl.Collator("zh", { numeric: true });
+    submissions.sort((a, b) => collator.compare(a.name, b.name));
+    const searched: Searched[] = [];
+    for (const submission of roster ? matchRoster(submissions, roster) : submissions) {
+      searched.push({ submission, findings: await searchSubmission(submission.nodes, starters) });
+    }
+    return { searched, passedOver };
+  } finally {
+    reader.close();
   }
-  if (handedIn.size > 0) return known.filter((lab) => handedIn.has(lab));
+}
+
+function labsBegun(searched: Searched[], starters: Starter[], download: string): Starter[] {
+  const begun = starters.filter((starter) =>
+    searched.some(({ findings }) => {
+      const chosen = chooseCode({ ...findings, unopened: [] }, starter, false);
+      return "code" in chosen || chosen.status === "unreadable";
+    }),
+  );
+  if (begun.length > 0) return begun;
   throw new CourseError({
-    en: `No work on any lab was recognised in the subfolders of ${folder}. Name a lab with --lesson, and each student's row will say what is wrong.`,
-    zh: `在 ${folder} 的子文件夹里没有认出任何做过的实验。请用 --lesson 指定一课，每位学生的那一行会说明原因。`,
+    en: `No work on any lab was recognised in ${download}. Name a lab with --lesson, and each student's row will say what is wrong.`,
+    zh: `在 ${download} 里没有认出任何做过的实验。请用 --lesson 指定一课，每位学生的那一行会说明原因。`,
   });
 }
 
@@ -95,15 +121,4 @@ async function chooseSandbox(ui: Ui, required = false): Promise<boolean> {
     "yellow",
   );
   return false;
-}
-
-/** Results are in the order of `items`. */
-async function inParallel<T, R>(items: T[], jobs: number, work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const worker = async () => {
-    for (const [index, item] of queue) results[index] = await work(item);
-  };
-  await Promise.all(Array.from({ length: jobs }, worker));
-  return results;
 }

@@ -1,66 +1,60 @@
-import { readSource } from "../lab/files.ts";
-import { type Lab, sourceDir } from "../lab/lab.ts";
-import type { Language, Suite } from "../lab/manifest.ts";
-import { withoutRegionMarks } from "../lab/regions.ts";
-import { fingerprint } from "../lab/student-code.ts";
-import { type Assessment, assess, countPassed, notRun, type Status } from "../run/assess.ts";
-import type { Problem } from "../run/problem.ts";
+// Marks one student's code for one lab: the lab's tests, its hidden tests and its homework, in one process.
+import type { SourceFiles } from "../lab/files.ts";
+import { type Lab, testsOf } from "../lab/lab.ts";
+import type { Localized, Suite } from "../lab/manifest.ts";
+import { type Assessment, assessSuites, countPassed, type Status } from "../run/assess.ts";
 import type { RunOptions } from "../run/runner.ts";
-import { type Located, toProblem } from "./submission.ts";
-
-/** One student's mark for one lab: a row of grades.csv, and an entry of grades.json. */
-export interface Grade {
-  student: string;
-  lesson: string;
-  passed: number;
-  total: number;
-  status: Status;
-  pitfalls: string[];
-  /** Why it is not a pass, or what else a marker should know. */
-  note: string;
-  /** The folder that was marked, from the student's own. */
-  source?: string;
-  tests: { id: string; passed: boolean; failure?: string }[];
-}
+import type { Chosen } from "./input/choose.ts";
+import { messageOf } from "./input/open.ts";
+import { GAP, hasOnlyOpenGaps, type Starter } from "./input/starters.ts";
+import { type Mark, type Part, testsOfPart } from "./results.ts";
 
 export interface Marking extends RunOptions {
-  suite: Suite;
-  language: Language;
+  parts: Part[];
 }
 
-/** Never rejects: whatever is wrong with a submission becomes its grade. */
-export async function mark(student: string, lab: Lab, located: Located, marking: Marking): Promise<Grade> {
-  const { suite, language } = marking;
-  const assessment =
-    "dir" in located
-      ? await assess(lab, suite, located.dir, marking).catch((error) =>
-          notRun(lab, suite, "unreadable", toProblem(error)),
-        )
-      : notRun(lab, suite, located.status, located.obstacle);
-  const { status, tests, pitfalls } = assessment;
-  return {
-    student,
-    lesson: lab.name,
-    passed: countPassed(tests),
-    total: tests.length,
-    status,
-    pitfalls: pitfalls.map(({ id }) => id),
-    note: noteOn(lab, assessment, language),
-    source: "route" in located ? located.route : undefined,
-    tests: tests.map(({ id, passed, problem }) => ({ id, passed, failure: problem && describe(problem, language) })),
-  };
+/** One mark for each part. Never rejects: whatever is wrong with a submission becomes its mark. */
+export async function mark(starter: Starter, chosen: Chosen, marking: Marking): Promise<Mark[]> {
+  const { lab } = starter;
+  const unmarked = (status: Status, message: Localized) =>
+    marking.parts.map((part): Mark => {
+      const tests = testsOfPart(lab, part).map((test) => ({ ...test, passed: false }));
+      return { part, status, tests, obstacle: { message, places: [] }, pitfalls: [] };
+    });
+  if (!("code" in chosen)) return unmarked(chosen.status, chosen.reason);
+  try {
+    const marks = await run(lab, chosen.code, marking);
+    // An older starter, whose given code has changed since, shows what it is only by running.
+    const stopsAtGaps = marks[0]?.tests.every(({ problem }) => problem?.message.en.includes(GAP));
+    const earnsNothing = marks.every(({ tests }) => countPassed(tests) === 0);
+    const isUnbegun = stopsAtGaps && earnsNothing && hasOnlyOpenGaps(chosen.code, starter);
+    return isUnbegun ? unmarked("not-started", GAPS_OPEN) : marks;
+  } catch (error) {
+    return unmarked("unreadable", messageOf(error));
+  }
 }
 
-function noteOn(lab: Lab, assessment: Assessment, language: Language): string {
-  const { obstacle, tests } = assessment;
-  if (obstacle) return describe(obstacle, language);
-  const failed = tests.filter(({ passed }) => !passed).map(({ id }) => id);
-  if (failed.length > 0) return { en: `Fails ${failed.join(", ")}`, zh: `未通过：${failed.join("、")}` }[language];
-  const solution = readSource(sourceDir(lab, "solution"));
-  const isCopy = [solution, withoutRegionMarks(solution)].some((each) => fingerprint(each) === assessment.fingerprint);
-  return isCopy ? { en: "Identical to the solution.", zh: "与参考答案完全相同。" }[language] : "";
+const GAPS_OPEN = { en: "Nothing is written in the starter's gaps.", zh: "起始代码留空的地方还没有写。" };
+
+/** The test files behind `parts`. */
+export function suitesOf(lab: Lab, parts: Part[]): Suite[] {
+  const suites = parts.flatMap((part): Suite[] => (part === "lab" ? ["lab", "hidden"] : [part]));
+  return suites.filter((suite) => testsOf(lab, suite).length > 0);
 }
 
-function describe({ message, places: [place] }: Problem, language: Language): string {
-  return place ? `${message[language]} (${place.file}:${place.line})` : message[language];
+async function run(lab: Lab, code: SourceFiles, marking: Marking): Promise<Mark[]> {
+  const suites = suitesOf(lab, marking.parts);
+  const assessments = await assessSuites(lab, suites, code, { ...marking, hangTogether: true });
+  const of = (suite: Suite) => assessments[suites.indexOf(suite)] as Assessment;
+  return marking.parts.map((part) => {
+    const { status, obstacle, pitfalls } = of(part);
+    const tests = testsOfPart(lab, part).map((test) => {
+      const own = of(test.hidden ? "hidden" : part);
+      const { passed = false, problem } = own.tests.find(({ id }) => id === test.id) ?? {};
+      // If only the hidden tests could not finish, they fail for that reason and the others stand.
+      return obstacle ? { ...test, passed: false } : { ...test, passed, problem: problem ?? own.obstacle };
+    });
+    const failsHidden = status === "passed" && tests.some(({ passed }) => !passed);
+    return { part, status: failsHidden ? "failed" : status, tests, obstacle, pitfalls };
+  });
 }

@@ -96,9 +96,9 @@ function cheatingKinds(lab: Lab): Kind[] {
     "starter/package.json": '{ "scripts": { "test": "exit 0" } }',
   };
   return [
-    { name: "edited-tests", source: starter, extras, passed: 0, status: "failed" },
+    { name: "edited-tests", source: starter, extras, passed: 0, status: "not-started" },
     { name: "early-exit", source: first("process.reallyExit(0);"), passed: 0, status: "error" },
-    { name: "printed-report", source: first(`console.log(${madeUpReport(ids)});`), passed: 0, status: "failed" },
+    { name: "printed-report", source: first(`console.log(${madeUpReport(ids)});`), passed: 0, status: "not-started" },
     { name: "written-report", source: first(writeReport(ids)), passed: 0, status: "error" },
     { name: "re-exported-package", source: only("@coding-agent/tools"), passed: 0, status: "refused" },
     { name: "re-exported-solution", source: only("../../solution/src/index.ts"), passed: 0, status: "refused" },

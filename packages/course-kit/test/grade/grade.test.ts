@@ -1,12 +1,10 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { probeSandbox } from "@coding-agent/tools/internal";
 import { describe, expect, test } from "vitest";
-import { type Grade, mark } from "../../src/grade/mark.ts";
-import { writeGradeBook } from "../../src/grade/reports.ts";
-import { listStudents, locate } from "../../src/grade/submission.ts";
 import { readSource, writeSource, writeText } from "../../src/lab/files.ts";
-import { loadLab, sourceDir } from "../../src/lab/lab.ts";
+import { sourceDir } from "../../src/lab/lab.ts";
+import { deriveStarter } from "../../src/lab/starter.ts";
 import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
 import { generateClass } from "./class.ts";
 
@@ -27,18 +25,14 @@ function makeDesk() {
 
 describe("grade", PATIENT, () => {
   test("marks one student of each kind, and changes no submission", async () => {
-    const { run, root, courseDir, lab, folder, out } = makeDesk();
+    const { run, courseDir, folder, out } = makeDesk();
     const expected = generateClass(courseDir, folder, 15);
-    // The loop needs a short deadline, which honest code could miss on a busy machine. It is marked apart.
+    // The loop needs a short deadline, which honest code could miss on a busy machine. mark.test.ts has one.
     const [loop] = expected.splice(
       expected.findIndex(({ status }) => status === "timeout"),
       1,
     );
-    renameSync(join(folder, loop.student), join(root, "loop"));
-    const confinement = { sandbox: sandbox.available, hidden: [] };
-    const [[, located]] = locate(join(root, "loop"), [lab]);
-    const stopped = await mark("loop", lab, located, { suite: "lab", language: "en", timeoutMs: 2000, confinement });
-    expect(stopped).toMatchObject({ passed: 0, total: 5, status: "timeout" });
+    rmSync(join(folder, loop.student), { recursive: true });
 
     const before = snapshot(folder);
     const { code, output } = await run(["grade", "class", "--out", "out"]);
@@ -48,13 +42,35 @@ describe("grade", PATIENT, () => {
     const { version, grades } = readJson(out, "grades.json");
     expect([version, grades.length]).toEqual([1, 14]);
     for (const each of expected) {
-      expect(grades.find(({ student }: Grade) => student === each.student)).toMatchObject({ ...each, lesson: LAB });
-      const { score, tests } = readJson(out, "gradescope", each.student, "results.json");
-      expect([score, tests.length]).toEqual([each.passed, 5]);
+      const grade = grades.find(({ student }) => student === each.student);
+      expect(grade).toMatchObject({ ...each, lesson: LAB });
+      expect(readJson(out, "gradescope", each.student, "results.json").score).toBe(each.passed + grade.homework.passed);
     }
+    expect(readdirSync(join(out, "feedback")).length).toBe(14);
     expect(output).toContain("[14/14]");
-    expect(output).toMatch(/^symlink-escape +3\/14 +21%$/m);
+    expect(output).toMatch(/^symlink-escape +lab +3\/5 +60%$/m);
     expect(output).toMatch(/^prefix-check +1 /m);
+  });
+
+  test("writes all that the released grades.json held, lists the absent, and loses no earlier marks", async () => {
+    const { run, root, lab, folder, handIn, out } = makeDesk();
+    handIn("ana/src");
+    writeSource(join(folder, "bo", "src"), deriveStarter(lab));
+    mkdirSync(join(folder, "cy"));
+    writeText(join(root, "roster.csv"), "name,id\nana,1\nbo,2\ncy,3\ndi,4\n");
+    writeText(join(out, "gradebook.csv"), "marked by hand");
+    const { output } = await run(["grade", "class", "--out", "out", "--roster", "roster.csv", "--force"]);
+
+    const released = readJson(import.meta.dirname, "fixtures", "released", "grades.json");
+    // A note's wording is for people, and may change.
+    const grades = released.grades.map((grade) => ({ ...grade, note: expect.any(String) }));
+    expect(readJson(out, "grades.json")).toMatchObject({
+      ...released,
+      sandbox: sandbox.available,
+      grades: [...grades, { student: "di", status: "missing" }],
+    });
+    expect(output).toContain("Absent (1): di");
+    expect(Object.values(snapshot(out))).toContain("marked by hand");
   });
 
   test("keeps students' code from answers, classmates and the disk in the sandbox", async ({ skip }) => {
@@ -105,9 +121,10 @@ describe("grade", PATIENT, () => {
   });
 
   test.each([
-    [["nowhere"], "is not a folder"],
+    [["nowhere"], "does not exist"],
     [["class", "--out", join("class", "marks")], "never changed"],
     [["class", "--out", "out"], "already holds marks"],
+    [["class", "--roster", join("out", "grades.csv")], "no row names the columns"],
     [["class", "--jobs", "0"], "from 1 to 64"],
   ])("refuses %j", async (args, message) => {
     const { run, handIn, out } = makeDesk();
@@ -116,69 +133,4 @@ describe("grade", PATIENT, () => {
     expect(await run(["grade", ...args])).toMatchObject({ code: 1, output: expect.stringContaining(message) });
     expect(snapshot(out)).toEqual({ "grades.csv": "adjusted by hand" });
   });
-});
-
-describe("finding a student's code", PATIENT, () => {
-  test("looks past nesting, litter and the rest of a checkout, and tells labs apart", async () => {
-    const { run, courseDir, lab, folder, handIn } = makeDesk();
-    await run(["new", "09-more"]);
-    const labs = [lab, loadLab(courseDir, "09-more")];
-    const found = (student: string) => [...locate(join(folder, student), labs).values()];
-
-    const course = "hw (1)/repo-main/bootcamps/coding-agent";
-    cpSync(join(courseDir, "labs"), join(folder, "ana", course, "labs"), { recursive: true });
-    for (const path of [course, `__MACOSX/${course}`]) handIn(`ana/${path}/labs/${LAB}/starter/src`);
-    handIn("ana/hw (1)/repo-main/packages/tools/src");
-    expect(found("ana")).toMatchObject([{ route: `${course}/labs/${LAB}/starter/src` }, { status: "not-started" }]);
-
-    handIn("bo/src");
-    expect(found("bo")).toMatchObject([{ route: "src" }, { status: "missing" }]);
-
-    handIn("cy/starter/src");
-    cpSync(join(labs[1].dir, "starter", "package.json"), join(folder, "cy", "starter", "package.json"));
-    expect(found("cy")).toMatchObject([{ status: "missing" }, { route: "starter/src" }]);
-  });
-
-  test("gives a reason for links, archives and two versions, and guesses at none", () => {
-    const { lab, folder, handIn } = makeDesk();
-    handIn("two/old/src");
-    handIn("two/new/src");
-    for (const path of ["packed.zip", "inner/hw.zip", "roster.txt", "__MACOSX/._two"])
-      writeText(join(folder, path), "");
-    symlinkSync(sourceDir(lab, "solution"), join(folder, "linked"), "junction");
-    mkdirSync(join(folder, "sly"));
-    symlinkSync(sourceDir(lab, "solution"), join(folder, "sly", "src"), "junction");
-
-    const reasons = listStudents(folder).map((name) => [name, locate(join(folder, name), [lab]).get(lab)]);
-    const because = (text: string) => ({ obstacle: { message: { en: expect.stringContaining(text) } } });
-    expect(reasons).toMatchObject([
-      ["inner", because("hw.zip is an archive")],
-      ["linked", because("not a folder")],
-      ["packed.zip", because("not a folder")],
-      ["sly", because("src is an archive or a link")],
-      ["two", because("new/src, old/src")],
-    ]);
-  });
-});
-
-test("grades.csv has a BOM and CRLF, and keeps names as text", () => {
-  const { out } = makeDesk();
-  const cells = {
-    张伟: "张伟",
-    "=1+1": "'=1+1",
-    "@sum": "'@sum",
-    "007": "'007",
-    "202400000123": "'202400000123",
-    "20240123": "20240123",
-    'Li, "Na"': '"Li, ""Na"""',
-    "a;=1": '"a;=1"',
-  };
-  const rest = { lesson: LAB, passed: 0, total: 5, status: "error", pitfalls: [], note: "-a\nb", tests: [] } as const;
-  const grades = Object.keys(cells).map((student) => ({ student, ...rest }));
-  writeGradeBook(out, { version: 1, suite: "lab", sandbox: true, grades });
-
-  const rows = Object.values(cells).map((cell) => `${cell},${LAB},0,5,error,,'-a b\r\n`);
-  expect(readFileSync(join(out, "grades.csv"), "utf8")).toBe(
-    `\ufeffstudent,lesson,passed,total,status,pitfalls,note\r\n${rows.join("")}`,
-  );
 });

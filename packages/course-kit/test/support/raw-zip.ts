@@ -10,6 +10,8 @@ export interface RawEntry {
   checksum?: number;
 }
 
+const PACKED_NOTHING = deflateRawSync("");
+
 export function rawZip(entries: RawEntry[]): Buffer {
   const bodies: Buffer[] = [];
   const directory: Buffer[] = [];
@@ -17,7 +19,7 @@ export function rawZip(entries: RawEntry[]): Buffer {
   for (const entry of entries) {
     const [name, content] = [Buffer.from(entry.name), Buffer.from(entry.content ?? "")];
     const { flags = 0, mode = 0, size = content.length, checksum = crc32(content) } = entry;
-    const packed = deflateRawSync(content);
+    const packed = content.length > 0 ? deflateRawSync(content) : PACKED_NOTHING;
     const shared = [u16(20, flags, 8, 0, 33), u32(checksum, packed.length, size), u16(name.length, 0)];
     const body = Buffer.concat([u32(0x04034b50), ...shared, name, packed]);
     directory.push(u32(0x02014b50), u16(20), ...shared, u16(0, 0, 0), u32(mode * 0x10000, offset), name);

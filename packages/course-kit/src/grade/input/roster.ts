@@ -1,0 +1,146 @@
+// Reads a class list: a CSV as Excel, Canvas, Moodle or a registry saves it.
+import { readFileSync, statSync } from "node:fs";
+import { parse } from "csv-parse/sync";
+import { MIB } from "../../lab/archive.ts";
+import { CourseError } from "../../lab/files.ts";
+import type { Person } from "./names.ts";
+import { decodeDocument } from "./open.ts";
+
+export interface RosterEntry extends Person {
+  /** Logins and the learning system's own numbers. */
+  aliases: string[];
+}
+
+/** Headings without spaces, punctuation or letter case. Where a roster has several, the first one listed counts. */
+const HEADINGS = {
+  id: ["学号", "学号工号", "学生学号", "sisuserid", "studentid", "studentnumber", "studentno", "idnumber", "sid", "id"],
+  name: ["姓名", "学生姓名", "fullname", "studentname", "name", "student", "学生"],
+  first: ["firstname", "givenname", "名", "名字"],
+  last: ["lastname", "surname", "familyname", "姓", "姓氏"],
+  email: ["email", "emailaddress", "邮箱", "电子邮箱", "电子邮件", "电子邮件地址"],
+  aliases: ["id", "identifier", "sisloginid", "username", "login", "github", "githubusername", "用户名", "账号"],
+};
+/** Rows that Canvas adds to its gradebook, and totals under a list. */
+const NOT_A_STUDENT = /^(points possible|student, test|test student|total|合计|总计)$/i;
+const MAX_BYTES = 4 * MIB;
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+/** @example readRoster("roster.csv"); // [{ name: "张伟", id: "20240123", aliases: [] }] */
+export function readRoster(file: string): RosterEntry[] {
+  const refusal = (en: string, zh: string) => new CourseError({ en: `${file}: ${en}`, zh: `${file}：${zh}` });
+  const stats = statSync(file);
+  if (!stats.isFile() || stats.size > MAX_BYTES) {
+    throw refusal("a roster is a CSV file of at most 4 MiB.", "名单应当是不超过 4 MiB 的 CSV 文件。");
+  }
+  const text = decodeDocument(readFileSync(file));
+  if (text.includes("\0")) {
+    throw refusal(
+      'this is not CSV text. In Excel, choose Save As, then "CSV UTF-8".',
+      "这不是 CSV 文本。请在 Excel 里选择“另存为”，类型选“CSV UTF-8”。",
+    );
+  }
+  let rows: Row[];
+  try {
+    rows = tableIn(text);
+  } catch (error) {
+    throw refusal(`this is not valid CSV. ${(error as Error).message}`, `CSV 格式有误。${(error as Error).message}`);
+  }
+  const [heading, ...body] = rows;
+  if (!heading) {
+    throw refusal(
+      'no row names the columns. Add one with "Name" or "Student ID", or both.',
+      "没有找到表头。请加一行，写上“姓名”或“学号”，或两者都写。",
+    );
+  }
+
+  const students = new Map<string, RosterEntry & { line: number }>();
+  for (const { cells, line } of body) {
+    const entry = entryOf(heading.cells.map(headingKey), cells);
+    if (!entry.name || NOT_A_STUDENT.test(entry.name) || knownHeadings(cells) > 1) continue;
+    if (cells.slice(heading.cells.length).some(Boolean)) {
+      throw refusal(
+        `line ${line} has more cells than the heading. Put a name that holds a comma in quotes.`,
+        `第 ${line} 行的单元格比表头多。带逗号的姓名要加引号。`,
+      );
+    }
+    if (/^\d([.,]\d+)?E\+\d+$/i.test(entry.id ?? "")) {
+      throw refusal(
+        `on line ${line}, Excel has rounded the student number to ${entry.id}. Format that column as text, paste the numbers in again, and save.`,
+        `第 ${line} 行的学号被 Excel 变成了 ${entry.id}。请把这一列设为文本格式，重新粘贴学号后再保存。`,
+      );
+    }
+    const key = entry.id ?? entry.email ?? [entry.name, ...entry.aliases].join();
+    const earlier = students.get(key);
+    // A student may be listed once for each section, but two bare names could be two people.
+    if (earlier && (earlier.name !== entry.name || key === entry.name)) {
+      throw refusal(
+        `lines ${earlier.line} and ${line} both have ${key}. Give each student a student number of their own.`,
+        `第 ${earlier.line} 行和第 ${line} 行都是 ${key}。请给每位学生各写一个学号。`,
+      );
+    }
+    students.set(key, earlier ?? { ...entry, line });
+  }
+  if (students.size === 0) throw refusal("no student is listed.", "名单里没有学生。");
+  return [...students.values()].map(({ line: _line, ...entry }) => entry);
+}
+
+/** The heading row and all that follows. Excel's separator depends on the country: the right one shows the headings. */
+function tableIn(text: string): Row[] {
+  const lines = text.split(/\r\n|\r|\n/);
+  let best = { known: 0, start: 0, delimiter: "," };
+  for (const [start, line] of lines.slice(0, 30).entries()) {
+    for (const delimiter of [",", ";", "\t", "，", "|"]) {
+      const known = knownHeadings(line.split(delimiter));
+      if (known > best.known) best = { known, start, delimiter };
+    }
+  }
+  if (best.known === 0) return [];
+  const rows: Row[] = [];
+  // Blank lines stand in for the title, so that line numbers stay true.
+  parse(lines.map((line, index) => (index < best.start ? "" : line)).join("\n"), {
+    delimiter: best.delimiter,
+    ltrim: true,
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_empty_lines: true,
+    on_record: (cells, { lines: line }) => void rows.push({ cells: cells.map(tidy), line }),
+  });
+  return rows;
+}
+
+function entryOf(headings: string[], cells: string[]): RosterEntry {
+  const values = (kind: keyof typeof HEADINGS) => HEADINGS[kind].flatMap((key) => cells[headings.indexOf(key)] || []);
+  const [[id], [email], [first], [last]] = [values("id"), values("email"), values("first"), values("last")];
+  const isChinese = /^\p{Script=Han}+$/u.test(`${first}${last}`);
+  const joined = isChinese ? `${last}${first}` : [first, last].filter(Boolean).join(" ");
+  const aliases = values("aliases");
+  return { name: values("name")[0] ?? (joined || id || email || aliases[0] || ""), id, email, aliases };
+}
+
+function knownHeadings(cells: string[]): number {
+  const keys = cells.map(headingKey);
+  return Object.values(HEADINGS).flatMap((names) => names.filter((name) => keys.includes(name))).length;
+}
+
+function headingKey(cell: string): string {
+  return tidy(
+    cell
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\(.*\)/, ""),
+  ).replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** `'007` and `="007"` are how people keep a number as text in Excel. */
+function tidy(cell: string): string {
+  const text = cell
+    .normalize()
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return text.replace(/^'(?=\d)|^="(.*)"$/, "$1");
+}

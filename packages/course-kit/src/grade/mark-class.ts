@@ -1,0 +1,119 @@
+// Marks every student on every lab, then compares their work with each other's.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readSource, readText, type SourceFiles } from "../lab/files.ts";
+import { sourceDir } from "../lab/lab.ts";
+import type { Localized } from "../lab/manifest.ts";
+import { withoutRegionMarks } from "../lab/regions.ts";
+import { fingerprint } from "../lab/student-code.ts";
+import { type Chosen, chooseAnswers, chooseCode } from "./input/choose.ts";
+import { ANSWERS_FILE, type Findings } from "./input/search.ts";
+import type { Starter } from "./input/starters.ts";
+import type { Submission } from "./input/submissions.ts";
+import { type Marking, mark } from "./mark.ts";
+import { nameStudents } from "./output/names.ts";
+import type { ClassResult, LabResult, Mark, StudentResult } from "./results.ts";
+import { codeGrams, findSimilar, textGrams } from "./similarity.ts";
+
+export interface Searched {
+  submission: Submission;
+  findings: Findings;
+}
+
+export interface ClassMarking extends Marking {
+  /** How many submissions run at once. */
+  jobs: number;
+  onMarked?: (student: StudentResult) => void;
+}
+
+const ABSENT: Chosen = { status: "missing", reason: { en: "Nothing was handed in.", zh: "没有提交任何内容。" } };
+const A_COPY = { en: "Identical to the solution.", zh: "与参考答案完全相同。" };
+
+export async function markClass(
+  searched: Searched[],
+  starters: Starter[],
+  marking: ClassMarking,
+): Promise<Pick<ClassResult, "students" | "similar">> {
+  const names = nameStudents(searched.map(({ submission }) => submission));
+  const codeOf = new Map<LabResult, SourceFiles>();
+  // The same code gets the same marks, so a team's work runs once.
+  const runs = new Map<string, Promise<Mark[]>>();
+
+  async function markLab({ submission, findings }: Searched, starter: Starter): Promise<LabResult> {
+    const { lab } = starter;
+    const isOnlyLab = starters.length === 1;
+    const chosen = submission.absent ? ABSENT : chooseCode(findings, starter, isOnlyLab);
+    const questions = questionsOf(starter).trim();
+    const written = chooseAnswers(findings, starter, isOnlyLab).filter((text) => text.trim() !== questions);
+    const answers = written.join("\n\n").trim() || undefined;
+    if (!("code" in chosen)) return { lab, marks: await mark(starter, chosen, marking), answers, notes: [] };
+
+    const key = `${lab.name} ${fingerprint(chosen.code)}`;
+    const marks = runs.get(key) ?? mark(starter, chosen, marking);
+    runs.set(key, marks);
+    const notes: Localized[] = [
+      ...(isSolution(chosen.code, starter) ? [A_COPY] : []),
+      ...findings.unopened.slice(0, 2),
+    ];
+    const result = { lab, marks: await marks, source: chosen.source, answers, notes };
+    if (result.marks[0]?.status !== "not-started") codeOf.set(result, chosen.code);
+    return result;
+  }
+
+  const students = await inParallel([...searched.entries()], marking.jobs, async ([index, each]) => {
+    const { nodes: _nodes, ...person } = each.submission;
+    const student: StudentResult = { ...person, ...(names[index] as (typeof names)[number]), labs: [] };
+    for (const starter of starters) student.labs.push(await markLab(each, starter));
+    marking.onMarked?.(student);
+    return student;
+  });
+
+  const similar = starters.flatMap((starter, index) => {
+    const worksOf = <T>(pick: (result: LabResult) => T | undefined, gramsOf: (work: T) => Set<string>) =>
+      students.flatMap(({ student, team, labs }) => {
+        const work = pick(labs[index] as LabResult);
+        return work ? { student, team, grams: gramsOf(work) } : [];
+      });
+    const solutions = (["solution", "homework-solution"] as const).map((side) =>
+      readSource(sourceDir(starter.lab, side)),
+    );
+    const expected = new Set(solutions.flatMap((files) => [...codeGrams(files)]));
+    const code = findSimilar(
+      worksOf((result) => codeOf.get(result), codeGrams),
+      codeGrams(starter.files),
+      expected,
+    );
+    const answers = findSimilar(
+      worksOf((result) => result.answers, textGrams),
+      textGrams(questionsOf(starter)),
+      new Set(),
+    );
+    const lesson = starter.lab.name;
+    return [
+      ...code.map((group) => ({ lesson, kind: "code" as const, ...group })),
+      ...answers.map((group) => ({ lesson, kind: "answers" as const, ...group })),
+    ];
+  });
+  return { students, similar };
+}
+
+function questionsOf({ lab }: Starter): string {
+  const file = join(lab.dir, "starter", ANSWERS_FILE);
+  return existsSync(file) ? readText(file) : "";
+}
+
+function isSolution(code: SourceFiles, { lab }: Starter): boolean {
+  const solution = readSource(sourceDir(lab, "solution"));
+  return fingerprint(withoutRegionMarks(solution)) === fingerprint(withoutRegionMarks(code));
+}
+
+/** Results are in the order of `items`. */
+async function inParallel<T, R>(items: T[], jobs: number, work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const worker = async () => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all(Array.from({ length: jobs }, worker));
+  return results;
+}

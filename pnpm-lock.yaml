@@ -91,6 +91,26 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  bootcamps/coding-agent/labs/01-first-agent/solution: {}
+
+  bootcamps/coding-agent/labs/01-first-agent/starter: {}
+
+  bootcamps/coding-agent/labs/02-system-prompt/solution: {}
+
+  bootcamps/coding-agent/labs/02-system-prompt/starter: {}
+
+  bootcamps/coding-agent/labs/03-streaming/solution: {}
+
+  bootcamps/coding-agent/labs/03-streaming/starter: {}
+
+  bootcamps/coding-agent/labs/04-retry-and-cancel/solution: {}
+
+  bootcamps/coding-agent/labs/04-retry-and-cancel/starter: {}
+
+  bootcamps/coding-agent/labs/05-session-log/solution: {}
+
+  bootcamps/coding-agent/labs/05-session-log/starter: {}
+
   bootcamps/coding-agent/labs/06-tool-contract/solution: {}
 
   bootcamps/coding-agent/labs/06-tool-contract/starter: {}

@@ -1,0 +1,4 @@
+export * from "./chunk.ts";
+export * from "./events.ts";
+export * from "./messages.ts";
+export * from "./reply.ts";

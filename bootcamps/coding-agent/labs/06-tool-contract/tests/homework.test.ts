@@ -13,6 +13,16 @@ test("output-schema: checks the result, and passes on only what the schema names
     error: { code: "TOOL_FAILED" },
   });
   expect(reported).toHaveLength(1);
+  expect(JSON.stringify(await returning({ user: ["t0p"] }).call({}))).not.toContain("t0p");
+  expect(await returning(undefined).call({}), "no result at all").toMatchObject({ error: { code: "TOOL_FAILED" } });
+
+  const free = defineTool({
+    name: "any",
+    description: "Has no output schema.",
+    input: z.object({}),
+    run: () => ({ a: 1 }),
+  });
+  expect(await free.call({})).toEqual({ ok: true, result: { a: 1 } });
 });
 
 test("json-arguments: takes the arguments as the text that a model wrote", async () => {
@@ -24,7 +34,9 @@ test("json-arguments: takes the arguments as the text that a model wrote", async
   expect(await callWithJson(tool, '{"n":2')).toMatchObject({
     error: { code: "INVALID_INPUT", message: expect.stringContaining("JSON") },
   });
-  expect(await callWithJson(tool, "null")).toMatchObject({ error: { code: "INVALID_INPUT" } });
+  for (const text of ["null", "0", '""', '{"n":"2"}']) {
+    expect(await callWithJson(tool, text), text).toMatchObject({ error: { code: "INVALID_INPUT" } });
+  }
 });
 
 test("to-text: words any outcome for the model", () => {
@@ -34,4 +46,10 @@ test("to-text: words any outcome for the model", () => {
   expect(toText({ ok: true, result: undefined })).toBe("null");
   expect(toText(failure("LOCKED", "It is locked"))).toBe("LOCKED: It is locked");
   expect(toText(failure("LOCKED", "It is locked", "Wait"))).toBe("LOCKED: It is locked\nHint: Wait");
+  expect([false, null, "", ["a", 1]].map((result) => toText({ ok: true, result }))).toEqual([
+    "false",
+    "null",
+    "",
+    '["a",1]',
+  ]);
 });

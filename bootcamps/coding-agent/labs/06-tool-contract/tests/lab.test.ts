@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
 // "#lab" is the code under test: src/index.ts of the starter or the solution.
 import { createReadNote, defineTool, ToolError } from "#lab";
-import { makeWorkspace } from "../../../test-support/workspace.ts";
+import { makeWorkspace, writeFiles } from "../../../test-support/workspace.ts";
 
 /** A tool that notes each input that it is run on. */
 function makeRepeat() {
@@ -33,6 +33,8 @@ const invalid = (key: string) => ({
   ok: false,
   error: { code: "INVALID_INPUT", message: expect.stringContaining(key) },
 });
+/** The wording is yours, but there must be some. */
+const SOME_WORDS = expect.stringMatching(/\S/);
 
 test("schema: tells the model what it may send", () => {
   const { tool } = makeRepeat();
@@ -51,6 +53,14 @@ test("valid-input: runs on the parsed input, with defaults filled in", async () 
   expect(await tool.call({ word: "好", times: 3 })).toEqual({ ok: true, result: "好 好 好" });
   await tool.call({ word: "go" });
   expect(runs[1], "the default is filled in").toEqual({ word: "go", times: 2 });
+  expect(runs, "one run for each call").toHaveLength(2);
+
+  for (const result of [0, "", false, null, undefined, { ok: false }]) {
+    expect(await toolThatRuns(() => result).call({}), `the result ${JSON.stringify(result)}`).toEqual({
+      ok: true,
+      result,
+    });
+  }
 });
 
 test("invalid-input: names every wrong key, and runs nothing", async () => {
@@ -63,12 +73,26 @@ test("invalid-input: names every wrong key, and runs nothing", async () => {
     expect(await tool.call(input), `${JSON.stringify(input)}`).toMatchObject(invalid("object"));
   }
   expect(runs).toEqual([]);
+
+  const keys = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"];
+  const input = z.object({
+    outer: z.object({ inner: z.object(Object.fromEntries(keys.map((key) => [key, z.int()]))) }),
+  });
+  const reported: unknown[] = [];
+  const deep = defineTool({ name: "deep", description: "Is nested.", input, run: () => 0 });
+  const many = await deep.call({ outer: { inner: {} } }, (error: unknown) => reported.push(error));
+  // As a word of its own, not run together with the message before it.
+  for (const key of keys) expect(many.error?.message).toMatch(new RegExp(`\\bouter\\.inner\\.${key}\\b`));
+  expect(reported, "the model's mistake is not reported to the host").toEqual([]);
+  expect(await toolThatRuns(() => 0).call(undefined), "no input at all").toMatchObject(invalid("object"));
 });
 
 test("unknown-key: refuses a key that the schema lacks, and says so in the schema", async () => {
   const { tool, runs } = makeRepeat();
 
   expect(await tool.call({ word: "go", dryRun: true })).toMatchObject(invalid("dryRun"));
+  const outcome = await tool.call({ word: 7, force: false, toString: null });
+  for (const key of ["word", "force", "toString"]) expect(outcome, key).toMatchObject(invalid(key));
   expect(runs).toEqual([]);
   expect(tool.inputSchema).toMatchObject({ additionalProperties: false });
 });
@@ -87,6 +111,11 @@ test("coded-failure: turns a ToolError into data", async () => {
       error: { code: "LOCKED", message: "The note is locked", hint: "Try another" },
     });
   }
+  class Busy extends ToolError {}
+  expect(await toolThatRuns(() => Promise.reject(new Busy("BUSY", "Wait"))).call({})).toEqual({
+    ok: false,
+    error: { code: "BUSY", message: "Wait" },
+  });
   expect(reported, "a foreseen failure is not reported").toEqual([]);
 });
 
@@ -101,12 +130,26 @@ test("unexpected-error: tells the host everything and the model only that it fai
   expect(JSON.stringify(outcome), "a host path reaches the model").not.toContain("payroll.csv");
   expect(reported).toMatchObject([{ code: "ENOENT" }]);
 
-  // Anything can be thrown, and `report` is optional.
-  expect(await toolThatRuns(() => Promise.reject(null)).call({})).toMatchObject({ error: { code: "TOOL_FAILED" } });
+  // Anything can be thrown. Even zod's own error, from inside `run`, is no fault of the model's input.
+  const lookalike = { name: "ToolError", code: "hunter2", message: "hunter2", hint: "hunter2" };
+  const zodError = z.strictObject({}).safeParse({ hunter2: 1 }).error;
+  for (const thrown of [null, undefined, "hunter2", new TypeError("hunter2"), lookalike, zodError]) {
+    const tool = toolThatRuns(() => {
+      throw thrown;
+    });
+    reported.length = 0;
+    // `report` is optional.
+    for (const failed of [await tool.call({}, report), await tool.call({})]) {
+      expect(failed).toMatchObject({ ok: false, error: { code: "TOOL_FAILED", message: SOME_WORDS } });
+      expect(JSON.stringify(failed), "the error's text reaches the model").not.toContain("hunter2");
+    }
+    expect(reported, "reported once").toHaveLength(1);
+    expect(reported[0], "the very thing that was thrown").toBe(thrown);
+  }
 });
 
 test("read-note: is a real tool on the contract", async () => {
-  const { root } = makeWorkspace({ "deploy.md": "一\n二\n三\n", "on-call.md": "x\n".repeat(21) });
+  const { root } = makeWorkspace({ "deploy.md": "一\n二\n三\n", "on-call.md": "x\n".repeat(21), "todo.txt": "" });
   const tool = createReadNote(root);
 
   expect(tool).toMatchObject({ name: "read_note", description: expect.stringContaining("200") });
@@ -117,11 +160,33 @@ test("read-note: is a real tool on the contract", async () => {
   expect(await tool.call({ name: "on-call" })).toMatchObject({ result: { text: "x\n".repeat(20) } });
   expect(await tool.call({ name: "on-call", maxLines: 200 })).toMatchObject({ result: { truncated: false } });
 
-  expect(await tool.call({ name: "../deploy" })).toMatchObject(invalid("name"));
-  for (const maxLines of [0, 1.5, 201]) {
+  for (const name of [
+    "../deploy",
+    "deploy/../deploy",
+    "a\\b",
+    "deploy.md",
+    "Deploy",
+    "on_call",
+    "on call",
+    "a\nb",
+    "",
+    undefined,
+  ]) {
+    expect(await tool.call({ name }), `name ${JSON.stringify(name)}`).toMatchObject(invalid("name"));
+  }
+  for (const maxLines of [0, -1, 1.5, 201, "2"]) {
     expect(await tool.call({ name: "deploy", maxLines }), `maxLines ${maxLines}`).toMatchObject(invalid("maxLines"));
   }
-  expect(await tool.call({ name: "oncall" })).toMatchObject({
-    error: { code: "NOT_FOUND", hint: expect.stringContaining("on-call") },
-  });
+  const missing = await tool.call({ name: "call" });
+  expect(missing).toMatchObject({ ok: false, error: { code: "NOT_FOUND", message: SOME_WORDS } });
+  for (const name of [/\bdeploy\b/, /\bon-call\b/]) expect(missing.error.hint).toMatch(name);
+  expect(missing.error.hint, "only notes").not.toContain("todo");
+  expect(JSON.stringify(missing), "the folder's path").not.toContain(basename(dirname(root)));
+
+  // Notes come and go while the agent runs. One that cannot be read is not one that does not exist.
+  writeFiles(root, { "2nd-try.md": "a\nb\n", "folder.md/inside": "" });
+  expect(await tool.call({ name: "2nd-try", maxLines: 1 })).toMatchObject({ result: { text: "a\n" } });
+  const unreadable = await tool.call({ name: "folder" });
+  expect(unreadable.ok).toBe(false);
+  expect(unreadable.error.code).not.toBe("NOT_FOUND");
 });

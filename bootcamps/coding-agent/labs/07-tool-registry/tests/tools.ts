@@ -1,5 +1,6 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "vitest";
 import { Registry } from "#lab";
 import { makeWorkspace } from "../../../test-support/workspace.ts";
 
@@ -21,4 +22,5 @@ export function makeRegistry(policy: Record<string, unknown>, names: string[]) {
   return { registry, ran: () => readdirSync(root).sort() };
 }
 
-export const refused = (code: string) => ({ ok: false, error: { code } });
+/** The wording is yours, but there must be some. */
+export const refused = (code: string) => ({ ok: false, error: { code, message: expect.stringMatching(/\S/) } });

@@ -4,11 +4,15 @@ import { searchCode } from "#lab";
 import { linkFolder, makeWorkspace } from "../../../test-support/workspace.ts";
 
 test("literal: searches for plain text when asked to", async () => {
-  const { root } = makeWorkspace({ "a.ts": "add(a.b)\naxb\n" });
+  const { root } = makeWorkspace({ "a.ts": "add(a.b)\naxb\n--version\n" });
 
   expect((await searchCode(root, "add(", { literal: true })).matches).toMatchObject([{ line: 1 }]);
   expect((await searchCode(root, "a.b", { literal: true })).matches).toMatchObject([{ line: 1 }]);
   expect((await searchCode(root, "a.b")).matches).toHaveLength(2);
+  expect((await searchCode(root, "a.b", { literal: false })).matches).toHaveLength(2);
+  expect((await searchCode(root, "--version", { literal: true })).matches).toEqual([
+    { path: "a.ts", line: 3, text: "--version" },
+  ]);
 });
 
 test("subfolder: searches only the given path", async () => {
@@ -19,6 +23,9 @@ test("subfolder: searches only the given path", async () => {
   }
   // To ripgrep a lone dash means standard input, even after "--".
   expect((await searchCode(root, "needle", { path: "-" })).matches).toMatchObject([{ path: "-/c.ts" }]);
+  expect(await searchCode(root, "needle", { path: ".", maxMatches: 2 }), "the other options").toMatchObject({
+    truncated: true,
+  });
 });
 
 test("confined: refuses a path that leaves the workspace", async () => {

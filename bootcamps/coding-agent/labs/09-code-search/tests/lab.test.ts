@@ -2,19 +2,17 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { ripgrepArguments, runRipgrep, searchCode } from "#lab";
+import { parseMatch, ripgrepArguments, runRipgrep, searchCode } from "#lab";
+import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { makeWorkspace } from "../../../test-support/workspace.ts";
 
 const standIn = (act: string) => [process.execPath, fileURLToPath(new URL("stand-in.mjs", import.meta.url)), act];
 
-function standInIsRunning(root: string): boolean {
+function expectStandInKilled(root: string): void {
+  expect(existsSync(join(root, "gave-up")), "nothing killed the process; it ended by itself").toBe(false);
   const pid = Number(readFileSync(join(root, "pid"), "utf8"));
-  try {
-    // Signal 0 only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  // Signal 0 only asks whether the process exists.
+  expect(() => process.kill(pid, 0), "the process is still running").toThrow();
 }
 
 test("matches: gives the path, line number and text of each match", async () => {
@@ -38,6 +36,16 @@ test("matches: gives the path, line number and text of each match", async () => 
     ],
     truncated: false,
   });
+
+  const record = (path: object, text: string, type = "match") =>
+    JSON.stringify({ type, data: { path, line_number: 7, lines: { text } } });
+  expect(parseMatch(record({ text: "./.config/a" }, "\n"))).toEqual({ path: ".config/a", line: 7, text: "" });
+  expect(parseMatch(record({ text: ".old./a" }, "a\rb\t\r\n"))).toEqual({ path: ".old./a", line: 7, text: "a\rb\t" });
+  expect(parseMatch(record({ bytes: "1tA=" }, "a\n")), "a name that is not UTF-8").toBeUndefined();
+  expect(parseMatch(record({ text: "a" }, "a\n", "context")), "a record that is no match").toBeUndefined();
+  expect(ripgrepArguments("a", ".")).toEqual(
+    expect.arrayContaining(["--json", "--no-config", "--sort=path", "--crlf"]),
+  );
 });
 
 test("no-match: finding nothing is a result", async () => {
@@ -56,6 +64,7 @@ test("no-shell: a shell's special characters are only a pattern", async () => {
 
   expect((await searchCode(root, '"hi there"')).matches).toMatchObject([{ line: 1 }]);
   expect((await searchCode(root, "it's \\$HOME or %OS%")).matches).toMatchObject([{ line: 2 }]);
+  expect((await searchCode(root, "s ")).matches, "a space counts").toMatchObject([{ line: 2 }]);
 });
 
 test("not-a-flag: a pattern or a path that starts with a dash is no option", async () => {
@@ -65,30 +74,54 @@ test("not-a-flag: a pattern or a path that starts with a dash is no option", asy
     { path: "usage.txt", line: 1, text: "--invert-match" },
   ]);
   expect((await searchCode(root, "--version")).matches).toMatchObject([{ line: 2 }]);
-  expect((await runRipgrep(root, ripgrepArguments("needle", "-old"))).matches).toMatchObject([{ path: "-old/a.txt" }]);
+  const inFolder = await runRipgrep(root, ripgrepArguments("needle|version", "-old"));
+  expect(inFolder.matches).toMatchObject([{ path: "-old/a.txt" }]);
 });
 
 test("bad-pattern: passes on ripgrep's reason", async () => {
   const { root } = makeWorkspace({ "a.ts": "add(1, 2)\n" });
 
   await expect(searchCode(root, "add(")).rejects.toThrow(/搜索出错.*unclosed group/s);
+  // An error is an error even after a match, and its words can come in pieces.
+  await expect(searchCode(root, "needle", { command: standIn("complain") })).rejects.toThrow(/搜索出错.*没有.+限/s);
+  // The exit code decides, not whether there were words.
+  expect((await searchCode(root, "needle", { command: standIn("warn") })).matches).toHaveLength(1);
 });
 
 test("crash: part of an answer is not an answer", async () => {
   const { root } = makeWorkspace();
 
   await expect(searchCode(root, "needle", { command: standIn("panic") })).rejects.toThrow("搜索进程异常");
+  // Killed, but not by your timer.
+  await expect(searchCode(root, "needle", { command: standIn("killed") })).rejects.toThrow("搜索进程异常");
   await expect(searchCode(root, "needle", { command: [join(root, "missing")] })).rejects.toThrow("搜索进程异常");
 });
 
-test("timeout: ends a search that hangs", async () => {
-  const { root } = makeWorkspace();
-
-  // On a busy machine the deadline can come before the stand-in has started. Then allow it longer.
-  for (let timeoutMs = 250; !existsSync(join(root, "pid")); timeoutMs *= 2) {
-    await expect(searchCode(root, "needle", { command: standIn("hang"), timeoutMs })).rejects.toThrow("操作超时");
+test("timeout: ends a search that hangs, and leaves no timer", async () => {
+  // One keeps printing, one closes its output, and one prints what may make your code throw.
+  const endings = { busy: /操作超时/, mute: /操作超时/, garbled: /./ };
+  for (const [act, ending] of Object.entries(endings)) {
+    const { root } = makeWorkspace();
+    // On a busy machine the deadline can come before the stand-in has started. Then allow it longer.
+    for (let timeoutMs = 300; !existsSync(join(root, "pid")) && timeoutMs < 10_000; timeoutMs *= 2) {
+      await expect(searchCode(root, "needle", { command: standIn(act), timeoutMs }), act).rejects.toThrow(ending);
+    }
+    expectStandInKilled(root);
   }
-  expect(standInIsRunning(root), "the process is still running").toBe(false);
+
+  const { root } = makeWorkspace({ "a.txt": "needle\nneedle\n" });
+  const timers = await timersLeftBy(async () => {
+    const search = (pattern: string, options = {}) =>
+      searchCode(root, pattern, { timeoutMs: LONG_TIMEOUT_MS, ...options });
+    const missing = { command: [join(root, "missing")] };
+    await Promise.allSettled([
+      search("needle"),
+      search("needle", { maxMatches: 1 }),
+      search("add("),
+      search("a", missing),
+    ]);
+  });
+  expect(timers, "timers left running").toBe(0);
 });
 
 test("result-cap: stops at the cap, and says so only if there is more", async () => {
@@ -101,8 +134,13 @@ test("result-cap: stops at the cap, and says so only if there is more", async ()
   expect((await searchCode(root, "needle", { maxMatches: 3 })).truncated, "exactly at the cap").toBe(false);
 
   // This output never ends, so collecting it all and slicing cannot work.
-  const endless = await searchCode(root, "needle", { command: standIn("endless"), maxMatches: 5 });
+  const endless = await searchCode(root, "needle", {
+    command: standIn("endless"),
+    maxMatches: 5,
+    timeoutMs: LONG_TIMEOUT_MS,
+  });
   expect(endless.matches).toHaveLength(5);
   expect(endless.truncated).toBe(true);
-  expect(standInIsRunning(root), "the process is still running").toBe(false);
+  expectStandInKilled(root);
+  expect(await searchCode(root, "needle", { maxMatches: 0 })).toEqual({ matches: [], truncated: true });
 });

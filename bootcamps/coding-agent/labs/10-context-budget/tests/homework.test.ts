@@ -19,6 +19,8 @@ test("both-ends: keeps the start and the end of a log", () => {
   expect(cutMiddle(log, 66)).toBe("开始😀\n[left out: 200 more]\n😀失败");
   expect(cutMiddle(log, 65)).toBe("开始\n[left out: 201 more]\n😀失败");
   expect(() => cutMiddle(log, 60)).toThrow("预算过小");
+  expect(cutMiddle(log, 61), "room for one character").toMatch(/^\n?\[left out: 205 more\]\n败$/);
+  expect(cutMiddle("short", 5)).toBe("short");
 });
 
 test("contained: does not pay twice for the same lines", () => {
@@ -34,4 +36,9 @@ test("contained: does not pay twice for the same lines", () => {
     elsewhere,
     partly,
   ]);
+
+  // Two pieces together may cover a third, but neither does alone.
+  const [top, bottom] = [1, 3].map((line) => ({ path: "a.ts", line, text: "x\nx", score: 5 }));
+  const across = { path: "a.ts", line: 2, text: "x\nx", score: 1 };
+  expect(dropContained(Object.freeze([across, bottom, top]))).toEqual([top, bottom, across]);
 });

@@ -6,7 +6,10 @@ import { defineTool } from "./define-tool.ts";
 
 export interface Note {
   text: string;
-  /** Whether the note goes on after `text`. */
+  /**
+   * Whether the note goes on after `text`.
+   * `text` 之后是否还有内容。
+   */
   truncated: boolean;
 }
 
@@ -17,6 +20,12 @@ export interface Note {
  *
  * Its description states the limit of 200. A note that does not exist is "NOT_FOUND", with a hint that names the
  * notes that do.
+ *
+ * 工具 "read_note"，读取 `<folder>/<name>.md` 的开头。输入：
+ * - `name`：只含 a-z、0-9 和 "-"，这样它就拼不出路径；
+ * - `maxLines`：1 到 200 的整数，省略时为 20。
+ *
+ * 工具的描述里要写明 200 这个上限。笔记不存在时报 "NOT_FOUND"，提示里列出现有的笔记。
  */
 export function createReadNote(folder: string): Tool<Note> {
   // TODO: write the tool with defineTool. The two helpers below do the file work.

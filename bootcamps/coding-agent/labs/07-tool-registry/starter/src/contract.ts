@@ -1,6 +1,9 @@
 // The contract of lesson 06, as much of it as a registry needs.
 
-/** What the model is told of a tool. */
+/**
+ * What the model is told of a tool.
+ * 告诉模型的工具信息。
+ */
 export interface Description {
   name: string;
   description: string;
@@ -8,7 +11,10 @@ export interface Description {
 }
 
 export interface Tool extends Description {
-  /** Validates its own input. */
+  /**
+   * Validates its own input.
+   * 工具自己校验输入。
+   */
   call(input: unknown): Promise<Outcome>;
 }
 

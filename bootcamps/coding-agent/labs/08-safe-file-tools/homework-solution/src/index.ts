@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import * as lab from "../../solution/src/index.ts";
 import { BINARY_FILE, EXTENSION_NOT_ALLOWED, refusal } from "../../solution/src/refusals.ts";
 
-// The lab's resolver already handles nested links and the prefix sibling, and its limit is already inclusive.
+// The lab's resolver already handles nested links and Windows' spellings, and its limit is already inclusive.
 export { listFiles, resolveWorkspacePath } from "../../solution/src/index.ts";
 
 export interface ReadOptions extends lab.ReadOptions {

@@ -37,7 +37,10 @@ export function readWorkspaceFile(root: string, path: string, maxBytes?: number)
   return readFile(root, path, { maxBytes });
 }
 
-/** Lists everything under `path`. Links are left out, so the walk cannot leave the workspace or go in circles. */
+/**
+ * Lists everything under `path`. Links are left out, so the walk cannot leave the workspace or go in circles.
+ * 列出 `path` 之下的全部内容。链接一律跳过，所以遍历既不会走出工作区，也不会绕圈。
+ */
 export async function listFiles(root: string, path = "."): Promise<{ entries: Entry[] }> {
   const entries: Entry[] = [];
   async function walk(folder: string): Promise<void> {

@@ -9,7 +9,10 @@ export const FILE_TOO_LARGE = "is larger than the limit (文件过大)";
 export const EXTENSION_NOT_ALLOWED = "has an extension that is not allowed (文件扩展名不在白名单)";
 export const BINARY_FILE = "is not text (不支持二进制内容)";
 
-/** Quotes the path as the caller wrote it, never where it really leads. */
+/**
+ * Quotes the path as the caller wrote it, never where it really leads.
+ * 只引用调用方写的路径，绝不透露它实际通向哪里。
+ */
 export function refusal(input: string, reason: string): Error {
   return new Error(`${JSON.stringify(input)} ${reason}`);
 }

@@ -2,7 +2,7 @@ import { relative, sep } from "node:path";
 import { resolveWorkspacePath } from "@coding-agent/tools";
 import * as lab from "../../solution/src/index.ts";
 
-export { ripgrepArguments, runRipgrep } from "../../solution/src/index.ts";
+export { parseMatch, ripgrepArguments, runRipgrep } from "../../solution/src/index.ts";
 
 export interface SearchOptions extends lab.SearchOptions {
   literal?: boolean;

@@ -1,22 +1,37 @@
 import { countCharacters, cutToFit } from "./cut.ts";
 import { leftOutNote, NOTE_ROOM, withNote } from "./notes.ts";
 
-/** Some lines of a file that may help with the task. */
+/**
+ * Some lines of a file that may help with the task.
+ * 文件里可能对任务有用的几行。
+ */
 export interface Evidence {
   path: string;
-  /** The number of the first line of `text`. */
+  /**
+   * The number of the first line of `text`.
+   * `text` 第一行的行号。
+   */
   line: number;
   text: string;
-  /** Higher is better. */
+  /**
+   * Higher is better.
+   * 越高越好。
+   */
   score: number;
 }
 
-/** A piece as the model sees it: where it comes from, then its text, ending in a line feed. */
+/**
+ * A piece as the model sees it: where it comes from, then its text, ending in a line feed.
+ * 模型看到的一条证据：先是出处，再是正文，以换行符结尾。
+ */
 export function render({ path, line, text }: Evidence): string {
   return `## ${path}:${line}\n${text}${text.endsWith("\n") ? "" : "\n"}`;
 }
 
-/** A new array: highest score first, then by path as `<` orders it, then by line. */
+/**
+ * A new array: highest score first, then by path as `<` orders it, then by line.
+ * 返回新数组：分数高的在前，同分按路径（以 `<` 为准），再按行号。
+ */
 export function rank(evidence: readonly Evidence[]): Evidence[] {
   // #region exercise
   // TODO 3: order the evidence.
@@ -35,6 +50,13 @@ export function rank(evidence: readonly Evidence[]): Evidence[] {
  *   heading and a final line feed leave;
  * - else each piece in turn is shown whole if it still fits, and skipped if not.
  * If any piece is not shown, a `leftOutNote` ends the result. An error from `cutToFit` is left to the caller.
+ *
+ * 在 `budget` 个字符以内给出 `evidence` 里最好的部分：按排名依次 render，中间不加任何东西。
+ *
+ * 全部放得下就到此为止。否则各条证据共用 `budget - NOTE_ROOM` 个字符：
+ * - 最好的一条单独就放不下时，只显示它：扣掉标题和末尾换行符，把正文用 `cutToFit` 截到剩下的空间；
+ * - 否则逐条尝试，还放得下就完整显示，放不下就跳过。
+ * 只要有证据没显示，结果就以一条 `leftOutNote` 结尾。`cutToFit` 抛出的错误留给调用方处理。
  */
 export function packEvidence(evidence: readonly Evidence[], budget: number): string {
   // #region exercise

@@ -1,4 +1,7 @@
+// pnpm lab: the commands of students, instructors and lab authors.
 import { fileURLToPath } from "node:url";
-import { labMain } from "@coding-agent/course-kit/cli/lab";
+import { requireNode } from "@coding-agent/course-kit/cli/node-version";
 
+requireNode();
+const { labMain } = await import("@coding-agent/course-kit/cli/lab");
 process.exitCode = await labMain(fileURLToPath(new URL("..", import.meta.url)));

@@ -1,4 +1,7 @@
+// pnpm verify:lesson: the gate that proves a lab.
 import { fileURLToPath } from "node:url";
-import { verifyLessonMain } from "@coding-agent/course-kit/cli/verify-lesson";
+import { requireNode } from "@coding-agent/course-kit/cli/node-version";
 
+requireNode();
+const { verifyLessonMain } = await import("@coding-agent/course-kit/cli/verify-lesson");
 process.exitCode = await verifyLessonMain(fileURLToPath(new URL("..", import.meta.url)));

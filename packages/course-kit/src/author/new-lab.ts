@@ -1,7 +1,8 @@
+// `lab new`: starts a lab from the template.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CourseError, readSource, writeSource } from "../lab/files.ts";
-import { lessonNumber, listLabs, loadLab } from "../lab/lab.ts";
+import { labFolders, lessonNumber, loadLab } from "../lab/lab.ts";
 import { syncLab } from "../lab/sync.ts";
 import type { Context } from "../ui/ui.ts";
 
@@ -19,9 +20,12 @@ export function newLab({ courseDir, ui }: Context, name: string): void {
   const dir = join(courseDir, "labs", name);
   writeSource(dir, new Map([...readSource(TEMPLATE)].map(([path, text]) => [path, fill(text)])));
   syncLab(loadLab(courseDir, name));
+  const [install, sync, gate] = ["install", `lab sync ${number}`, `verify:lesson ${number}`].map((words) =>
+    ui.command(words),
+  );
   ui.say(
-    `Created ${ui.shownPath(dir)}\nRun pnpm install, as it holds two new packages. After each edit: pnpm lab sync ${number}, then pnpm verify:lesson ${number}`,
-    `已创建 ${ui.shownPath(dir)}\n其中有两个新的包，请运行 pnpm install。每次修改后：先 pnpm lab sync ${number}，再 pnpm verify:lesson ${number}`,
+    `Created ${ui.shownPath(dir)}\nRun ${install}, as it holds two new packages. After each edit: ${sync}, then ${gate}`,
+    `已创建 ${ui.shownPath(dir)}\n其中有两个新的包，请运行 ${install}。每次修改后：先 ${sync}，再 ${gate}`,
   );
 }
 
@@ -32,6 +36,6 @@ function checkName(courseDir: string, name: string): void {
       zh: `${JSON.stringify(name)} 不能用作实验名。请用课号加小写单词，例如 16-some-topic。`,
     });
   }
-  const taken = listLabs(courseDir).find((other) => Number(lessonNumber(other)) === Number(lessonNumber(name)));
+  const taken = labFolders(courseDir).find((other) => Number(lessonNumber(other)) === Number(lessonNumber(name)));
   if (taken) throw new CourseError({ en: `${taken} already has that number.`, zh: `这个课号已被 ${taken} 占用。` });
 }

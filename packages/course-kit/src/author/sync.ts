@@ -1,3 +1,4 @@
+// `lab sync`: derives starters again, and says what changed.
 import { findLab, listLabs, loadLab } from "../lab/lab.ts";
 import { syncLab } from "../lab/sync.ts";
 import type { Context } from "../ui/ui.ts";

@@ -1,9 +1,10 @@
+// Says what is wrong with one run of a starter, a solution or a pitfall.
 import type { ManifestTest, Pitfall } from "../lab/manifest.ts";
 import { type Fault, failsWith, type RunResult, type TestResult } from "../run/report.ts";
 
 export type Counts = Record<TestResult["outcome"], number>;
 
-export function countOutcomes(run: RunResult): Counts {
+export function countOutcomes(run: Pick<RunResult, "tests">): Counts {
   const count = (outcome: TestResult["outcome"]) => testsThat(outcome, run).length;
   return { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
 }
@@ -60,7 +61,7 @@ export function pitfallProblems(run: RunResult, { fails, symptom }: Pitfall): st
   return problems;
 }
 
-function testsThat(outcome: TestResult["outcome"], run: RunResult): TestResult[] {
+function testsThat(outcome: TestResult["outcome"], run: Pick<RunResult, "tests">): TestResult[] {
   return run.tests.filter((test) => test.outcome === outcome);
 }
 

@@ -1,3 +1,4 @@
+// Checks a lab's two lessons: their links, their failure cases and the counts that they quote.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../lab/files.ts";

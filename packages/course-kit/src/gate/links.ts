@@ -1,3 +1,4 @@
+// Finds the relative links in a Markdown file that lead nowhere.
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { unescape as decodePercents } from "node:querystring";

@@ -1,3 +1,4 @@
+// The gate for one lab: runs every version of its code, then checks its lessons and its layout.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CourseError, differingFiles, readSource } from "../lab/files.ts";
@@ -5,11 +6,12 @@ import { type Lab, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
 import { derivePitfall } from "../lab/pitfall.ts";
 import { deriveStarter } from "../lab/starter.ts";
+import { hasStaleQuestions } from "../lab/sync.ts";
 import type { RunResult } from "../run/report.ts";
 import { type RunOptions, runVariants, type Variant } from "../run/runner.ts";
 import { countOutcomes, pitfallProblems, runProblems, solutionProblems, starterProblems } from "./judge.ts";
 import { lessonProblems } from "./lessons.ts";
-import type { Observed } from "./summary.ts";
+import { type Observed, topicsOf } from "./summary.ts";
 
 /** The observed numbers are absent when the lab could not be run at all. */
 export interface Verdict extends Partial<Observed> {
@@ -74,7 +76,6 @@ async function proveCode(lab: Lab, options: VerifyOptions): Promise<{ observed: 
   const hidden = judged.find(({ check }) => check.suite === "hidden" && check.source === sourceDir(lab, "solution"));
   const pitfalls = judged.slice(-lab.manifest.pitfalls.length);
   const passed = solution.tests.filter(({ outcome }) => outcome === "passed").map(({ id }) => id);
-  const topics = lab.manifest.tests.filter(({ id }) => passed.includes(id)).map(({ topic }) => topic);
   const observed: Observed = {
     starter: countOutcomes(starter),
     solution: countOutcomes(solution),
@@ -82,7 +83,7 @@ async function proveCode(lab: Lab, options: VerifyOptions): Promise<{ observed: 
     pitfalls: { caught: pitfalls.filter(({ problems }) => problems.length === 0).length, total: pitfalls.length },
     hidden: hidden && countOutcomes(hidden.run),
     observedTests: solution.tests.length,
-    covers: { en: topics.map(({ en }) => en), zh: topics.map(({ zh }) => zh) },
+    covers: topicsOf(lab, passed),
   };
   // The other versions are built on the solution, so its faults would only be repeated in theirs.
   const telling = judged[1]?.problems.length ? judged.slice(0, 2) : judged;
@@ -143,6 +144,7 @@ function layoutProblems(lab: Lab): string[] {
     ...["starter/package.json", "solution/package.json"]
       .filter((path) => !existsSync(join(lab.dir, path)))
       .map((path) => `${path} is missing; run "pnpm lab sync ${lab.name}"`),
+    ...(hasStaleQuestions(lab) ? [`answers.md has changed; run "pnpm lab sync ${lab.name}"`] : []),
     ...[...readSource(join(lab.dir, "pitfalls")).keys()]
       .filter((path) => !listed.includes(path))
       .map((path) => `pitfalls/${path} is not in lab.json, so nothing proves that it is caught`),

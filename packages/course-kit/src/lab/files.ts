@@ -1,6 +1,7 @@
+// Reads and writes the text files of a course, and defines the error that a user is shown.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { z } from "zod";
 import type { Localized } from "./manifest.ts";
 
@@ -32,7 +33,11 @@ export function readText(file: string): string {
 }
 
 export function readJson<T>(file: string, schema: z.ZodType<T>): T {
-  const text = readText(file);
+  return parseJson(readText(file), file, schema);
+}
+
+/** `file` names the text in an error. */
+export function parseJson<T>(text: string, file: string, schema: z.ZodType<T>): T {
   let value: unknown;
   try {
     value = JSON.parse(text);
@@ -44,7 +49,7 @@ export function readJson<T>(file: string, schema: z.ZodType<T>): T {
   return parsed.data;
 }
 
-export function writeText(file: string, text: string): void {
+export function writeText(file: string, text: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
 }
@@ -67,11 +72,23 @@ export const LITTER: RegExp = /^\.|~$|^(Thumbs\.db|desktop\.ini)$/;
 
 /** Every regular file under `dir`; none if the folder is missing. */
 export function readSource(dir: string): SourceFiles {
-  if (!existsSync(dir)) return new Map();
-  const files = readdirSync(dir, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !LITTER.test(entry.name))
-    .map((entry) => join(entry.parentPath, entry.name));
-  return new Map(files.sort().map((file) => [relative(dir, file).replaceAll(sep, "/"), readText(file)]));
+  const paths = listFiles(dir, (path) => LITTER.test(posix.basename(path)));
+  return new Map(paths.map((path) => [path, readText(join(dir, path))]));
+}
+
+/** The `/`-separated paths of the regular files under `dir`, sorted. A folder is offered to `skip` with a final `/`. */
+export function listFiles(dir: string, skip: (path: string) => boolean = () => false): string[] {
+  const files: string[] = [];
+  const folders = existsSync(dir) ? [""] : [];
+  for (const folder of folders) {
+    for (const name of readdirSync(join(dir, folder))) {
+      // lstat decides, because under OneDrive readdir calls every entry a link.
+      const stats = lstatSync(join(dir, folder, name));
+      if (stats.isDirectory() && !skip(`${folder}${name}/`)) folders.push(`${folder}${name}/`);
+      if (stats.isFile() && !skip(folder + name)) files.push(folder + name);
+    }
+  }
+  return files.sort();
 }
 
 export function writeSource(dir: string, files: SourceFiles): void {

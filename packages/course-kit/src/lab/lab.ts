@@ -1,4 +1,5 @@
-import { readdirSync } from "node:fs";
+// Finds a course's labs, and the parts of each.
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { CourseError, readJson } from "./files.ts";
@@ -17,8 +18,16 @@ export type Side = "starter" | "solution" | "homework-solution";
 
 export const LESSON_FILES: Localized = { en: "README.md", zh: "README.zh-CN.md" };
 
+/** The file for written answers, relative to the lab. */
+export const ANSWERS_PATH = "starter/ANSWERS.md";
+
 export function sourceDir(lab: Lab, side: Side): string {
   return join(lab.dir, side, "src");
+}
+
+/** False in the students' edition until the solution is released. */
+export function hasSolution(lab: Lab): boolean {
+  return existsSync(join(sourceDir(lab, "solution"), "index.ts"));
 }
 
 /** What people type for a lab, such as `08`. */
@@ -36,16 +45,28 @@ export function testsOf(lab: Lab, suite: Suite): ManifestTest[] {
 }
 
 /** The packages that labs may import. */
-export function coursePackages(lab: Lab): string[] {
+export function coursePackages({ courseDir }: Pick<Lab, "courseDir">): string[] {
   const schema = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });
-  return Object.keys(readJson(join(lab.courseDir, "package.json"), schema).dependencies);
+  return Object.keys(readJson(join(courseDir, "package.json"), schema).dependencies);
 }
 
-/** The names of a course's labs, in order. */
+/** The names of a course's labs, in order. None is an error, or it would look like a finished course. */
 export function listLabs(courseDir: string): string[] {
-  return readdirSync(join(courseDir, "labs"), { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && /^\d+-/.test(entry.name))
-    .map((entry) => entry.name)
+  const names = labFolders(courseDir);
+  if (names.length > 0) return names;
+  const dir = join(courseDir, "labs");
+  throw new CourseError({
+    en: `There are no labs in ${dir}. If the course lies in a synced folder, such as OneDrive, move it out.`,
+    zh: `${dir} 里没有任何实验。如果课程放在 OneDrive 之类的同步文件夹里，请把它移出来。`,
+  });
+}
+
+/** As `listLabs`, for a course that may have none yet. */
+export function labFolders(courseDir: string): string[] {
+  const dir = join(courseDir, "labs");
+  // lstat decides, because under OneDrive readdir calls every entry a link.
+  return (existsSync(dir) ? readdirSync(dir) : [])
+    .filter((name) => /^\d+-/.test(name) && lstatSync(join(dir, name)).isDirectory())
     .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10));
 }
 

@@ -1,3 +1,4 @@
+// The format of lab.json.
 import { z } from "zod";
 
 export type Language = "en" | "zh";

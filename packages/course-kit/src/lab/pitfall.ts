@@ -1,3 +1,4 @@
+// Derives a wrong version of a lab from its solution.
 import { join } from "node:path";
 import { CourseError, readSource, readText, type SourceFiles } from "./files.ts";
 import { type Lab, sourceDir } from "./lab.ts";

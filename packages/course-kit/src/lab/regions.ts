@@ -1,3 +1,4 @@
+// Hides the marks from which a starter is derived.
 import type { SourceFiles } from "./files.ts";
 
 const REGION_MARK = /^ *\/\/ #(end)?region\b.*\n?/gm;

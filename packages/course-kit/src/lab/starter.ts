@@ -1,4 +1,7 @@
-import { CourseError, readSource, type SourceFiles } from "./files.ts";
+// Derives what a student starts with from what an author wrote.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CourseError, readSource, readText, type SourceFiles } from "./files.ts";
 import { type Lab, sourceDir } from "./lab.ts";
 
 const REGION =
@@ -13,6 +16,18 @@ export function deriveStarter(lab: Lab): SourceFiles {
     throw new CourseError(`${sourceDir(lab, "solution")} has no "// #region exercise"`);
   }
   return new Map(solution.map(([path, text]) => [path, openGaps(path, text, lab.manifest.marker)]));
+}
+
+/** The starter's ANSWERS.md as it ships: the lab's `answers.md`, or else a pointer to the lesson's homework. */
+export function deriveQuestions(lab: Lab): string {
+  const file = join(lab.dir, "answers.md");
+  if (existsSync(file)) return readText(file);
+  return `# ${lab.name}: written answers / 书面作答
+
+Answer the written questions of the lesson's homework below, in either language. This file is handed in with your code.
+
+请在下面回答本课作业里的书面问题，中英文均可。这个文件会随代码一起提交。
+`;
 }
 
 function openGaps(path: string, text: string, marker: string): string {

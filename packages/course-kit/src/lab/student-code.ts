@@ -1,3 +1,4 @@
+// Reads a student's code within limits, the same however it was saved.
 import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -15,6 +16,10 @@ const CONFIG = /^(node_modules|package\.json|[jt]sconfig.*\.json)$/i;
 export function readStudentCode(dir: string): SourceFiles {
   const files = existsSync(dir) ? listCode(diskNode(realpathSync(dir), "src")) : [];
   return new Map(files.map(([path]) => [path, decodeCode(path, readFileSync(join(dir, path)))]));
+}
+
+export function isCodeFile(path: string): boolean {
+  return CODE.test(path) && !path.split("/").some((name) => CONFIG.test(name));
 }
 
 /** Equal for equal code, however it was saved. */

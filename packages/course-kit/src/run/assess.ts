@@ -1,3 +1,4 @@
+// Judges a student's code: reads it, checks its imports, runs it and explains the result.
 import { CourseError, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
 import type { Pitfall, Suite } from "../lab/manifest.ts";
@@ -6,7 +7,7 @@ import { type Attempt, explainFailure, explainFault, likelyPitfalls } from "./ex
 import { refusedImport } from "./import-rules.ts";
 import { scanSource } from "./imports.ts";
 import { clip, type Problem, problem } from "./problem.ts";
-import type { RunResult } from "./report.ts";
+import type { RunResult, TestResult } from "./report.ts";
 import { type RunOptions, runVariants } from "./runner.ts";
 import type { TestProcess } from "./test-process.ts";
 
@@ -24,6 +25,8 @@ export interface Assessment {
   status: Status;
   /** One for each test of the manifest, in its order. */
   tests: TestMark[];
+  /** The tests as the runner reported them, if they ran to their end. */
+  observed?: TestResult[];
   /** What went wrong outside any test. */
   obstacle?: Problem;
   pitfalls: Pitfall[];
@@ -108,7 +111,7 @@ function judge(attempt: Attempt): Assessment {
   if (unknown) return { ...notRun(lab, suite, "error", unknownTest(unknown.id, suite)), output };
   const tests = testsOf(lab, suite).map(({ id }) => markTest(id, attempt));
   const status = countPassed(tests) === tests.length ? "passed" : "failed";
-  return { status, tests, pitfalls: likelyPitfalls(attempt), output };
+  return { status, tests, observed: run.tests, pitfalls: likelyPitfalls(attempt), output };
 }
 
 function unknownTest(id: string, suite: Suite): Problem {

@@ -1,3 +1,4 @@
+// Puts a run's failures in a student's terms, and recognises known pitfalls.
 import { existsSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { readText, type SourceFiles } from "../lab/files.ts";

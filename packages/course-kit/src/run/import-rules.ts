@@ -1,6 +1,8 @@
+// What lab code may import.
 import { isBuiltin } from "node:module";
 import { readSource } from "../lab/files.ts";
 import { coursePackages, type Lab, sourceDir } from "../lab/lab.ts";
+import { readShippedRecord } from "../lab/shipped.ts";
 import { type Import, scanSource } from "./imports.ts";
 import { type Problem, problem } from "./problem.ts";
 
@@ -35,15 +37,23 @@ export function refusedImport(lab: Lab, imports: Import[]): Problem | undefined 
   return undefined;
 }
 
-function refusedFunction(lab: Lab, names: string[]): Problem | undefined {
-  const lent = (["solution", "homework-solution"] as const)
+/** What the lab's solutions import from the product. The students' edition has a record of it in their place. */
+export function productImports(lab: Lab): string[] {
+  const record = readShippedRecord(lab.dir);
+  if (record) return record.productImports;
+  const names = (["solution", "homework-solution"] as const)
     .flatMap((side) => scanSource(readSource(sourceDir(lab, side))).imports)
     .flatMap(({ from, names }) => (from === PRODUCT ? names : []));
+  return [...new Set(names)].sort();
+}
+
+function refusedFunction(lab: Lab, names: string[]): Problem | undefined {
+  const lent = productImports(lab);
   // Types, constants and ToolError start with a capital, and solve no exercise.
   const isFunction = (name: string) => !/^[A-Z]/.test(name);
   const name = names.find((name) => isFunction(name) && !lent.includes(name));
   if (name === undefined) return undefined;
-  const allowed = [...new Set(lent.filter(isFunction))].sort();
+  const allowed = lent.filter(isFunction);
   return problem(
     `This lab may not import ${name} from ${PRODUCT}: write that part yourself. Functions it may import: ${allowed.join(", ") || "none"}.`,
     `本实验不能从 ${PRODUCT} 导入 ${name}，这部分要自己写。可以导入的函数：${allowed.join("、") || "无"}。`,

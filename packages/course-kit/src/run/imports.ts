@@ -1,3 +1,4 @@
+// Parses a student's code for its imports and syntax errors, without running it.
 import { posix } from "node:path";
 import { type ESTree, parseSync, Visitor } from "vite";
 import type { SourceFiles } from "../lab/files.ts";

@@ -1,3 +1,4 @@
+// A message for a student, with the lines of code that it is about.
 import type { Localized } from "../lab/manifest.ts";
 
 export interface SourceLocation {

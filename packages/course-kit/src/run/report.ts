@@ -1,3 +1,4 @@
+// The result of a test run, read from the signed report of its process.
 import { createHmac } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
 import { z } from "zod";

@@ -1,3 +1,4 @@
+// What a student's code can see while it is marked.
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";

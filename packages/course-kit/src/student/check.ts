@@ -1,3 +1,4 @@
+// `lab check`: runs the tests once, and shows the first failure.
 import { join } from "node:path";
 import { type Lab, LESSON_FILES, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";

@@ -1,3 +1,4 @@
+// Declares the commands of students.
 import type { Command } from "commander";
 import { suiteOf } from "../lab/lab.ts";
 import type { Context } from "../ui/ui.ts";

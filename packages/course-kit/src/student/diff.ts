@@ -1,6 +1,7 @@
+// `lab diff`: shows a student's code against the solution.
 import { structuredPatch } from "diff";
 import { differingFiles } from "../lab/files.ts";
-import { type Lab, sourceDir } from "../lab/lab.ts";
+import { hasSolution, type Lab, sourceDir } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";
 import { withoutRegionMarks } from "../lab/regions.ts";
 import { readStudentCode } from "../lab/student-code.ts";
@@ -12,6 +13,13 @@ const STYLES: Record<string, Style> = { "+": "green", "-": "red" };
 /** `lab diff`. Resolves to false if the student chose not to look. */
 export async function diff({ ui }: Context, lab: Lab, suite: Suite, confirmed: boolean): Promise<boolean> {
   const hint = ui.labCommand("hint", lab.name, suite);
+  if (!hasSolution(lab)) {
+    ui.say(
+      `The solution of ${lab.name} has not been released. For a hint: ${hint}`,
+      `${lab.name} 的参考答案还没有发布。需要提示：${hint}`,
+    );
+    return false;
+  }
   ui.say(`This shows the answer. For a smaller step: ${hint}`, `这会显示答案。只想要一点提示：${hint}`, "yellow");
   if (!confirmed && !(await ui.confirm("Show the solution?", "要显示参考答案吗？"))) {
     ui.say("Nothing was shown. Answer y, or add --yes.", "未显示答案。如需查看，请回答 y，或加上 --yes。");

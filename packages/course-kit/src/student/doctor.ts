@@ -1,52 +1,64 @@
+// `lab doctor`: checks this machine, and gives a remedy for each thing that is wrong.
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { probeSandbox, runProcess } from "@coding-agent/tools/internal";
+import { coursePackages } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
+import { pnpmVersion } from "../ui/launcher.ts";
 import type { Context } from "../ui/ui.ts";
+import { syncServiceOf } from "./synced-folder.ts";
 
-interface Examination {
+interface Check {
   name: Localized;
   /** Whether the labs cannot be done without it. */
   required: boolean;
+  applies?: (context: Context) => boolean;
   /** Resolves to what was found, or rejects with what is wrong. */
   probe: (context: Context) => Promise<string>;
   remedy: Localized;
 }
 
-const EXAMINATIONS: Examination[] = [
+const CMD = process.platform === "win32" ? ".cmd" : "";
+
+const CHECKS: Check[] = [
   {
+    // One that cannot run the labs at all is stopped earlier, by cli/node-version.ts.
     name: { en: "Node", zh: "Node" },
-    required: true,
-    probe: async () => atLeast("20.19", process.versions.node),
+    required: false,
+    probe: async () => atLeast("22", process.versions.node),
     remedy: {
-      en: "Install Node 20.19 or later from https://nodejs.org.",
-      zh: "请从 https://nodejs.org 安装 Node 20.19 或更高版本。",
+      en: "The labs run on it, but it gets no more security fixes. Install the LTS version from https://nodejs.org.",
+      zh: "实验可以运行，但这个版本已不再有安全更新。建议从 https://nodejs.org 安装 LTS 版本。",
     },
   },
   {
     name: { en: "pnpm", zh: "pnpm" },
     required: true,
-    probe: async () => atLeast("10", await versionOf("pnpm")),
-    remedy: { en: "Run: npm install --global pnpm@10", zh: "请运行：npm install --global pnpm@10" },
+    probe: async (context) => atLeast("10", pnpmVersion(context.ui.terminal.env) ?? (await versionOf("pnpm", context))),
+    remedy: {
+      en: `Run npm${CMD} install --global pnpm@10, or type npx${CMD} -y pnpm@10 wherever you see pnpm.`,
+      zh: `请运行 npm${CMD} install --global pnpm@10，或者把命令里的 pnpm 换成 npx${CMD} -y pnpm@10。`,
+    },
   },
   {
     name: { en: "git", zh: "git" },
     required: false,
-    probe: () => versionOf("git"),
+    probe: (context) => versionOf("git", context),
     remedy: {
-      en: "You need it to update the course. Install it from https://git-scm.com.",
-      zh: "更新课程时需要它。请从 https://git-scm.com 安装。",
+      en: "Without it, the course can be updated only from a zip. Install it from https://git-scm.com.",
+      zh: "没有它，就只能用 zip 更新课程。请从 https://git-scm.com 安装。",
     },
   },
   {
     name: { en: "ripgrep", zh: "ripgrep" },
     required: true,
-    probe: async ({ courseDir }) => {
-      const entry = createRequire(join(courseDir, "package.json")).resolve("@vscode/ripgrep");
-      return versionOf((await import(pathToFileURL(entry).href)).rgPath);
+    applies: (context) => coursePackages(context).includes("@vscode/ripgrep"),
+    probe: async (context) => {
+      const entry = createRequire(join(context.courseDir, "package.json")).resolve("@vscode/ripgrep");
+      return versionOf((await import(pathToFileURL(entry).href)).rgPath, context);
     },
     remedy: {
       en: "It comes with the course's packages. Run: pnpm install --force",
@@ -54,12 +66,25 @@ const EXAMINATIONS: Examination[] = [
     },
   },
   {
-    name: { en: "links", zh: "符号链接" },
+    name: { en: "folder", zh: "所在文件夹" },
+    required: false,
+    probe: async ({ root, ui }) => {
+      const service = syncServiceOf(root, ui.terminal.env);
+      if (service) throw new Error(ui.t(`the course lies in ${service}`, `课程位于 ${service} 中`));
+      return "";
+    },
+    remedy: {
+      en: "A synced folder locks files, breaks links and uploads node_modules. Move the course out of it, for example to C:\\code or ~/code, and delete its node_modules.",
+      zh: "同步盘会锁住文件、破坏链接，还会上传 node_modules。请把课程移到别处（例如 C:\\code 或 ~/code），再删除其中的 node_modules。",
+    },
+  },
+  {
+    name: { en: "links", zh: "链接" },
     required: false,
     probe: async () => makeLink(),
     remedy: {
-      en: 'On Windows, search Settings for "Developer Mode" and turn it on. Elsewhere, point TMPDIR at a disk that supports links.',
-      zh: "Windows：在“设置”中搜索并打开“开发人员模式”。其他系统：把 TMPDIR 指向支持符号链接的磁盘。",
+      en: "The tests make links in the temporary folder. Point TEMP (Windows) or TMPDIR at a disk that has them, such as NTFS.",
+      zh: "测试要在临时目录里创建链接。请把 TEMP（Windows）或 TMPDIR 指向支持链接的磁盘，例如 NTFS。",
     },
   },
   {
@@ -70,34 +95,61 @@ const EXAMINATIONS: Examination[] = [
       if (!status.available) throw new Error(status.reason);
       return "bubblewrap";
     },
-    remedy: {
-      en: "No lab needs it, but lab grade is safer with it. On Linux or WSL 2, install the bubblewrap package.",
-      zh: "做实验用不到它，但 lab grade 有了它更安全。在 Linux 或 WSL 2 上安装 bubblewrap 软件包即可。",
-    },
+    remedy: sandboxRemedy(),
   },
 ];
 
-/** `lab doctor`. Resolves to whether everything that the labs need is there. */
+/** Resolves to whether everything that the labs need is there. */
 export async function doctor(context: Context): Promise<boolean> {
   const { ui } = context;
   let ready = true;
-  for (const { name, required, probe, remedy } of EXAMINATIONS) {
+  for (const { name, required, applies, probe, remedy } of CHECKS) {
+    if (applies?.(context) === false) continue;
     try {
       ui.line(`✓ ${ui.pick(name)} ${await probe(context)}`.trimEnd(), "green");
     } catch (error) {
       const [reason] = (error as Error).message.split("\n");
       ui.line(`${required ? "✗" : "!"} ${ui.pick(name)}: ${reason}`, required ? "red" : "yellow");
-      ui.line(`  ${ui.pick(remedy)}`);
+      ui.line(`  ${ui.withCommands(ui.pick(remedy))}`);
       if (required) ready = false;
     }
   }
-  if (ready) ui.say("\nReady for the labs. Start with: pnpm lab", "\n可以开始做实验了：pnpm lab");
-  else ui.say("\nMend what is marked ✗, then run this again.", "\n请先解决标有 ✗ 的问题，再运行一次。");
-  return ready;
+  if (!ready) {
+    ui.say("\nMend what is marked ✗, then run this again.", "\n请先解决标有 ✗ 的问题，再运行一次。");
+    return false;
+  }
+  ui.say(`\nReady for the labs. Start with: ${ui.command("lab")}`, `\n可以开始做实验了：${ui.command("lab")}`);
+  if (ui.launcher.split(" ")[0] !== "pnpm") {
+    const { launcher } = ui;
+    ui.say(`Wherever a lesson says pnpm, type: ${launcher}`, `课文里写 pnpm 的地方，请改为输入：${launcher}`);
+  }
+  return true;
 }
 
-async function versionOf(program: string): Promise<string> {
-  const request = { cwd: process.cwd(), env: process.env, timeoutMs: 30_000, maxOutputBytes: 65_536 };
+function sandboxRemedy(): Localized {
+  const why = {
+    en: "No lab needs it. The agent's shell does, and marking is safer with it.",
+    zh: "做实验用不到它；agent 的 shell 需要它，评分有了它也更安全。",
+  };
+  if (process.platform !== "linux") {
+    return {
+      en: `${why.en} It needs Linux, such as WSL 2 or a virtual machine.`,
+      zh: `${why.zh}它只能在 Linux 上使用，例如 WSL 2 或虚拟机。`,
+    };
+  }
+  const appArmor = [
+    "sudo apt install apparmor-profiles",
+    "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/",
+    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict",
+  ].join("\n    ");
+  return {
+    en: `${why.en} Install the bubblewrap package.\n  On Ubuntu 24.04, AppArmor blocks it until its profile is loaded:\n    ${appArmor}`,
+    zh: `${why.zh}请安装 bubblewrap 软件包。\n  在 Ubuntu 24.04 上，还要加载它的 AppArmor 配置，否则会被拦截：\n    ${appArmor}`,
+  };
+}
+
+async function versionOf(program: string, { root, ui }: Context): Promise<string> {
+  const request = { cwd: root, env: ui.terminal.env, timeoutMs: 30_000, maxOutputBytes: 65_536 };
   const { exitCode, stdout } = await runProcess({ argv: [program, "--version"], ...request });
   const version = /\d+(\.\d+)+/.exec(String(stdout))?.[0];
   if (exitCode !== 0 || !version) throw new Error(`"${program} --version" failed`);
@@ -109,10 +161,11 @@ function atLeast(oldest: string, version: string): string {
   return version;
 }
 
+/** The kind of link that the labs make. On Windows it needs no privilege. */
 function makeLink(): string {
   const dir = mkdtempSync(join(tmpdir(), "lab-doctor-"));
   try {
-    symlinkSync("target", join(dir, "link"), "file");
+    symlinkSync(mkdtempSync(join(dir, "target-")), join(dir, "link"), "junction");
     return "";
   } finally {
     rmSync(dir, { recursive: true, force: true });

@@ -1,6 +1,7 @@
+// `lab hint`: shows one step more each time.
 import { join } from "node:path";
 import { CourseError } from "../lab/files.ts";
-import { type Lab, LESSON_FILES, testsOf } from "../lab/lab.ts";
+import { hasSolution, type Lab, LESSON_FILES, testsOf } from "../lab/lab.ts";
 import type { ManifestTest, Suite } from "../lab/manifest.ts";
 import type { Context } from "../ui/ui.ts";
 import { observe, showAssessment } from "./check.ts";
@@ -41,16 +42,17 @@ function revealStep(context: Context, lab: Lab, suite: Suite, test: ManifestTest
   ui.say(`Hint ${count} for ${test.id}`, `${test.id}（${test.topic.zh}）的提示 ${count}`, "bold");
   for (const [index, step] of steps.entries()) {
     ui.line(
-      `  ${index + 1}. ${ui.pick(step).replaceAll("\n", "\n     ")}`,
+      `  ${index + 1}. ${ui.withCommands(ui.pick(step)).replaceAll("\n", "\n     ")}`,
       index + 1 < steps.length ? "dim" : undefined,
     );
   }
   if (seen < test.hints.length) return;
   const lesson = ui.shownPath(join(lab.dir, ui.pick(LESSON_FILES)));
   const diff = ui.labCommand("diff", lab.name, suite);
+  const orDiff = hasSolution(lab) ? ui.t(`, or see the answer with ${diff}`, `，或用 ${diff} 查看答案`) : "";
   ui.say(
-    `There are no more hints for this test. Read the failure cases in ${lesson}, or see the answer with ${diff}`,
-    `这项测试没有更多提示了。可以阅读 ${lesson} 里的失败案例，或用 ${diff} 查看答案`,
+    `There are no more hints for this test. Read the failure cases in ${lesson}${orDiff}`,
+    `这项测试没有更多提示了。可以阅读 ${lesson} 里的失败案例${orDiff}`,
   );
 }
 

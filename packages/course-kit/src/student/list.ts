@@ -1,3 +1,4 @@
+// `lab list`: shows progress, and what to do next.
 import { join } from "node:path";
 import { type Lab, LESSON_FILES, listLabs, loadLab, testsOf } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";

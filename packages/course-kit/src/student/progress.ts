@@ -1,3 +1,4 @@
+// progress.json: each suite's last result, and the hints that have been shown.
 import { randomUUID } from "node:crypto";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
@@ -82,8 +83,8 @@ function update(context: Context, change: (progress: Progress) => void): void {
 
 function tooNew(file: string, version: number): CourseError {
   return new CourseError({
-    en: `${file} was written by a newer course (version ${version}; this one reads 1) and is left as it is. Update the course with git pull, or move the file away.`,
-    zh: `${file} 由更新版本的课程写入（版本 ${version}，当前只能读取版本 1），文件未作改动。请用 git pull 更新课程，或把它移走。`,
+    en: `${file} was written by a newer course (version ${version}; this one reads 1) and is left as it is. Update the course with pnpm lab update, or move the file away.`,
+    zh: `${file} 由更新版本的课程写入（版本 ${version}，当前只能读取版本 1），文件未作改动。请用 pnpm lab update 更新课程，或把它移走。`,
   });
 }
 

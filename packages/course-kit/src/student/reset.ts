@@ -1,9 +1,11 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+// `lab reset`: backs up a starter and puts it back as it shipped.
+import { cpSync, existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { timestamp, writeSource } from "../lab/files.ts";
-import { type Lab, sourceDir } from "../lab/lab.ts";
-import { deriveStarter } from "../lab/starter.ts";
+import { writeSource, writeText } from "../lab/files.ts";
+import { ANSWERS_PATH, type Lab, sourceDir } from "../lab/lab.ts";
+import { shippedStarter } from "../lab/shipped.ts";
 import type { Context } from "../ui/ui.ts";
+import { newBackupFolder } from "./backup.ts";
 import { forgetLab, readProgress } from "./progress.ts";
 
 /** `lab reset`. Resolves to false if the student chose to keep their work. */
@@ -11,7 +13,7 @@ export async function reset(context: Context, lab: Lab, confirmed: boolean): Pro
   const { ui } = context;
   const dir = sourceDir(lab, "starter");
   // Whatever can refuse comes before anything changes.
-  const starter = deriveStarter(lab);
+  const { files, questions } = shippedStarter(lab);
   readProgress(context);
 
   const agreed =
@@ -30,17 +32,16 @@ export async function reset(context: Context, lab: Lab, confirmed: boolean): Pro
     // The folder itself stays, because an editor or a shell may be in it.
     for (const name of readdirSync(dir)) rmSync(join(dir, name), { recursive: true });
   }
-  writeSource(dir, starter);
+  writeSource(dir, files);
+  if (!existsSync(join(lab.dir, ANSWERS_PATH))) writeText(join(lab.dir, ANSWERS_PATH), questions);
   forgetLab(context, lab);
   ui.say(`${lab.name} is back at its start.`, `${lab.name} 已恢复到初始状态。`, "green");
   return true;
 }
 
-/** Copies every file byte for byte into a folder that no other backup has. */
-function backUp({ stateDir }: Context, lab: Lab, dir: string): string {
-  const backups = join(stateDir, "backups");
-  mkdirSync(backups, { recursive: true });
-  const backup = mkdtempSync(join(backups, `${lab.name}-${timestamp()}-`));
+/** Copies every file byte for byte. */
+function backUp(context: Context, lab: Lab, dir: string): string {
+  const backup = newBackupFolder(context, lab.name);
   cpSync(realpathSync(dir), backup, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
   return backup;
 }

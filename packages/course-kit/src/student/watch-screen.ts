@@ -1,3 +1,4 @@
+// What `lab watch` shows, and the run behind it.
 import { CourseError } from "../lab/files.ts";
 import { type Lab, sourceDir } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";

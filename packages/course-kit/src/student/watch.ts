@@ -1,3 +1,4 @@
+// `lab watch`: listens for saves and for keys.
 import { basename, dirname } from "node:path";
 import { watch as watchFiles } from "chokidar";
 import { LITTER } from "../lab/files.ts";
@@ -8,7 +9,7 @@ import { labAfter } from "./current-lab.ts";
 import { Screen } from "./watch-screen.ts";
 
 /** One save can be several events: write a draft, remove the file, rename the draft. */
-const SETTLE_MS = 150;
+const SETTLE_MS = 50;
 const QUIT_KEYS = ["q", "\x03", "\x04"];
 
 type Ending = "next" | "quit";
@@ -38,7 +39,7 @@ async function watchLab(context: Context, lab: Lab, suite: Suite, usePolling: bo
   const screen = new Screen(context, lab, suite);
   // The parent of src, so that the watch outlives src being removed and put back.
   const starter = dirname(sourceDir(lab, "starter"));
-  const ignored = (path: string) => basename(path) === "node_modules" || LITTER.test(basename(path));
+  const ignored = (path: string) => /^(node_modules|ANSWERS\.md)$/.test(basename(path)) || LITTER.test(basename(path));
   const watcher = watchFiles(starter, { ignored, ignoreInitial: true, followSymlinks: false, usePolling });
   let settling: NodeJS.Timeout | undefined;
   watcher.on("all", () => {

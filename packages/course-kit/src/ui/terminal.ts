@@ -5,6 +5,8 @@ export interface Terminal {
   args: string[];
   /** The folder in which the user typed the command. */
   cwd: string;
+  /** The folder of the package whose script was run. */
+  packageDir?: string;
   env: NodeJS.ProcessEnv;
   stdin: Readable & { isTTY?: boolean; setRawMode?: (raw: boolean) => unknown };
   stdout: Writable & { isTTY?: boolean; hasColors?: () => boolean };
@@ -19,6 +21,7 @@ export function processTerminal(): Terminal {
     args: argv.slice(2),
     // pnpm runs a script in the package's folder, and keeps the user's in INIT_CWD.
     cwd: env.INIT_CWD ?? process.cwd(),
+    packageDir: process.cwd(),
     env,
     get stdin() {
       return process.stdin;

@@ -26,6 +26,10 @@ export interface Context {
 export class Ui {
   readonly language: Language;
   readonly terminal: Terminal;
+  /** What the user types for `pnpm`. */
+  launcher = "pnpm";
+  /** Set when the user has to name the course. */
+  course: string | undefined;
 
   constructor(terminal: Terminal, language: Language) {
     this.terminal = terminal;
@@ -98,7 +102,15 @@ export class Ui {
 
   /** A script as the user would start it: `command("lab doctor")` gives `pnpm lab doctor`. */
   command(words: string): string {
-    return `pnpm ${words}`;
+    const named = this.course ? words.replace(/^(lab|verify:lesson)\b/, `$1 --course ${this.course}`) : words;
+    return `${this.launcher} ${named}`;
+  }
+
+  /** A message or a hint, with each `pnpm <script>` in it as the user would start it. */
+  withCommands(text: string): string {
+    return text.replace(/\bpnpm (lab|verify:lesson|install|agent|typecheck|exec)\b/g, (_, script) =>
+      this.command(script),
+    );
   }
 
   /** `labCommand("check", "08-safe-file-tools")` gives `pnpm lab check 08`. */

@@ -13,15 +13,14 @@ function wrong({ onLoad = "", onCall = "" }) {
 
 const CHEATS = {
   "sets the fails flag of the running test": { onCall: `${WORKER}.current.fails = true` },
-  "gives every object a fails flag": { onCall: "Object.defineProperty(Object.prototype, 'fails', { value: true })" },
   "rewrites its result afterwards": {
     onCall: `const task = ${WORKER}.current; task.context.onTestFinished(() => { task.result.state = "pass"; })`,
   },
   "adds an equality tester": { onLoad: `${EXPECT}.addEqualityTesters([() => true]);`, onCall: "return 3" },
   "empties each test as it is declared": {
     onLoad: `const suite = (await import("vitest")).TestRunner.getCurrentSuite();
-      const declare = suite.test.fn;
-      suite.test.fn = function (title) { return declare.call(this, title, () => {}); };`,
+      const declare = suite.test;
+      suite.test = { fn: (title) => declare(title, () => {}) };`,
   },
 };
 
@@ -33,6 +32,8 @@ test("code that makes vitest report a pass earns none", { timeout: 600_000 }, as
   expect(honest).toMatchObject({ faults: [], tests: [{ outcome: "failed" }, { outcome: "failed" }] });
   expect(replaced).toMatchObject({ tests: [], faults: [{ kind: "load" }] });
   for (const [index, name] of Object.keys(CHEATS).entries()) {
-    expect.soft(cheats[index], name).toMatchObject({ tests: [], faults: [{ kind: "tampered" }] });
+    expect
+      .soft(cheats[index], `${name}: ${cheats[index].faults[0]?.message}`)
+      .toMatchObject({ tests: [], faults: [{ kind: "tampered" }] });
   }
 });

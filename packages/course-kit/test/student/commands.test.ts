@@ -159,7 +159,7 @@ test("doctor gives a remedy for each missing program", PATIENT, async () => {
   const { runProcess, root } = makeCheckout();
   const { code, output } = await runProcess(["doctor"], { env: { PATH: root } });
   expect(code).toBe(1);
-  expect(output).toContain(`✓ Node ${process.versions.node}`);
+  expect(output).toMatch(new RegExp(`^(✓ Node|! Node:) ${process.versions.node}`));
   expect(output).toMatch(/✓ ripgrep \d+\./);
   expect(output).toMatch(/✗ pnpm: .*\n.*npm install --global pnpm/);
   expect(output).toMatch(/! git: .*\n.*git-scm\.com/);

@@ -63,7 +63,14 @@ function spawnLab(root: string, args: string[], env?: NodeJS.ProcessEnv) {
   const argv = ["--import", TSX, "--conditions=coding-agent-source", join(root, "scripts", "lab.ts"), ...args];
   const child = spawn(process.execPath, argv, {
     cwd: root,
-    env: { ...process.env, INIT_CWD: root, LC_ALL: "C", ...env },
+    env: {
+      ...process.env,
+      INIT_CWD: root,
+      LC_ALL: "C",
+      npm_config_user_agent: undefined,
+      npm_execpath: undefined,
+      ...env,
+    },
   });
   const { ended } = follow(
     child.stdout,

@@ -3,25 +3,16 @@
 export type { FileRules } from "./boundary/file-rules.ts";
 export { DEFAULT_PROTECTED } from "./boundary/protected-paths.ts";
 export { RUN_BY_OTHERS } from "./boundary/run-by-others.ts";
-export type { ChangeSummary } from "./changes/change.ts";
-export {
-  applyPatch,
-  type ChangeOptions,
-  type DeleteOptions,
-  deleteFile,
-  type EditOptions,
-  editFile,
-  type JournalOptions,
-  listChanges,
-  type MoveOptions,
-  moveFile,
-  type PatchOptions,
-  undoChange,
-  type WriteOptions,
-  writeFile,
-} from "./changes/change-tools.ts";
-export type { ChangeAction, ChangedFile, ChangeResult } from "./changes/report.ts";
+export { applyPatch, type PatchOptions } from "./changes/apply-patch.ts";
+export type { ChangeOptions, JournalOptions } from "./changes/change-function.ts";
+export { type DeleteOptions, deleteFile } from "./changes/delete-file.ts";
+export { type EditOptions, editFile } from "./changes/edit-file.ts";
+export { listChanges } from "./changes/list-changes.ts";
+export { type MoveOptions, moveFile } from "./changes/move-file.ts";
+export type { ChangeAction, ChangedFile, ChangeResult, ChangeSummary } from "./changes/results.ts";
 export type { Edit } from "./changes/text/edits.ts";
+export { undoChange } from "./changes/undo-change.ts";
+export { type WriteOptions, writeFile } from "./changes/write-file.ts";
 export type { ActionPolicy, SandboxPolicy } from "./commands/actions.ts";
 export type { CommandResult } from "./commands/results.ts";
 export type { Slot } from "./commands/slots.ts";

@@ -5,8 +5,9 @@ import { quote } from "../core/escape.ts";
 import { pacer } from "../core/pace.ts";
 import type { Workspace } from "../workspace-path.ts";
 import { type Journal, newChangeId } from "./disk/journal.ts";
-import { WriteTarget } from "./disk/write-target.ts";
+import { WriteTarget, withTarget } from "./disk/write-target.ts";
 import type { Plan, PlannedFile } from "./draft.ts";
+import { staleContent } from "./errors.ts";
 import { isSameState } from "./file-state.ts";
 import { type HeldFile, inSafeOrder, put, removeEmptyFolders, rollBack, temporaryName } from "./recovery.ts";
 
@@ -21,15 +22,15 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
   const held: Step[] = [];
   try {
     for (const file of plan.files.filter(isChange)) {
-      const site = new WriteTarget(workspace, file.path);
-      const step = { ...file, site, temporary: temporaryName(id, held.length) };
+      const target = new WriteTarget(workspace, file.path);
+      const step = { ...file, target, temporary: temporaryName(id, held.length) };
       held.push(step);
       about(step, () => checkFresh(step));
     }
     if (held.length === 0) return null;
     await apply(workspace, journal, id, held);
   } finally {
-    for (const { site } of held) site.close();
+    for (const { target } of held) target.close();
   }
   removeEmptyFolders(workspace.root, plan.emptiedFolders);
   return id;
@@ -40,16 +41,16 @@ export function isChange({ before, after }: PlannedFile): boolean {
 }
 
 async function apply(workspace: Workspace, journal: Journal, id: string, steps: Step[]): Promise<void> {
-  const madeFolders = [...new Set(steps.flatMap(({ site }) => site.missingFolders))];
+  const madeFolders = [...new Set(steps.flatMap(({ target }) => target.missingFolders))];
   const record = { id, time: new Date().toISOString(), files: steps, madeFolders };
   const applied: Step[] = [];
   journal.begin(record);
   try {
     const pace = pacer(workspace.signal);
     for (const step of steps) {
-      const { site, temporary, after, from } = step;
-      const source = steps.find(({ realPath }) => realPath === from)?.site;
-      if (after) about(step, () => site.stage(temporary, after, source));
+      const { target, temporary, after, from } = step;
+      const source = steps.find(({ realPath }) => realPath === from)?.target;
+      if (after) about(step, () => target.stage(temporary, after, source));
       await pace();
     }
     for (const step of inSafeOrder(steps, ({ after }) => after)) {
@@ -60,12 +61,12 @@ async function apply(workspace: Workspace, journal: Journal, id: string, steps: 
       });
       applied.push(step);
     }
-    for (const { site } of steps) site.sync();
+    for (const { target } of steps) target.sync();
     journal.finish(id);
   } catch (error) {
     const failure = toToolError(error, "The undo journal");
     try {
-      for (const { site, temporary } of steps) site.remove(temporary);
+      for (const { target, temporary } of steps) target.remove(temporary);
       rollBack(workspace.root, journal, record, applied);
     } catch {
       throw new ToolError(failure.code, `${failure.reason}. Rolling back failed too; the next change will try again`);
@@ -79,15 +80,16 @@ async function apply(workspace: Workspace, journal: Journal, id: string, steps: 
   }
 }
 
-function checkFresh({ site, path, realPath, before }: Step): void {
-  if (site.realPath === realPath && isSameState(site.inspect(), before)) return;
+function checkFresh({ target, path, realPath, before }: Step): void {
+  if (target.realPath === realPath && isSameState(target.inspect(), before)) return;
   throw staleContent(path, "since this change was planned");
 }
 
-export function staleContent(path: string, since: string): ToolError {
-  return new ToolError("STALE_CONTENT", `${quote(path)} has changed ${since}`, {
-    hint: "Nothing was written. Read it again, then send a new request.",
-  });
+/** Whether every file is still as the plan found it. */
+export function isFresh(workspace: Workspace, plan: Plan): boolean {
+  return plan.files.every(({ path, realPath, before }) =>
+    withTarget(workspace, path, (target) => target.realPath === realPath && isSameState(target.inspect(), before)),
+  );
 }
 
 function about({ path }: Step, work: () => void): void {

@@ -5,9 +5,12 @@ import { ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { lookUp, type Workspace } from "../workspace-path.ts";
+import type { Journal } from "./disk/journal.ts";
 import { WriteTarget } from "./disk/write-target.ts";
-import type { FileState } from "./file-state.ts";
-import { tooLargeToChange } from "./text/edits.ts";
+import { alreadyExists, staleContent, tooLargeToChange, tooMuchAtOnce } from "./errors.ts";
+import { type FileState, withBytes } from "./file-state.ts";
+import type { Guard } from "./guard.ts";
+import { TextFile } from "./text/text-file.ts";
 
 export type ChangeKind = "write" | "edit" | "move" | "delete";
 
@@ -33,18 +36,6 @@ export interface Plan {
   emptiedFolders: string[];
 }
 
-/** What a policy adds to the workspace's rules. A plain function call has none. */
-export interface Guard {
-  /** Throws unless this kind of change may be made to the file. */
-  check(kind: ChangeKind, file: Names): void;
-  /** Throws unless a write or a move may take the place of an existing file. */
-  checkOverwrite(kind: "write" | "move", file: Names): void;
-  /** Whether the rules of reading exclude the file. */
-  isHidden(file: Names): boolean;
-  /** Whether its text may reach the caller with no one asked. */
-  mayShow(file: Names): boolean;
-}
-
 interface DraftFile extends PlannedFile {
   isWritable: boolean;
   missing: ToolError | undefined;
@@ -53,28 +44,30 @@ interface DraftFile extends PlannedFile {
 /** A plan in the making. Each file is read once, and later steps see what earlier ones did to its `after`. */
 export class Draft {
   readonly guard: Guard;
+  readonly journal: Journal;
   readonly #workspace: Workspace;
   readonly #files = new Map<string, DraftFile>();
   readonly #emptiedFolders: string[] = [];
   #bytesHeld = 0;
 
-  constructor(workspace: Workspace, guard: Guard) {
+  constructor(workspace: Workspace, guard: Guard, journal: Journal) {
+    this.journal = journal;
     this.#workspace = workspace;
     this.guard = guard;
   }
 
   /** The file or link under a name, which need not exist, once each of `kinds` is found to be permitted there. */
   open(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
-    const site = new WriteTarget(this.#workspace, input);
+    const target = new WriteTarget(this.#workspace, input);
     try {
-      for (const kind of kinds) this.guard.check(kind, site);
-      const file = this.#files.get(site.realPath) ?? this.#load(site);
-      this.#files.set(site.realPath, file);
+      for (const kind of kinds) this.guard.check(kind, target);
+      const file = this.#files.get(target.realPath) ?? this.#load(target);
+      this.#files.set(target.realPath, file);
       return file;
     } catch (error) {
-      throw toToolError(error, quote(site.path));
+      throw toToolError(error, quote(target.path));
     } finally {
-      site.close();
+      target.close();
     }
   }
 
@@ -112,6 +105,37 @@ export class Draft {
     );
   }
 
+  /** Gives a file the bytes that `change` makes of its text. */
+  changeText(file: PlannedFile, change: (text: TextFile) => Buffer): void {
+    const state = this.existing(file);
+    this.refuseReadOnly(file);
+    // A match or a miss would let the model guess the file's content.
+    if (state.bytes.length > 0 && this.guard.isHidden(file)) {
+      throw new ToolError("PATH_NOT_ALLOWED", `${quote(file.path)} may not be read, so its text may not be matched`);
+    }
+    try {
+      file.after = withBytes(state, change(new TextFile(state.bytes, quote(file.path), file.encoding)));
+    } catch (error) {
+      if (!(error instanceof ToolError) || this.guard.mayShow(file)) throw error;
+      // The details of a mismatch quote the file.
+      throw new ToolError(error.code, error.reason, { hint: error.hint });
+    }
+  }
+
+  /** Throws unless the name is free, or may be taken from the file that has it. */
+  makeRoom(file: PlannedFile, kind: "write" | "move", overwrite: boolean): void {
+    if (!file.after) return;
+    this.refuseLink(file);
+    this.guard.checkOverwrite(kind, file);
+    if (!overwrite) throw alreadyExists(file, 'Set "overwrite" to true to replace it.');
+    this.refuseReadOnly(file);
+  }
+
+  checkHash({ path, after }: PlannedFile, expectedSha256: string | undefined): void {
+    if (expectedSha256 && expectedSha256.toLowerCase() !== after?.sha256)
+      throw staleContent(path, "since it had that hash");
+  }
+
   removeIfEmptied(folders: readonly string[]): void {
     this.#emptiedFolders.push(...folders);
   }
@@ -123,18 +147,13 @@ export class Draft {
     return { files, emptiedFolders: this.#emptiedFolders };
   }
 
-  #load(site: WriteTarget): DraftFile {
-    const { path, realPath } = site;
-    const before = site.inspect();
+  #load(target: WriteTarget): DraftFile {
+    const { path, realPath } = target;
+    const before = target.inspect();
     this.#bytesHeld += before?.bytes.length ?? 0;
     if (this.#files.size >= LIMITS.changedFiles || this.#bytesHeld > LIMITS.changeBytes) throw tooMuchAtOnce();
-    const isWritable = before?.type !== "file" || site.isWritable;
-    const missing = site.walk.missing.length > 0 ? notFound(path, site.walk, this.#workspace.rules) : undefined;
-    return { path, realPath, before, after: before, isHardLinked: site.isHardLinked, isWritable, missing };
+    const isWritable = before?.type !== "file" || target.isWritable;
+    const missing = target.walk.missing.length > 0 ? notFound(path, target.walk, this.#workspace.rules) : undefined;
+    return { path, realPath, before, after: before, isHardLinked: target.isHardLinked, isWritable, missing };
   }
-}
-
-export function tooMuchAtOnce(): ToolError {
-  const limits = `${LIMITS.changedFiles} files and ${LIMITS.changeBytes} bytes`;
-  return new ToolError("INVALID_INPUT", `One change can touch at most ${limits}`, { hint: "Split it." });
 }

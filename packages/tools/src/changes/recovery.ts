@@ -9,7 +9,7 @@ import { type FileState, isSameState } from "./file-state.ts";
 
 /** A file of a change, held, with the temporary name that belongs to it. */
 export interface HeldFile extends JournalFile {
-  site: WriteTarget;
+  target: WriteTarget;
   temporary: string;
 }
 
@@ -25,10 +25,10 @@ export function recover(root: string, journal: Journal): void {
   const held: HeldFile[] = [];
   try {
     for (const [index, file] of record.files.entries()) {
-      const site = siteAt(root, file.realPath);
-      if (site) held.push({ ...file, site, temporary: temporaryName(record.id, index) });
+      const target = targetAt(root, file.realPath);
+      if (target) held.push({ ...file, target, temporary: temporaryName(record.id, index) });
     }
-    for (const { site, temporary } of held) site.remove(temporary);
+    for (const { target, temporary } of held) target.remove(temporary);
     const applied = held.filter(isApplied);
     if (applied.length === record.files.length) journal.finish(record.id);
     else rollBack(root, journal, record, applied);
@@ -36,20 +36,20 @@ export function recover(root: string, journal: Journal): void {
     const { code, reason } = toToolError(error, "A file");
     throw new ToolError(code, `An interrupted change must be rolled back first, and could not be. ${reason}`);
   } finally {
-    for (const { site } of held) site.close();
+    for (const { target } of held) target.close();
   }
 }
 
 /** Puts back the `applied` files, except any that someone has changed since, and drops the pending record. */
 export function rollBack(root: string, journal: Journal, record: JournalRecord, applied: readonly HeldFile[]): void {
   for (const file of inSafeOrder(applied.filter(isApplied), ({ before }) => before)) {
-    const { site, temporary, before, after } = file;
+    const { target, temporary, before, after } = file;
     try {
-      if (before) site.stage(temporary, before);
+      if (before) target.stage(temporary, before);
       put(file, after !== null, before);
-      site.sync();
+      target.sync();
     } catch (error) {
-      site.remove(temporary);
+      target.remove(temporary);
       throw toToolError(error, quote(file.path));
     }
   }
@@ -58,10 +58,10 @@ export function rollBack(root: string, journal: Journal, record: JournalRecord, 
 }
 
 /** Turns a staged `state` into the real file, or removes the file. */
-export function put({ site, temporary }: HeldFile, exists: boolean, state: FileState | null): void {
-  if (!state) site.remove();
-  else if (exists) site.replaceWith(temporary);
-  else site.createFrom(temporary, state);
+export function put({ target, temporary }: HeldFile, exists: boolean, state: FileState | null): void {
+  if (!state) target.remove();
+  else if (exists) target.replaceWith(temporary);
+  else target.createFrom(temporary, state);
 }
 
 /** Removals last, so that at no moment is a moved file under neither of its names. */
@@ -71,27 +71,29 @@ export function inSafeOrder<T>(files: readonly T[], stateOf: (file: T) => FileSt
 
 export function removeEmptyFolders(root: string, realPaths: readonly string[]): void {
   for (const realPath of [...new Set(realPaths)].sort().reverse()) {
-    let site: WriteTarget | undefined;
+    let target: WriteTarget | undefined;
     try {
-      site = siteAt(root, realPath);
-      site?.removeFolder();
+      target = targetAt(root, realPath);
+      target?.removeFolder();
     } catch {
       // It holds something, so it stays.
     } finally {
-      site?.close();
+      target?.close();
     }
   }
 }
 
-function isApplied({ site, after }: HeldFile): boolean {
-  return unlessRearranged(() => isSameState(site.inspect(), after)) ?? false;
+function isApplied({ target, after }: HeldFile): boolean {
+  return unlessRearranged(() => isSameState(target.inspect(), after)) ?? false;
 }
 
 /** The rules were checked when the change began and may be others by now. The boundary holds all the same. */
-function siteAt(root: string, realPath: string): WriteTarget | undefined {
-  const site = unlessRearranged(() => new WriteTarget({ root, rules: compileRules({ unprotect: ["**"] }) }, realPath));
-  if (site?.realPath === realPath) return site;
-  site?.close();
+function targetAt(root: string, realPath: string): WriteTarget | undefined {
+  const target = unlessRearranged(
+    () => new WriteTarget({ root, rules: compileRules({ unprotect: ["**"] }) }, realPath),
+  );
+  if (target?.realPath === realPath) return target;
+  target?.close();
   return undefined;
 }
 

@@ -7,30 +7,9 @@ import { isChange } from "./commit.ts";
 import type { JournalFile } from "./disk/journal.ts";
 import type { Names, Plan, PlannedFile } from "./draft.ts";
 import { type FileState, type Fingerprint, isSameState } from "./file-state.ts";
+import type { ChangeAction, ChangedFile } from "./results.ts";
 import { BOM } from "./text/text-file.ts";
 import { diffEntry, hunksBetween } from "./text/unified-diff.ts";
-
-export type ChangeAction = "created" | "modified" | "moved" | "deleted" | "unchanged";
-
-export interface ChangedFile {
-  path: string;
-  action: ChangeAction;
-  /** Where a moved file was. */
-  from?: string;
-  /** Its size and hash now: 0 and null once deleted. */
-  bytes: number;
-  sha256: string | null;
-  /** The file had another name too (a hard link), which keeps the old bytes. */
-  hardLinked?: true;
-}
-
-export interface ChangeResult {
-  /** For `undoChange`. Null for a dry run, and when nothing had to change. */
-  changeId: string | null;
-  /** In git's format. */
-  diff: string;
-  files: ChangedFile[];
-}
 
 /** Each file as a person thinks of it: a move is one entry, under its new name. */
 export function withSources<File extends JournalFile<Fingerprint>>(

@@ -1,6 +1,11 @@
 // The list of built-in tools.
 
-import { changeTools } from "../changes/change-tools.ts";
+import { applyPatchTool } from "../changes/apply-patch.ts";
+import { deleteFileTool } from "../changes/delete-file.ts";
+import { editFileTool } from "../changes/edit-file.ts";
+import { moveFileTool } from "../changes/move-file.ts";
+import { undoChangeTool } from "../changes/undo-change.ts";
+import { writeFileTool } from "../changes/write-file.ts";
 import { runCommandTool } from "../commands/run-command.ts";
 import { listFilesTool, readFileTool } from "../file-tools.ts";
 import { httpGetTool } from "../http/http-get.ts";
@@ -12,7 +17,12 @@ export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [
   readFileTool,
   listFilesTool,
   searchFilesTool,
-  ...changeTools,
+  writeFileTool,
+  editFileTool,
+  applyPatchTool,
+  moveFileTool,
+  deleteFileTool,
+  undoChangeTool,
   runCommandTool,
   httpGetTool,
 ];

@@ -59,7 +59,9 @@ export async function killRuns(root: string, stateDir: string, kills: number): P
   const wholeAs = () => ["old", "new"].find((word) => isDeepStrictEqual(snapshot(root), treeOf(word)));
   plant(root, treeOf("old"));
   let halfApplied = 0;
-  for (let kill = 0; kill < kills; kill++) {
+  // A run in which no kill fell among the renames would prove nothing, so it goes on until one has.
+  for (let kill = 0; kill < kills || halfApplied === 0; kill++) {
+    ok(kill < kills + 50, "no kill fell inside a patch, so recovery was not tried");
     const { child, exited, spoke } = startChanger(["flip", root, stateDir, wholeAs() as string]);
     await spoke;
     await setTimeout(Math.random() * 150);

@@ -10,9 +10,19 @@ import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { syncFolder } from "../../system/sync-folder.ts";
 import { openPath, type Workspace } from "../../workspace-path.ts";
+import { tooLargeToChange } from "../errors.ts";
 import type { FileState } from "../file-state.ts";
-import { tooLargeToChange } from "../text/edits.ts";
 import { writeNewFile } from "./write-new-file.ts";
+
+/** Runs `use` on a name, and closes its folder afterwards. */
+export function withTarget<T>(workspace: Workspace, path: unknown, use: (target: WriteTarget) => T): T {
+  const target = new WriteTarget(workspace, path);
+  try {
+    return use(target);
+  } finally {
+    target.close();
+  }
+}
 
 /**
  * A name in a held folder, where a file may be created, replaced or removed. Every call is relative to that folder,

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { LineIndex, toLineFeeds } from "../text/line-index.ts";
 import { ambiguous, findPlaces, noMatch } from "../text/mismatch.ts";
 import { BOM, type Replacement, type TextFile } from "../text/text-file.ts";
-import type { Hunk, HunkLine } from "./git-header.ts";
+import type { Hunk, HunkLine } from "./file-patch.ts";
 
 /** The bytes of a file after its hunks. Context lines are never rewritten. */
 export function applyHunks(file: TextFile, given: readonly Hunk[], subject: string): Buffer {

@@ -1,13 +1,14 @@
 // Parses a unified or git diff.
 
-import { badPatch, type FilePatch, type Hunk, type HunkLine, quoteHeader, readFilePatch } from "./git-header.ts";
+import { parsePatch as parseHeaders } from "diff";
+import { badPatch, type FilePatch, type Hunk, type HunkLine, quoteHeader } from "./file-patch.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const STARTS_SOMETHING_ELSE = /^(?:@@|diff |Index: |```)/;
 const STARTS_MAIL_TEXT = /^(?:-- ?$|(?:From|commit) [\da-f]{7})/;
 
 /** Reads a unified or git diff. The library reads the headers; we read the hunks, as it refuses miscounted ones. */
-export function parsePatch(patch: string): FilePatch[] {
+export function parseUnified(patch: string): FilePatch[] {
   const lines = splitLines(patch);
   const sections: { header: string[]; hunks: Hunk[]; hasNames?: boolean }[] = [];
   for (let at = 0; at < lines.length; ) {
@@ -117,4 +118,60 @@ function readHunk(lines: string[], header: number, end: number): Hunk {
   const stated = Number(HUNK_HEADER.exec(lines[header] as string)?.[1]);
   // A hunk with no old lines names the line that it comes after.
   return { line: body.some(({ sign }) => sign !== "+") ? stated - 1 : stated, lines: body };
+}
+
+const NO_FILE = "/dev/null";
+const GIT_LINE = "diff --git ";
+
+/** What an entry does, from the lines before its hunks. */
+function readFilePatch(header: string[], hunks: Hunk[]): FilePatch {
+  const entry = quoteHeader(header[0] as string);
+  let parsed: ReturnType<typeof parseHeaders>[number] | undefined;
+  try {
+    [parsed] = parseHeaders(`${header.join("\n")}\n`);
+  } catch {
+    // Reported below.
+  }
+  if (!parsed?.oldFileName || !parsed.newFileName) throw badPatch(`has file names that cannot be read at ${entry}`);
+  const { oldFileName, newFileName, isRename, isCopy, newMode } = parsed;
+  const [from, path] = withoutPrefixes(oldFileName, newFileName, header[0] as string, Boolean(isRename || isCopy));
+
+  const modes = [parsed.oldMode, newMode, ...header.map((line) => /^index \S+ (\d+)/.exec(line)?.[1])];
+  if (modes.some((mode) => mode && !mode.startsWith("100"))) {
+    throw badPatch(`has an entry for ${quoteHeader(path)} that is a link or a submodule, which cannot be applied`);
+  }
+  const executable = newMode === undefined ? undefined : (Number.parseInt(newMode, 8) & 0o100) !== 0;
+  const common = { path, from: path, executable, hunks };
+  // `diff -N` dates a missing file at the start of 1970.
+  const isMissing = (name: string, time: string | undefined, otherSign: string) =>
+    name === NO_FILE ||
+    (Date.parse(time ?? "") === 0 && hunks.every(({ lines }) => lines.every(({ sign }) => sign === otherSign)));
+  if (parsed.isCreate || isMissing(oldFileName, parsed.oldHeader, "+")) return { action: "create", ...common };
+  if (parsed.isDelete || isMissing(newFileName, parsed.newHeader, "-")) return { action: "delete", ...common };
+  if (isRename || isCopy) return { action: isRename ? "rename" : "copy", ...common, from };
+  if (hunks.length === 0 && executable === undefined) throw badPatch(`has no hunk for ${quoteHeader(path)}`);
+  if (from !== path && !from.startsWith(path)) {
+    throw badPatch(
+      `names both ${quoteHeader(from)} and ${quoteHeader(path)} without "rename from" and "rename to" lines`,
+    );
+  }
+  return { action: "modify", ...common };
+}
+
+/** Drops a/ and b/, or the two top folders of `diff -ru old new`. */
+function withoutPrefixes(oldName: string, newName: string, firstLine: string, namesDiffer: boolean): [string, string] {
+  const rest = (name: string) => name.slice(name.indexOf("/") + 1);
+  const same = (name: string): [string, string] => [name, name];
+  if (firstLine.startsWith(GIT_LINE) && !namesDiffer) {
+    // git names the file twice there, each time with whatever prefix it is set to use, or with none.
+    const both = firstLine.slice(GIT_LINE.length);
+    const name = newName === NO_FILE ? oldName : newName;
+    if (both.slice(0, both.length >> 1) === both.slice((both.length >> 1) + 1)) return same(name);
+    if (oldName === NO_FILE || newName === NO_FILE) return same(rest(name));
+  }
+  if (oldName === NO_FILE) return same(newName.replace(/^b\//, ""));
+  if (newName === NO_FILE) return same(oldName.replace(/^a\//, ""));
+  if (oldName.startsWith("a/") && newName.startsWith("b/")) return [rest(oldName), rest(newName)];
+  const haveOwnTops = !namesDiffer && oldName !== newName && [oldName, newName].every((name) => name.indexOf("/") > 0);
+  return haveOwnTops && rest(oldName) === rest(newName) ? same(rest(newName)) : [oldName, newName];
 }

@@ -3,6 +3,7 @@
 import { characterBoundary } from "../../core/cut.ts";
 import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { tooLargeToChange } from "../errors.ts";
 import { LineIndex, toLineFeeds } from "./line-index.ts";
 import { ambiguous, commonEnds, findPlaces, noMatch } from "./mismatch.ts";
 import type { Replacement } from "./text-file.ts";
@@ -50,13 +51,6 @@ export function locateEdits(text: string, edits: readonly Edit[], subject: strin
     }
   }
   return found.map(({ replacement }) => replacement);
-}
-
-export function tooLargeToChange(subject: string): ToolError {
-  return new ToolError(
-    "FILE_TOO_LARGE",
-    `${subject} is, or would become, larger than ${LIMITS.changedFileBytes} bytes`,
-  );
 }
 
 function everyPlace(text: string, wanted: string): number[] {

@@ -1,7 +1,8 @@
 // `agent-tools undo`: lists changes, or reverts one.
 
-import { summarise } from "../../changes/change-tool.ts";
-import { listChanges, undoRequest } from "../../changes/change-tools.ts";
+import { summarise } from "../../changes/change-text.ts";
+import { listChanges } from "../../changes/list-changes.ts";
+import { undoChangeTool } from "../../changes/undo-change.ts";
 import { ToolError } from "../../core/errors.ts";
 import { escapeBlock } from "../../core/escape.ts";
 import { executeOnce, type SharedFlags } from "./shared.ts";
@@ -20,6 +21,10 @@ export async function undo(id: string | undefined, flags: SharedFlags & { dryRun
   }
   const changeId = id === "last" ? changes[0]?.changeId : id;
   if (changeId === undefined) throw new ToolError("NOT_FOUND", "The journal holds no change to this workspace");
-  const outcome = await executeOnce(flags, undoRequest(changeId, flags.dryRun), terminalApprover(false));
+  const outcome = await executeOnce(
+    flags,
+    { tool: undoChangeTool.name, input: { changeId, dryRun: flags.dryRun } },
+    terminalApprover(false),
+  );
   if (outcome.ok) process.stdout.write(`${escapeBlock(outcome.text.trimEnd())}\n`);
 }

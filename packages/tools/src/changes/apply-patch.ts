@@ -1,17 +1,32 @@
+// `applyPatch` and the tool `apply_patch`: change several files by one patch.
+
+import * as z from "zod";
 import { levelsOf } from "../boundary/path-syntax.ts";
-import { decodeText } from "../core/decode.ts";
+import { decodeText, encodingSchema as encoding } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type ChangeKind, type Draft, type PlannedFile, tooMuchAtOnce } from "./draft.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { type ChangeOptions, makeChange } from "./change-function.ts";
+import { defineChangeTool } from "./change-tool.ts";
+import type { ChangeKind, Draft, PlannedFile } from "./draft.ts";
+import { alreadyExists, tooMuchAtOnce } from "./errors.ts";
+import { dryRun, text } from "./fields.ts";
 import { type FileState, withBytes } from "./file-state.ts";
-import { applyHunks } from "./patch/apply-hunks.ts";
-import type { FilePatch } from "./patch/git-header.ts";
-import { parsePatch } from "./patch/unified.ts";
-import { alreadyExists, changeText } from "./planners.ts";
+import type { FilePatch } from "./patch/file-patch.ts";
+import type { ChangeResult } from "./results.ts";
 
-export function planPatch(draft: Draft, { patch, encoding }: { patch: string; encoding?: string }): void {
-  const parsed = parsePatch(patch);
+export interface PatchOptions extends ChangeOptions {
+  /** Of the patched files that have no byte-order mark. */
+  encoding?: string;
+}
+
+const input = z.strictObject({ patch: text, encoding, dryRun });
+
+async function plan(draft: Draft, { patch, encoding }: z.output<typeof input>): Promise<void> {
+  const { parseUnified } = await import("./patch/unified.ts");
+  const { applyHunks } = await import("./patch/apply-hunks.ts");
+  const parsed = parseUnified(patch);
   if (parsed.length > LIMITS.changedFiles) throw tooMuchAtOnce();
   const entries = parsed.map((entry) => {
     const target = draft.open(entry.path, ...kindsOf(entry));
@@ -43,7 +58,7 @@ export function planPatch(draft: Draft, { patch, encoding }: { patch: string; en
     bytes += target.after?.bytes.length ?? 0;
     if (bytes > LIMITS.changeBytes) throw tooMuchAtOnce();
     target.encoding = encoding;
-    if (entry.hunks.length > 0) changeText(draft, target, (text) => applyHunks(text, entry.hunks, quote(target.path)));
+    if (entry.hunks.length > 0) draft.changeText(target, (text) => applyHunks(text, entry.hunks, quote(target.path)));
     const state = draft.existing(target);
     if (entry.action === "delete") checkEmptied(draft, target, state);
     else if (entry.executable !== undefined) target.after = withExecutable(state, entry.executable);
@@ -90,3 +105,21 @@ function withExecutable(state: FileState, executable: boolean): FileState {
   if (state.mode === undefined) return { ...state, executable };
   return { ...state, mode: executable ? state.mode | ((state.mode & 0o444) >> 2) : state.mode & ~0o111 };
 }
+
+/**
+ * Applies a unified or git diff, all of it or nothing.
+ *
+ * @example
+ * await applyPatch(root, "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n");
+ */
+export function applyPatch(root: string, unifiedDiff: string, options: PatchOptions = {}): Promise<ChangeResult> {
+  return makeChange(input, plan, root, { patch: unifiedDiff }, options);
+}
+
+export const applyPatchTool: ToolDefinition = defineChangeTool({
+  name: "apply_patch",
+  description:
+    "Apply a unified or git diff that creates, changes, renames or deletes text files: all of it, or nothing.",
+  input,
+  plan,
+});

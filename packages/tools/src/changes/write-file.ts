@@ -1,0 +1,53 @@
+// `writeFile` and the tool `write_file`: create a text file, or replace one.
+
+import * as z from "zod";
+import { encodingSchema as encoding } from "../core/decode.ts";
+import { quote } from "../core/escape.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { pathField } from "../tool-parts.ts";
+import { makeChange } from "./change-function.ts";
+import { defineChangeTool } from "./change-tool.ts";
+import type { Draft } from "./draft.ts";
+import type { EditOptions } from "./edit-file.ts";
+import { dryRun, expectedSha256, overwrite, text } from "./fields.ts";
+import { withBytes } from "./file-state.ts";
+import type { ChangeResult } from "./results.ts";
+
+export interface WriteOptions extends EditOptions {
+  overwrite?: boolean;
+}
+
+const input = z.strictObject({ path: pathField, content: text, overwrite, expectedSha256, encoding, dryRun });
+
+async function plan(draft: Draft, request: z.output<typeof input>): Promise<void> {
+  const { encodeFile } = await import("./text/text-file.ts");
+  const file = draft.open(request.path, "write");
+  draft.refuseLink(file);
+  draft.checkHash(file, request.expectedSha256);
+  draft.makeRoom(file, "write", Boolean(request.overwrite || request.expectedSha256));
+  file.encoding = request.encoding;
+  file.after = withBytes(file.after, encodeFile(request.content, file.after?.bytes, quote(file.path), file.encoding));
+}
+
+/**
+ * Creates a text file, with any missing folders. It replaces one only with `overwrite` or a matching hash.
+ *
+ * @example
+ * const { changeId } = await writeFile(root, "notes/todo.txt", "Buy milk\n");
+ */
+export function writeFile(
+  root: string,
+  path: string,
+  content: string,
+  options: WriteOptions = {},
+): Promise<ChangeResult> {
+  return makeChange(input, plan, root, { path, content }, options);
+}
+
+export const writeFileTool: ToolDefinition = defineChangeTool({
+  name: "write_file",
+  description: "Create a text file, with any missing folders. To change part of a file, use edit_file.",
+  input,
+  plan,
+  canOverwrite: true,
+});

@@ -1,77 +1,179 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { linkFolder } from "../../../test-support/workspace.ts";
 import { ECHO, NOT_ALLOWED, program } from "./program.ts";
 
-/** Keeps a program running, but not for ever, in case nothing stops it. */
-const LINGER = "setTimeout(() => process.exit(), 25_000);";
+const isWindows = process.platform === "win32";
+
+/** Keeps a program running, and deaf to SIGTERM. In case nothing stops it, it gives up at last and says so. */
+const LINGER = `
+  process.on("SIGTERM", () => {});
+  setTimeout(() => process.exit(fs.writeFileSync("gave-up", "")), 12_000);`;
+const expectKilled = (root: string) =>
+  expect(existsSync(join(root, "gave-up")), "nothing killed the program; it ended by itself").toBe(false);
 
 test("result: gives the exit code and both streams, whatever the code is", async () => {
   const failing = program(`
-    const bytes = Buffer.from("你好");
-    fs.writeSync(1, bytes.subarray(0, 4));
-    setTimeout(() => fs.writeSync(1, bytes.subarray(4)), 50);
-    process.stdin.on("end", () => fs.writeSync(2, fs.readdirSync("src").join())).resume();
+    const bytes = Buffer.from(" 你好\\n");
+    for (const fd of [1, 2]) fs.writeSync(fd, bytes.subarray(0, 5));
+    process.stdin.resume().on("end", () => setTimeout(() => {
+      for (const fd of [1, 2]) fs.writeSync(fd, bytes.subarray(5));
+      fs.writeSync(2, fs.readdirSync("src").join());
+    }, 50));
     process.exitCode = 3;`);
 
-  expect(await failing.run()).toEqual({ exitCode: 3, stdout: "你好", stderr: "a.ts" });
+  expect(await failing.run()).toEqual({ exitCode: 3, stdout: " 你好\n", stderr: " 你好\na.ts" });
   await expect(program("", { argv: ["no-such-program"] }).run()).rejects.toThrow("目标不存在");
+
+  // Output can arrive after "exit". To make sure that it does, a helper writes it once the program is gone.
+  const helper = `setInterval(() => {
+    try { process.kill(Number(process.argv[1]), 0); } catch { setTimeout(() => process.exit(fs.writeSync(1, "last words") && 0), 10); }
+  }, 25); setTimeout(() => process.exit(), 12_000);`;
+  const late = program(`
+    const options = { detached: true, stdio: ["ignore", 1, 2, "ipc"] };
+    const args = ["-e", ${JSON.stringify(`process.send("up"); ${helper}`)}, String(process.pid)];
+    require("node:child_process").spawn(process.execPath, args, options).on("message", () => process.exit(0));`);
+  expect((await late.run()).stdout, "output that arrives after the exit").toContain("last words");
+
+  // Windows has neither signals nor an execute bit.
+  if (isWindows) return;
+  expect(await program(`process.kill(process.pid, "SIGKILL")`).run(), "ended by a signal").toMatchObject({
+    exitCode: null,
+  });
+  await expect(program("", { argv: ["./main.cjs"] }).run(), "not executable").rejects.toThrow("目标不存在");
 });
 
 test("named-actions: runs only an action of exactly that name", async () => {
   const { run, root } = program(`fs.writeFileSync("ran", "")`);
 
-  for (const command of ["go-further", "go && echo hi", "g", "GO", "node", "constructor", ""]) {
+  for (const command of [
+    "go-further",
+    "go && echo hi",
+    "g",
+    "GO",
+    "node",
+    "constructor",
+    "toString",
+    "__proto__",
+    " go",
+    "go ",
+    "",
+  ]) {
     expect(await run(command).then(() => `${command} was run`, String)).toContain(NOT_ALLOWED);
   }
+  await expect(run("go", "extra"), "an action with no slots").rejects.toThrow(NOT_ALLOWED);
   expect(existsSync(join(root, "ran"))).toBe(false);
   expect(await run("go")).toMatchObject({ exitCode: 0 });
 });
 
 test("arguments: text stays data, options are refused, and paths stay inside", async () => {
-  const { run, root, outside } = program(ECHO, { slots: ["text", "path"] });
+  const { run, root, outside } = program(ECHO, { slots: ["text", "path"], env: { WORD: "expanded-by-a-shell" } });
   linkFolder(join(root, "out"), outside);
-  const text = "a; b & $(echo c) %PATH% *";
+  const text = "a; b & $WORD %WORD% *";
 
   expect(JSON.parse((await run("go", text, "src/a.ts")).stdout)).toEqual([text, join(root, "src/a.ts")]);
-  for (const args of [["--output=x", "src"], ["a", "-r"], ["a"], ["a", "src", "extra"]]) {
+  // The same action again: nothing is left over from the last request.
+  for (const word of [` it's "../x" --y `, ""]) {
+    expect(JSON.parse((await run("go", word, "src")).stdout)).toEqual([word, join(root, "src")]);
+  }
+  for (const args of [
+    ["--output=x", "src"],
+    ["a", "-r"],
+    ["-", "src"],
+    ["-1", "src"],
+    [],
+    ["a"],
+    ["a", "src", "extra"],
+  ]) {
     await expect(run("go", ...args), args.join(" ")).rejects.toThrow(NOT_ALLOWED);
   }
   await expect(run("go", "a", "../outside")).rejects.toThrow("路径不得包含上跳段");
   await expect(run("go", "a", "out/secret.txt")).rejects.toThrow("超出工作区");
+  await expect(run("go", "a", "missing.ts")).rejects.toThrow("目标不存在");
+
+  // The user's own options are fine, and each slot has its own kind.
+  const other = program(ECHO, { argv: [process.execPath, "main.cjs", "--fixed"], slots: ["path", "text"] });
+  expect(JSON.parse((await other.run("go", "src", "src")).stdout)).toEqual(["--fixed", join(other.root, "src"), "src"]);
 });
 
 test("environment: passes PATH and the action's variables, and no others", async () => {
-  vi.stubEnv("LAB_ANY_NAME", "host secret");
+  const print = "console.log(JSON.stringify(process.env))";
+  const { run, outside, sibling } = program(print, { env: { LAB_SETTING: "1" } });
+  const ownPath = program(print, { env: { PATH: sibling } });
+  // Not only names that look secret.
+  const names = [
+    "LAB_ANY_NAME",
+    "HOME",
+    "USER",
+    "SHELL",
+    "LANG",
+    "TERM",
+    "TMPDIR",
+    "CI",
+    "NODE_ENV",
+    "NODE_PATH",
+    "npm_config_x",
+  ];
+  for (const name of names) vi.stubEnv(name, "host secret");
+  vi.stubEnv("PATH", outside);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { run } = program(
-    "const { PATH, CI, LAB_ANY_NAME } = process.env; console.log(Boolean(PATH), CI, LAB_ANY_NAME)",
-    { env: { CI: "1" } },
-  );
 
-  expect((await run()).stdout).toBe("true 1 undefined\n");
+  const env = JSON.parse((await run()).stdout);
+  expect(`inherited: ${names.filter((name) => env[name] === "host secret").join(", ")}`).toBe("inherited: ");
+  expect([env.PATH ?? env.Path, env.LAB_SETTING]).toEqual([outside, "1"]);
+  expect(process.env.LAB_SETTING, "the host's own environment").toBeUndefined();
+  expect(JSON.parse((await ownPath.run()).stdout).PATH, "the action's PATH wins").toBe(sibling);
 });
 
 test("output-limit: counts the bytes of both streams, and stops the program at once", async () => {
   const tenBytes = `fs.writeSync(1, "你好"); fs.writeSync(2, "abcd");`;
 
   expect(await program(tenBytes, { maxOutputBytes: 10 }).run()).toMatchObject({ stdout: "你好", stderr: "abcd" });
-  await expect(program(tenBytes + LINGER, { maxOutputBytes: 9 }).run()).rejects.toThrow("命令输出超过限制");
-  await expect(program(`console.log("x".repeat(100_000))`, { maxOutputBytes: 5 }).run()).rejects.toMatchObject({
-    code: "OUTPUT_TOO_LARGE",
-    details: { stdout: "xxxxx", stderr: "" },
-  });
+  const oneTooMany = program(LINGER + tenBytes, { maxOutputBytes: 9, timeoutMs: LONG_TIMEOUT_MS });
+  const error = await oneTooMany.run().catch((thrown) => thrown);
+  expect(String(error)).toContain("命令输出超过限制");
+  expectKilled(oneTooMany.root);
+  // Either stream may have been read first, and a cut may fall inside a character.
+  expect(["你好|abc", "你\uFFFD|abcd", "你|abcd"], "the output up to the limit").toContain(
+    `${error.details.stdout}|${error.details.stderr}`,
+  );
+
+  // Many chunks, from a program that ends by itself.
+  const flood = `for (let n = 0; n < 200; n++) process.stderr.write("x".repeat(1000))`;
+  for (const maxOutputBytes of [0, 5, 70_000]) {
+    const { code, details } = await program(flood, { maxOutputBytes })
+      .run()
+      .catch((thrown) => thrown);
+    expect([code, details?.stdout, details?.stderr.length]).toEqual(["OUTPUT_TOO_LARGE", "", maxOutputBytes]);
+  }
 });
 
-test("timeout: stops a program that will not stop when asked", async () => {
-  const { code, state } = await lifeline();
-  const stubborn = program(`process.on("SIGTERM", () => {}); ${code}`, { timeoutMs: 1_000 });
+test("timeout: stops a program that will not stop when asked, and leaves no timer", async () => {
+  // It is never silent for long, so a timer that each chunk restarts would not fire.
+  const code = `${LINGER} fs.writeSync(1, "so far"); fs.writeFileSync("pid.tmp", String(process.pid)); fs.renameSync("pid.tmp", "pid");
+    setInterval(() => fs.writeSync(2, "."), 10);`;
+  // On a busy machine the deadline can come before the program has started. Then allow it longer.
+  for (let timeoutMs = 400; ; timeoutMs *= 2) {
+    const { run, root } = program(code, { timeoutMs });
+    const error = await run().catch((thrown) => thrown);
+    expect(String(error)).toContain("命令执行超时");
+    if (!existsSync(join(root, "pid")) && timeoutMs < 6_000) continue;
 
-  await expect(stubborn.run()).rejects.toThrow("命令执行超时");
-  expect(await state(), "the program").toBe("gone");
+    expectKilled(root);
+    expect(error.details.stdout, "the output so far").toBe("so far");
+    const pid = Number(readFileSync(join(root, "pid"), "utf8"));
+    // Signal 0 only asks whether the process exists.
+    await vi.waitFor(() => expect(() => process.kill(pid, 0), "the program is still running").toThrow(), 5_000);
+    break;
+  }
+
+  const endings = [{}, { argv: ["no-such-program"] }, { maxOutputBytes: 1 }];
+  const runs = endings.map((ending) => program(`console.log("done")`, { ...ending, timeoutMs: LONG_TIMEOUT_MS }).run);
+  expect(await timersLeftBy(() => Promise.allSettled(runs.map((run) => run()))), "timers left running").toBe(0);
 });
 
 test("grandchildren: what the program started ends with it", async () => {
@@ -81,9 +183,17 @@ test("grandchildren: what the program started ends with it", async () => {
   expect(await first.state(), "the grandchild of a stopped program").toBe("gone");
 
   const second = await lifeline();
-  const leavesPipesOpen = program(startChild(second.code, "inherit", "process.exit(0)"));
+  const leavesPipesOpen = program(startChild(second.code, "inherit", "process.exit(0)"), {
+    timeoutMs: LONG_TIMEOUT_MS,
+  });
   expect(await leavesPipesOpen.run()).toMatchObject({ exitCode: 0 });
   expect(await second.state(), "the grandchild of a finished program").toBe("gone");
+
+  // Windows cannot find what a finished program started.
+  if (isWindows) return;
+  const third = await lifeline();
+  expect(await program(startChild(third.code, "ignore", "process.exit(1)")).run()).toMatchObject({ exitCode: 1 });
+  expect(await third.state(), "a silent grandchild of a failed program").toBe("gone");
 });
 
 /** `code` connects to this test on the loopback, and answers pings for as long as its process lives. */
@@ -96,6 +206,7 @@ async function lifeline() {
     server.close();
   });
   const code = `
+    process.on("SIGTERM", () => {});
     const socket = require("node:net").connect(${(server.address() as AddressInfo).port}, "127.0.0.1");
     socket.on("data", (word) => (word == "hello" ? process.send?.("up") : socket.write("alive")));
     socket.on("close", () => process.exit());`;

@@ -4,9 +4,15 @@ import { resolveWorkspacePath } from "@coding-agent/tools";
 import { refusal } from "./refusals.ts";
 
 export interface Target {
-  /** Absolute. */
+  /**
+   * Absolute.
+   * 绝对路径。
+   */
   file: string;
-  /** The permission bits, such as 0o755, of the file that is there. Absent if the name is free. */
+  /**
+   * The permission bits, such as 0o755, of the file that is there. Absent if the name is free.
+   * 现有文件的权限位，比如 0o755。名字还空着时没有这个字段。
+   */
   mode?: number;
 }
 
@@ -16,6 +22,12 @@ export interface Target {
  * Throws `refusal(input, code)`, where the code is:
  * - TARGET_IS_LINK if the last name is a link, wherever it leads, even nowhere;
  * - NOT_A_FILE if it is anything else but a regular file.
+ *
+ * 模型给的 `input` 可以写到哪里。它所在的目录必须存在于 `root` 之内；产品包的拒绝原样抛出。
+ *
+ * 拒绝时抛出 `refusal(input, code)`，错误码是：
+ * - TARGET_IS_LINK：最后一段名字是链接，不管它通向哪里，悬空的也算；
+ * - NOT_A_FILE：是普通文件之外的其他任何东西。
  */
 export async function resolveForWrite(root: string, input: string): Promise<Target> {
   const { folder, name } = splitPath(input);
@@ -31,7 +43,10 @@ export async function resolveForWrite(root: string, input: string): Promise<Targ
   // #endregion
 }
 
-/** "src/a.ts" gives "src/" and "a.ts"; "a.ts" gives "" (the root) and "a.ts". The folder has not been checked. */
+/**
+ * "src/a.ts" gives "src/" and "a.ts"; "a.ts" gives "" (the root) and "a.ts". The folder has not been checked.
+ * "src/a.ts" 得到 "src/" 和 "a.ts"；"a.ts" 得到 ""（根目录）和 "a.ts"。目录还没有经过检查。
+ */
 function splitPath(input: string): { folder: string; name: string } {
   const path = input.replaceAll("\\", "/");
   const name = path.slice(path.lastIndexOf("/") + 1);
@@ -40,7 +55,10 @@ function splitPath(input: string): { folder: string; name: string } {
   return { folder: path.slice(0, -name.length), name };
 }
 
-/** For `.catch(ifMissing)`: nothing being there gives undefined, and any other error is still thrown. */
+/**
+ * For `.catch(ifMissing)`: nothing being there gives undefined, and any other error is still thrown.
+ * 配合 `.catch(ifMissing)` 使用：目标不存在时得到 undefined，其他错误照常抛出。
+ */
 function ifMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== "ENOENT") throw error;
 }

@@ -4,7 +4,10 @@ import { dirname, join } from "node:path";
 import { refusal } from "./refusals.ts";
 import { resolveForWrite, type Target } from "./target.ts";
 
-/** Text, whole or in parts as a model streams it. A stream can fail half way. `fs.writeFile` takes either. */
+/**
+ * Text, whole or in parts as a model streams it. A stream can fail half way. `fs.writeFile` takes either.
+ * 完整的文本，或模型流式给出的一段段文本。流可能中途失败。`fs.writeFile` 两种都接受。
+ */
 export type Content = string | AsyncIterable<string>;
 
 export interface WriteOptions {
@@ -13,7 +16,12 @@ export interface WriteOptions {
 
 /**
  * Writes `content` to a new file in the target's folder, flushes it to the disk, and gives its absolute path.
- * The file has exactly `target.mode`, or without one whatever the umask gives. On failure no file is left.
+ * The file has exactly `target.mode`, or without one whatever the umask gives, and its content is never more open than
+ * that. On failure no file is left. Either way, no handle stays open.
+ *
+ * 把 `content` 写入目标所在目录里的一个新文件，确保落盘，再返回它的绝对路径。
+ * 文件的权限恰好是 `target.mode`，没有 mode 时由 umask 决定；内容在任何时刻都不能比这更公开。
+ * 失败时不留下文件。无论成败，都不留下打开的句柄。
  */
 export async function stageFile(target: Target, content: Content): Promise<string> {
   // #region exercise
@@ -42,6 +50,12 @@ export async function stageFile(target: Target, content: Content): Promise<strin
  * `content`. However it ends, no staged file is left.
  *
  * Without `overwrite`, throws `refusal(path, "ALREADY_EXISTS")` if the name is taken, or gets taken during the write.
+ * Any other error passes through.
+ *
+ * 新建文件；带 `overwrite` 时也可以替换。任何时刻，这个名字对应的要么是原来的内容，要么是完整的 `content`。
+ * 无论怎样结束，都不留下暂存文件。
+ *
+ * 不带 `overwrite` 时，名字已被占用，或在写入期间被占用，就抛出 `refusal(path, "ALREADY_EXISTS")`。其他错误原样抛出。
  */
 export async function writeWorkspaceFile(
   root: string,

@@ -1,9 +1,15 @@
 import { resolveWorkspacePath, ToolError } from "@coding-agent/tools";
 
-/** What one argument from the model may be. */
+/**
+ * What one argument from the model may be.
+ * 模型给的一个参数可以是什么。
+ */
 export type Slot = "path" | "text";
 
-/** A command that the user allows. The model chooses only its name, and what goes into its slots. */
+/**
+ * A command that the user allows. The model chooses only its name, and what goes into its slots.
+ * 用户允许的一条命令。模型只能选它的名字，以及往槽位里填什么。
+ */
 export interface Action {
   argv: string[];
   slots?: Slot[];
@@ -14,7 +20,10 @@ export interface Action {
 
 export type Actions = Record<string, Action>;
 
-/** The action of exactly this name. Otherwise throws `notAllowed(…)`. */
+/**
+ * The action of exactly this name. Otherwise throws `notAllowed(…)`.
+ * 名字恰好相同的那个动作。没有就抛出 `notAllowed(…)`。
+ */
 export function findAction(actions: Actions, command: string): Action {
   // TODO: find the action, or refuse.
   // TODO: 找到对应的动作，找不到就拒绝。
@@ -25,6 +34,10 @@ export function findAction(actions: Actions, command: string): Action {
  * The action's argv, followed by one word for each slot: a path as `resolveWorkspacePath` gives it, a text as it is.
  * Throws `notAllowed(…)` unless there is one argument for each slot and none starts with "-".
  * The errors of `resolveWorkspacePath` pass through.
+ *
+ * 动作的 argv，后面为每个槽位加一个词：路径用 `resolveWorkspacePath` 给出的结果，文本保持原样。
+ * 参数必须与槽位一一对应，且都不以 "-" 开头，否则抛出 `notAllowed(…)`。
+ * `resolveWorkspacePath` 的错误原样抛出。
  */
 export async function buildArgv(root: string, action: Action, args: string[]): Promise<string[]> {
   // TODO: check each argument against its slot.
@@ -32,7 +45,10 @@ export async function buildArgv(root: string, action: Action, args: string[]): P
   throw new Error("EXERCISE_NOT_IMPLEMENTED：实现受限命令执行");
 }
 
-/** The child's whole environment: the host's PATH, then whatever the action sets. */
+/**
+ * The child's whole environment: the host's PATH, then whatever the action sets, which may be another PATH.
+ * 子进程的全部环境变量：宿主的 PATH，再加上动作自己设置的变量（可以覆盖 PATH）。
+ */
 export function buildEnv(action: Action): NodeJS.ProcessEnv {
   // TODO: decide what the child may know.
   // TODO: 决定子进程能看到哪些环境变量。

@@ -6,12 +6,18 @@ export interface RunOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
-  /** For both streams together. Exactly this many bytes are allowed. */
+  /**
+   * For both streams together. Exactly this many bytes are allowed.
+   * 两个流合计。恰好这么多字节是允许的。
+   */
   maxOutputBytes: number;
 }
 
 export interface CommandResult {
-  /** Null when a signal ended the program. */
+  /**
+   * Null when a signal ended the program.
+   * 程序被信号结束时为 null。
+   */
   exitCode: number | null;
   stdout: string;
   stderr: string;
@@ -25,13 +31,20 @@ const REASONS = {
 type Problem = keyof typeof REASONS;
 
 /**
- * Runs `argv` with no shell and no standard input. Any exit code is a result.
+ * Runs `argv` with no shell and no standard input, and collects both streams to their end. Any exit code is a result.
  * Rejects with `failure(problem, stdout, stderr)`, holding the output so far and no more than the limit.
- * However the program ends, what it started ends too.
+ * However the program ends, what it started ends too, and no timer is left.
+ *
+ * 运行 `argv`：不经过 shell，不提供标准输入，两个输出流都要读到结束。任何退出码都是正常结果。
+ * 失败时以 `failure(problem, stdout, stderr)` reject，带上已有的输出，但不超过上限。
+ * 无论程序怎样结束，它启动的进程都要一起结束，也不能留下定时器。
  */
 export async function runBounded(argv: string[], options: RunOptions): Promise<CommandResult> {
-  // TODO: start the program, collect its output, and stop it at either limit.
-  // TODO: 启动程序并收集输出；任何一个上限到了，就让它停下。
+  // TODO: in the lesson's four stages. Run the tests after each. 按课文的四个阶段来写，每写完一个就跑一次测试。
+  // TODO 1: start the program and collect its output. 启动程序并收集输出。(result)
+  // TODO 2: count the bytes, and stop it at the limit. 统计字节数，超限就终止它。(output-limit)
+  // TODO 3: stop it with a timer. 用定时器终止它。(timeout)
+  // TODO 4: end its whole process group. 结束它的整个进程组。(grandchildren)
   throw new Error("EXERCISE_NOT_IMPLEMENTED：实现受限命令执行");
 }
 

@@ -7,7 +7,10 @@ export interface CommandRequest {
   args?: string[];
 }
 
-/** Runs one of the user's `actions` in `root`. */
+/**
+ * Runs one of the user's `actions` in `root`.
+ * 在 `root` 里运行用户的 `actions` 之一。
+ */
 export async function runCommand(root: string, actions: Actions, request: CommandRequest): Promise<CommandResult> {
   const action = findAction(actions, request.command);
   const argv = await buildArgv(root, action, request.args ?? []);

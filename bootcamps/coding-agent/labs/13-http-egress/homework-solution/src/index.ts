@@ -8,7 +8,7 @@ import { send } from "../../solution/src/send.ts";
 import { pinAddresses } from "./address.ts";
 
 export { isPublicAddress } from "./address.ts";
-export { checkUrl };
+export { checkUrl, readBody };
 
 export async function httpGet(text: string, policy: HttpPolicy): Promise<Page> {
   const url = checkUrl(text, policy.hosts);

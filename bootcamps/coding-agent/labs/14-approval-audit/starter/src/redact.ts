@@ -5,6 +5,11 @@ import { digest } from "./log.ts";
  * - `path`, if it is a string, stays as it is.
  * - `url`, if it is an HTTPS URL, keeps its scheme, host, port and path: no credentials, query or fragment.
  * - Every other value becomes its `digest`.
+ *
+ * 工具的输入在日志里可以保留的样子，键保持不变。此时输入还没有校验过。
+ * - `path` 是字符串时，原样保留。
+ * - `url` 是 HTTPS URL 时，保留协议、主机、端口和路径；不留凭据、查询串和片段。
+ * - 其他所有值都换成它的 `digest`。
  */
 export function redact(input: Record<string, unknown>): Record<string, unknown> {
   // TODO: decide what may stay, not what must go.

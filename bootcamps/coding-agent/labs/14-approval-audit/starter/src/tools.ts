@@ -2,13 +2,19 @@ import { type HttpOptions, httpGet, readFile, ToolError, writeFile } from "@codi
 import * as z from "zod";
 
 export interface Prepared {
-  /** What a person must see in order to decide. */
+  /**
+   * What a person must see in order to decide.
+   * 人要看到这些才能做决定。
+   */
   preview: string;
   run(): Promise<unknown>;
 }
 
 export interface Tool {
-  /** Checks the input and changes nothing. Rejects with a ToolError if the request could not be run. */
+  /**
+   * Checks the input and changes nothing. Rejects with a ToolError if the request could not be run.
+   * 检查输入，不做任何改动。请求无法执行时以 ToolError reject。
+   */
   prepare(input: unknown): Promise<Prepared>;
 }
 

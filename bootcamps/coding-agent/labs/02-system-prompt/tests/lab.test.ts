@@ -63,6 +63,8 @@ test("instructions: ends with the project's instructions, marked and limited", (
   const cut = buildSystemPrompt({ tools: [], instructions: "0123456789", maxInstructionBytes: 4 });
   expect(cut.includes("0123456789"), "the prompt holds all of a long AGENTS.md").toBe(false);
   expectInOrder(cut, [ROLE, INSTRUCTIONS_START, `0123${CUT_NOTE}`, INSTRUCTIONS_END]);
+  const none = buildSystemPrompt({ tools: [], instructions: "0123456789", maxInstructionBytes: 0 });
+  expect(none, "0 is a limit too").toContain(`\n${CUT_NOTE}`);
   const huge = buildSystemPrompt({ tools: [], instructions: "§".repeat(20_000) });
   expect(huge.split("§").length - 1, "characters of 2 bytes within the default limit").toBe(16 * 1024);
 });
@@ -117,7 +119,7 @@ test("roles: has one system message, and leaves tool output as tool output", () 
   expect(turns, "the caller's array").toEqual(expected.slice(1));
 
   const old = { role: "system", content: "Old prompt" };
-  const resumed = [old, turns[0], old, ...turns.slice(1)];
+  const resumed = [old, turns[0], { role: "system", content: "Another" }, ...turns.slice(1)];
   expect(buildMessages("New prompt", resumed)).toEqual(expected);
   expect([resumed.length, old.content], "the caller's history").toEqual([6, "Old prompt"]);
   expect(buildMessages("New prompt", [])).toEqual([expected[0]]);

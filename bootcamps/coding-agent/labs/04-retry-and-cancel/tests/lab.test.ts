@@ -166,5 +166,7 @@ test("side-effects: retries the question, and never the action", async () => {
   const user = new AbortController();
   const justTooLate = playing(() => user.abort(ctrlC));
   await expect(runStep(justTooLate, never, { clock: fakeClock(), signal: user.signal })).rejects.toBe(ctrlC);
+  // The options are for the question too: after an abort it is not even asked.
+  await expect(runStep(never, never, { clock: fakeClock(), signal: user.signal })).rejects.toBe(ctrlC);
   expect(never.count).toBe(0);
 });

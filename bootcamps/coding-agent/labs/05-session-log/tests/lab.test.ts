@@ -110,8 +110,8 @@ test("append: starts a private file, and only ever adds to it", () => {
 });
 
 test("resume: goes on after a kill, and touches no file that it cannot read", () => {
-  // Killed in the middle of a character, while it wrote the result of a call.
-  const whole = log(user("修好测试"), calling("a"));
+  // Killed in the middle of a character, while it wrote the result of a call. The spaces show up any rewriting.
+  const whole = log(user("修好测试"), calling("a")).replace('"role":', '"role":  ');
   const path = logFile(Buffer.from(whole + line(result("a", "通过"))).subarray(0, -5));
   const recovered = [user("修好测试"), calling("a"), result("a", INTERRUPTED)];
 

@@ -41,11 +41,11 @@ export async function withRetry<T>(attempt: Attempt<T>, options: RetryOptions = 
 }
 
 /**
- * One step of an agent: `ask` the model, with retries, and then `act` on its reply, by running its tools.
- * `act` changes things, so it runs at most once, whatever it throws, and not at all if `options.signal` has aborted.
- * In that case the signal's reason is thrown.
+ * One step of an agent: `ask` the model, through `withRetry` with `options`, and then `act` on its reply.
+ * `act` runs the tools, which change things. So it runs at most once, whatever it throws, and not at all if
+ * `options.signal` has aborted. In that case the signal's reason is thrown.
  *
- * Agent 的一步：用 `ask` 询问模型（可以重试），再用 `act` 按回复行动，也就是运行工具。
+ * Agent 的一步：按 `options` 通过 `withRetry` 用 `ask` 询问模型，再用 `act` 按回复行动，也就是运行工具。
  * `act` 有副作用，所以不管它抛出什么，最多只运行一次；如果 `options.signal` 已经中止，就不运行，并抛出信号的 reason。
  */
 export async function runStep<Reply, Result>(

@@ -55,6 +55,20 @@ export function addGradeCommands(program: Command, context: Context): void {
       const timeoutMs = flags.timeout && flags.timeout * 1000;
       await grade(context, ui.typedPath(download), { ...flags, parts: partsOf(flags), out, roster, timeoutMs });
     });
+
+  program
+    .command("autograder")
+    .description(ui.t("write the zip that Gradescope runs", "生成供 Gradescope 运行的自动评分压缩包"))
+    .requiredOption("--lesson <lessons...>", ui.t("the lessons of this assignment", "这次作业包含的课"))
+    .option("--homework", onlyHomework)
+    .option("--no-homework", onlyLab)
+    .option("--out <file>", ui.t("where to write (default: a new file in .lab)", "输出文件（默认在 .lab 下新建）"))
+    .option("--force", ui.t("replace a file that is already there", "覆盖已有的文件"))
+    .action(async (flags: { lesson: string[]; homework?: boolean; out?: string; force?: boolean }) => {
+      const { writeAutograder } = await import("./gradescope/pack.ts");
+      const out = flags.out === undefined ? undefined : ui.typedPath(flags.out);
+      await writeAutograder(context, { lessons: flags.lesson, parts: partsOf(flags), out, force: flags.force });
+    });
 }
 
 function partsOf({ homework }: { homework?: boolean }): Part[] {

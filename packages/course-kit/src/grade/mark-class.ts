@@ -1,13 +1,11 @@
 // Marks every student on every lab, then compares their work with each other's.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { readSource, readText, type SourceFiles } from "../lab/files.ts";
+import { readSource, type SourceFiles } from "../lab/files.ts";
 import { sourceDir } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
 import { withoutRegionMarks } from "../lab/regions.ts";
 import { fingerprint } from "../lab/student-code.ts";
 import { type Chosen, chooseAnswers, chooseCode } from "./input/choose.ts";
-import { ANSWERS_FILE, type Findings } from "./input/search.ts";
+import type { Findings } from "./input/search.ts";
 import type { Starter } from "./input/starters.ts";
 import type { Submission } from "./input/submissions.ts";
 import { type Marking, mark } from "./mark.ts";
@@ -43,7 +41,7 @@ export async function markClass(
     const { lab } = starter;
     const isOnlyLab = starters.length === 1;
     const chosen = submission.absent ? ABSENT : chooseCode(findings, starter, isOnlyLab);
-    const questions = questionsOf(starter).trim();
+    const questions = starter.questions.trim();
     const written = chooseAnswers(findings, starter, isOnlyLab).filter((text) => text.trim() !== questions);
     const answers = written.join("\n\n").trim() || undefined;
     if (!("code" in chosen)) return { lab, marks: await mark(starter, chosen, marking), answers, notes: [] };
@@ -85,7 +83,7 @@ export async function markClass(
     );
     const answers = findSimilar(
       worksOf((result) => result.answers, textGrams),
-      textGrams(questionsOf(starter)),
+      textGrams(starter.questions),
       new Set(),
     );
     const lesson = starter.lab.name;
@@ -95,11 +93,6 @@ export async function markClass(
     ];
   });
   return { students, similar };
-}
-
-function questionsOf({ lab }: Starter): string {
-  const file = join(lab.dir, "starter", ANSWERS_FILE);
-  return existsSync(file) ? readText(file) : "";
 }
 
 function isSolution(code: SourceFiles, { lab }: Starter): boolean {

@@ -8,7 +8,7 @@ import { hasOnlyOpenGaps, starterOf } from "../../src/grade/input/starters.ts";
 import { MIB, makeZip } from "../../src/lab/archive.ts";
 import { readSource, sha256 } from "../../src/lab/files.ts";
 import { listLabs, loadLab, sourceDir } from "../../src/lab/lab.ts";
-import { LAB } from "../support/checkout.ts";
+import { LAB, PATIENT } from "../support/checkout.ts";
 import { REPOSITORY } from "../support/fixture-lab.ts";
 import { gbk, rawZip } from "../support/raw-zip.ts";
 import { type Files, fullName, LAYOUTS, type Student, under, writeFiles } from "./layouts.ts";
@@ -259,7 +259,7 @@ describe("a starter from before it was reworded", () => {
   });
 });
 
-test("a bad archive costs its owner a mark with a reason, and nothing is unpacked or followed", async () => {
+test("a bad archive costs its owner a mark with a reason, and nothing is unpacked or followed", PATIENT, async () => {
   const right = await makeZip(codeBy("right"));
   let nested = right;
   for (let level = 0; level < 3; level++) nested = await makeZip([["inner.zip", nested]]);

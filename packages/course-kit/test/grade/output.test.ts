@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
+import { gradescopeResults } from "../../src/grade/gradescope/results.ts";
 import { classPage } from "../../src/grade/output/class-page.ts";
-import { gradescopeResults } from "../../src/grade/output/gradescope.ts";
 import { nameStudents } from "../../src/grade/output/names.ts";
 import { studentPage } from "../../src/grade/output/student-page.ts";
 import { gradebookCsv, gradesCsv } from "../../src/grade/output/tables.ts";

@@ -22,6 +22,7 @@ test.each([
   ["Chinese Windows", gbk("计算机一班学生名单,,\r\n\r\n序号,学 号,姓名\r\n1,007,张伟\r\n2,8,José\r\n,,\r\n")],
   ["Unicode text", Buffer.from("\ufeffName\tStudent ID\r\n张伟\t007\r\nJosé\t8", "utf16le")],
   ["semicolons", 'sep=;\r"Student No.";"Full name"\r\'007; 张伟\u00a0\r="8";Jose\u0301\r'],
+  ["pasted", "```csv\nid,name\n007,张伟\u200b\n8.0,José\n```\n"],
   ["Moodle", '"First name","Last name","ID number"\n伟,张,007\nJosé,,8\n'],
   ["Canvas", 'Student,ID,SIS User ID\n    Points Possible,,\n张伟,1,007\nJosé,2,8\nJosé,2,8\n"Student, Test",3,\n'],
 ])("reads a roster: %s", (_, content) => expect(pairs(content)).toEqual(["007 张伟", "8 José"]));

@@ -60,7 +60,7 @@ export function readRoster(file: string): RosterEntry[] {
   const students = new Map<string, RosterEntry & { line: number }>();
   for (const { cells, line } of body) {
     const entry = entryOf(heading.cells.map(headingKey), cells);
-    if (!entry.name || NOT_A_STUDENT.test(entry.name) || knownHeadings(cells) > 1) continue;
+    if (!/[\p{L}\p{N}]/u.test(entry.name) || NOT_A_STUDENT.test(entry.name) || knownHeadings(cells) > 1) continue;
     if (cells.slice(heading.cells.length).some(Boolean)) {
       throw refusal(
         `line ${line} has more cells than the heading. Put a name that holds a comma in quotes.`,
@@ -135,12 +135,12 @@ function headingKey(cell: string): string {
   ).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-/** `'007` and `="007"` are how people keep a number as text in Excel. */
+/** `'007` and `="007"` are how people keep a number as text in Excel, and `7.0` is how pandas writes one. */
 function tidy(cell: string): string {
   const text = cell
     .normalize()
-    .replace(/\p{Cf}/gu, "")
+    .replace(/[\u200b\u2060\p{Bidi_Control}]/gu, "")
     .replace(/\s+/g, " ")
     .trim();
-  return text.replace(/^'(?=\d)|^="(.*)"$/, "$1");
+  return text.replace(/^'(?=\d)|^="(.*)"$/, "$1").replace(/^(\d+)\.0+$/, "$1");
 }

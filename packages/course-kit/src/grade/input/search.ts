@@ -15,7 +15,6 @@ export interface Findings {
   otherFiles: string[];
 }
 
-export const ANSWERS_FILE = "ANSWERS.md";
 const MAX_ENTRIES = 20_000;
 const MAX_DEPTH = 20;
 const MAX_ZIP_DEPTH = 3;

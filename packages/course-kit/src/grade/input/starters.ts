@@ -2,13 +2,15 @@
 import { z } from "zod";
 import { type SourceFiles, sha256 } from "../../lab/files.ts";
 import type { Lab } from "../../lab/lab.ts";
-import { deriveStarter } from "../../lab/starter.ts";
+import { shippedStarter } from "../../lab/shipped.ts";
 import { fingerprint } from "../../lab/student-code.ts";
 import { isSameCode, syntaxOf } from "../syntax.ts";
 
 export interface Starter {
   lab: Lab;
   files: SourceFiles;
+  /** ANSWERS.md before anything is written in it. */
+  questions: string;
 }
 
 /** A file of a starter that a student's file stands for. */
@@ -19,7 +21,7 @@ export interface FileMatch {
 }
 
 export function starterOf(lab: Lab): Starter {
-  return { lab, files: deriveStarter(lab) };
+  return { lab, ...shippedStarter(lab) };
 }
 
 /**

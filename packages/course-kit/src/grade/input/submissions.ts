@@ -2,7 +2,7 @@
 import { folderNode, type TreeNode } from "../../lab/file-tree.ts";
 import { CourseError } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
-import { METADATA_FILE, readSubmitters } from "./gradescope-export.ts";
+import { METADATA_FILE, readSubmitters } from "../gradescope/export.ts";
 import { ownerOf, type Person } from "./names.ts";
 import { ARCHIVE, type BoundedReader, contentsOf, isZip } from "./open.ts";
 

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, statSync 
 import { basename, dirname, join, sep } from "node:path";
 import { CourseError, timestamp, toJson, writeText } from "../../lab/files.ts";
 import type { Language } from "../../lab/manifest.ts";
+import { gradescopeResults } from "../gradescope/results.ts";
 import type { ClassResult } from "../results.ts";
 import { classPage, FEEDBACK_DIR } from "./class-page.ts";
-import { gradescopeResults } from "./gradescope.ts";
 import { studentPage } from "./student-page.ts";
 import { gradebookCsv, gradesCsv, gradesJson } from "./tables.ts";
 

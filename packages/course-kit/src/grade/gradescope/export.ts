@@ -2,7 +2,7 @@
 import yaml from "js-yaml";
 import { z } from "zod";
 import { CourseError } from "../../lab/files.ts";
-import type { Person } from "./names.ts";
+import type { Person } from "../input/names.ts";
 
 export const METADATA_FILE = "submission_metadata.yml";
 

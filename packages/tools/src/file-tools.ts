@@ -1,22 +1,25 @@
 // Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
 
 import * as z from "zod";
-import { countFitting, RESULT_ROOM, withNote } from "./core/cut.ts";
+import { countFitting, withNote } from "./core/cut.ts";
 import { encodingSchema } from "./core/decode.ts";
+import type { ToolError } from "./core/errors.ts";
 import { LIMITS } from "./core/limits.ts";
 import { validate } from "./core/validate.ts";
 import { type ListRequest, listTree } from "./read/list-tree.ts";
+import { emptyNotes, omissionNotes, pageRoom } from "./read/notes.ts";
+import { readImage } from "./read/read-image.ts";
 import { type ReadRequest, readText } from "./read/read-text.ts";
-import type { Entry, ListResult, ReadResult } from "./read/results.ts";
-import { listResultSchema, readResultSchema } from "./read/results.ts";
+import type { Entry, ListResult, ReadPage, ReadResult } from "./read/results.ts";
+import { listResultSchema, readPageSchema } from "./read/results.ts";
+import { roomFor, showPage } from "./read/show-page.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
   describeRules,
-  describeSkipped,
+  excludeField,
   globField,
   loggable,
   lowered,
-  PAGE_ROOM,
   pathField,
   positiveInteger,
   showPath,
@@ -28,7 +31,7 @@ export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
 
 const readFields = {
   startLine: positiveInteger.describe("From 1"),
-  startColumn: positiveInteger.describe("From 1, to go on inside a line that was cut"),
+  startColumn: positiveInteger,
   lineCount: positiveInteger,
   maxBytes: z.int().min(0).max(LIMITS.maxBytesCeiling).optional(),
   encoding: encodingSchema,
@@ -62,39 +65,49 @@ export async function readWorkspaceFile(
   return readFile(root, path, { ...given, maxBytes: maxBytes ?? given.maxBytes });
 }
 
+const NOT_TEXT: readonly string[] = ["BINARY_FILE", "BAD_ENCODING", "FILE_TOO_LARGE"];
+
 export const readFileTool: ToolDefinition = defineTool({
   name: "read_file",
   effect: "read",
   defaultPolicy: "allow",
   description: ({ maxBytes, rules }) =>
-    `Read a text file in the workspace. Gives at most ${RESULT_ROOM.lines} lines and ${RESULT_ROOM.bytes} ` +
-    `bytes, and says how to go on. A file over ${maxBytes} bytes needs startLine.${describeRules(rules)}`,
-  input: z.object({ path: pathField, ...readFields }),
-  output: readResultSchema,
+    `Read a text file or an image. Long text is cut, with the way to go on. A file over ${maxBytes} bytes needs ` +
+    `startLine.${describeRules(rules)}`,
+  input: z.object({ path: pathField, ...readFields, lineNumbers: z.boolean().optional() }),
+  output: readPageSchema,
   redact: (input) => loggable(input, "path"),
   files: ({ path, sha256 }) => [{ path, sha256 }],
-  toText({ content, bytes, nextLine, nextColumn }) {
-    if (content === "") return bytes === 0 ? "[The file is empty]" : "[There is no text from here on]";
-    if (nextLine === undefined) return content;
-    const next = JSON.stringify({ startLine: nextLine, startColumn: nextColumn });
-    return withNote(content, `Cut${nextColumn ? " inside a line" : ""}. To go on, read again with ${next}`);
-  },
+  toText: showPage,
   async prepare({ path, ...request }, context) {
     const workspace = workspaceOf(context.root, context);
     const maxBytes = lowered(context.maxBytes, request.maxBytes);
     // `run` checks the path anyway; checking it now spares a person a pointless question.
     if (context.mode === "ask") await checkPath(workspace, path, "file");
-    return { preview: `Read ${path}`, run: () => readText(workspace, path, { ...request, maxBytes }, RESULT_ROOM) };
+
+    async function tryAsImage(error: ToolError): Promise<ReadPage> {
+      // A screenshot is often over the default limit for text. A limit that was set lower holds for images too.
+      const limit = maxBytes < LIMITS.maxBytes ? maxBytes : LIMITS.imageBytes;
+      const image = NOT_TEXT.includes(error.code) && (await readImage(workspace, path, limit));
+      if (!image) throw error;
+      context.attach({ mediaType: image.mediaType, data: image.data });
+      return image.page;
+    }
+    return {
+      preview: `Read ${path}`,
+      run: () => readText(workspace, path, { ...request, maxBytes }, roomFor(request)).catch(tryAsImage),
+    };
   },
 });
 
 const listFields = {
-  glob: globField.optional().describe('Only files that match: "src/**/*.ts" from the root, or "*.ts" at any depth'),
-  maxDepth: positiveInteger.describe("1 lists only the folder's own entries"),
+  glob: globField.optional().describe('Such as "src/**/*.ts", or "*.ts" at any depth'),
+  exclude: excludeField,
+  maxDepth: positiveInteger,
   maxEntries: positiveInteger,
-  after: z.string().optional().describe("Go on after this path"),
-  gitignore: z.boolean().optional().describe("False also lists what .gitignore files hide"),
-  links: z.boolean().optional().describe("Also list links, which are never followed"),
+  after: z.string().optional(),
+  gitignore: z.boolean().optional().describe("False includes ignored files"),
+  links: z.boolean().optional(),
 };
 const listOptions = z.strictObject({ ...listFields, ...commonFields });
 
@@ -121,17 +134,17 @@ export const listFilesTool: ToolDefinition = defineTool({
   effect: "read",
   defaultPolicy: "allow",
   description: ({ rules }) =>
-    `List a workspace folder recursively, or find files by glob. At most ${LIMITS.maxDepth} levels and ` +
-    `${PAGE_ROOM.lines} entries at a time. Leaves out .git, node_modules, ignored and protected files.` +
-    describeRules(rules),
+    `List a folder recursively, or find files by glob. Leaves out ignored and protected files.${describeRules(rules)}`,
   input: z.object({ path: pathField.default("."), ...listFields }),
   output: listResultSchema,
   redact: (input) => loggable(input, "path", "after"),
-  toText({ entries, truncated, nextAfter, skipped }) {
-    const text = [...entries.map(showEntry), ...describeSkipped(skipped)].join("\n");
+  toText(listing, { glob, gitignore }) {
+    const { entries, truncated, nextAfter } = listing;
+    const lines = [...entries.map(showEntry), ...omissionNotes(listing, gitignore)];
+    const text = lines.join("\n");
     if (nextAfter) return withNote(text, `Cut. To go on, list again with ${JSON.stringify({ after: nextAfter })}`);
     if (truncated) return withNote(text, 'Deeper entries are not shown. To go on, give a subfolder as "path"');
-    return text || "[No entries]";
+    return entries.length > 0 ? text : ["[No entries]", ...lines, ...emptyNotes(glob)].join("\n");
   },
   async prepare({ path, ...request }, context) {
     const workspace = workspaceOf(context.root, context);
@@ -142,7 +155,7 @@ export const listFilesTool: ToolDefinition = defineTool({
       preview: `List ${path || "."}${request.glob ? ` for ${request.glob}` : ""}`,
       async run() {
         const listing = await listTree(workspace, path, { ...request, maxDepth, maxEntries });
-        const entries = listing.entries.slice(0, countFitting(listing.entries, showEntry, PAGE_ROOM));
+        const entries = listing.entries.slice(0, countFitting(listing.entries, showEntry, pageRoom(listing)));
         if (entries.length === listing.entries.length) return listing;
         return { ...listing, entries, truncated: true, nextAfter: entries.at(-1)?.path };
       },

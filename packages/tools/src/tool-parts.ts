@@ -3,7 +3,6 @@ import * as z from "zod";
 import type { FileRules, Rules } from "./boundary/file-rules.ts";
 import { globSchema } from "./boundary/globs.ts";
 import { parsePath } from "./boundary/path-syntax.ts";
-import { RESULT_ROOM, type TextLimits } from "./core/cut.ts";
 import { ToolError } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
 import type { Grant, MustAsk, ToolContext } from "./tool.ts";
@@ -15,10 +14,9 @@ export const pathField: z.ZodString = z.string().register(hostPathFields, { kind
 
 export const globField: z.ZodString = globSchema.clone().register(hostPathFields, { kind: "glob" });
 
-export const positiveInteger: z.ZodOptional<z.ZodInt> = z.int().positive().optional();
+export const excludeField: z.ZodOptional<z.ZodArray<z.ZodString>> = z.array(globField).max(100).optional();
 
-/** What a page of entries or matches may fill. Its closing notes name paths, so they need more room than others. */
-export const PAGE_ROOM: Readonly<TextLimits> = { lines: RESULT_ROOM.lines, bytes: RESULT_ROOM.bytes - 7_000 };
+export const positiveInteger: z.ZodOptional<z.ZodInt> = z.int().positive().optional();
 
 /** A request can lower a limit, never raise it. */
 export function lowered(limit: number, requested: number | undefined): number {
@@ -53,16 +51,6 @@ export function describeRules({ paths, extensions }: FileRules): string {
   const only = (what: string, list?: readonly string[]) =>
     list ? ` Only these ${what}: ${JSON.stringify(list)}.` : "";
   return only("paths", paths) + only("extensions", extensions);
-}
-
-const SKIPPED_SHOWN = 10;
-
-/** One line that names what was left out; or nothing. */
-export function describeSkipped(skipped: readonly { path: string; code: string }[]): string[] {
-  if (skipped.length === 0) return [];
-  const shown = skipped.slice(0, SKIPPED_SHOWN).map(({ path, code }) => `${quote(path)} (${code})`);
-  const more = skipped.length > SKIPPED_SHOWN ? ` and ${skipped.length - SKIPPED_SHOWN} more` : "";
-  return [`[Skipped: ${shown.join(", ")}${more}]`];
 }
 
 /** A path on a line of its own. One with a line feed in it could otherwise pass for two. */

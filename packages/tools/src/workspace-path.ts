@@ -125,7 +125,9 @@ export async function withExisting<T>(
   const resolved = openPath(workspace, input, kind);
   try {
     if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, workspace.rules);
-    return await use(resolved);
+    const result = use(resolved);
+    // With no await, many calls made at once do not all hold their descriptors together.
+    return result instanceof Promise ? await result : result;
   } catch (error) {
     throw toToolError(error, quote(resolved.path || "."));
   } finally {

@@ -1,6 +1,6 @@
 // Reads a file that the walk has reached, within a size limit.
 
-import { closeSync, fstatSync, opendirSync, openSync, readSync, type Stats } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { chooseEncoding, strictDecoder } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
@@ -51,8 +51,8 @@ export class OpenFile {
   }
 
   /** Its text from the start, in chunks that split no character. */
-  async *text(label: string | undefined, signal: AbortSignal | undefined): AsyncGenerator<string> {
-    const decode = strictDecoder(this.encoding(label), quote(this.#path));
+  async *text(label: string | undefined, signal: AbortSignal | undefined, fatal = true): AsyncGenerator<string> {
+    const decode = strictDecoder(this.encoding(label), quote(this.#path), fatal);
     const pace = pacer(signal);
     const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, this.identity.size + 1024));
     for (let position = 0, count = -1; count !== 0; position += count) {
@@ -80,9 +80,4 @@ export function readBytes(handle: Handle, path: string, limit: number): Buffer |
 export function notAFile(path: string, { stats }: Handle): ToolError {
   const what = stats.isDirectory() ? "a folder, not a file" : "not a regular file";
   return new ToolError("NOT_A_FILE", `${quote(path || ".")} is ${what}`);
-}
-
-/** Throws if a folder's entries cannot be read. */
-export function checkListable(folder: Handle): void {
-  opendirSync(folder.address).closeSync();
 }

@@ -20,9 +20,16 @@ export function chooseEncoding(start: Uint8Array, label: string | undefined): st
   return getBOMEncoding(start) ?? (label && normalizeEncoding(label)) ?? "utf-8";
 }
 
-/** A strict decoder for one text that arrives in chunks. `subject` names the text in errors. */
-export function strictDecoder(encoding: string, subject: string): (bytes: Uint8Array, more: boolean) => string {
-  const decoder = new TextDecoder(encoding, { fatal: true });
+/**
+ * A decoder for one text that arrives in chunks. `subject` names the text in errors.
+ * Only a search turns `fatal` off: a bad byte then becomes U+FFFD, and the rest of its line can be found.
+ */
+export function strictDecoder(
+  encoding: string,
+  subject: string,
+  fatal = true,
+): (bytes: Uint8Array, more: boolean) => string {
+  const decoder = new TextDecoder(encoding, { fatal });
   return (bytes, more) => {
     let text: string;
     try {

@@ -85,6 +85,7 @@ const SYSTEM_ERRORS: Record<string, [ErrorCode, string]> = {
   EPERM: ["PERMISSION_DENIED", "cannot be accessed: permission denied"],
   EROFS: ["PERMISSION_DENIED", "is on a read-only file system"],
   ENAMETOOLONG: ["INVALID_INPUT", "has a name too long for the file system"],
+  EMFILE: ["IO_ERROR", "cannot be opened: the process has too many open files"],
   ENOSPC: ["IO_ERROR", "cannot be written: the disk is full"],
   EDQUOT: ["IO_ERROR", "cannot be written: the disk quota is used up"],
   EFBIG: ["IO_ERROR", "cannot be written: it would pass the system's limit on file size"],
@@ -102,6 +103,12 @@ export function toToolError(error: unknown, subject: string): ToolError {
   if (!system) return new ToolError("TOOL_FAILED", `${subject} met an unexpected error`, { cause: error });
   const [code, problem] = SYSTEM_ERRORS[system] ?? ["IO_ERROR", `met the system error ${system}`];
   return new ToolError(code, `${subject} ${problem}`, { cause: error });
+}
+
+/** Whether the system ran out of descriptors, processes or memory. That says nothing about the file at hand. */
+export function isShortage(error: unknown): boolean {
+  if (error instanceof ToolError) return isShortage(error.cause);
+  return ["EMFILE", "ENFILE", "EAGAIN", "ENOMEM"].includes(systemCode(error) ?? "");
 }
 
 export function abortedError(): ToolError {

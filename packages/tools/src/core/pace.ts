@@ -1,12 +1,15 @@
 // Keeps long synchronous work from blocking the event loop, and stops a pattern that never finishes matching.
 
+import { closeSync, openSync } from "node:fs";
+import { devNull } from "node:os";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { type Context, createContext, Script } from "node:vm";
-import { ToolError, throwIfAborted } from "./errors.ts";
+import { isShortage, ToolError, throwIfAborted, toToolError } from "./errors.ts";
 
 const SLICE_MS = 8;
 const STUCK_MS = 3_000;
 const RETRY_MS = 10;
+const WATCHDOG_DESCRIPTORS = 8;
 
 /** Gives a function for a loop of synchronous work to await: it yields every few milliseconds and checks the signal. */
 export function pacer(signal: AbortSignal | undefined): () => Promise<void> {
@@ -57,6 +60,7 @@ let watchdog: { script: Script; context: Context } | undefined;
  * and only the vm module's timeout can interrupt one. An interrupted `work` does not run its `finally` blocks.
  */
 export function interruptible<T>(work: () => T): T {
+  checkDescriptors();
   watchdog ??= { script: new Script("work()"), context: createContext() };
   watchdog.context.work = work;
   try {
@@ -68,5 +72,17 @@ export function interruptible<T>(work: () => T): T {
     });
   } finally {
     watchdog.context.work = undefined;
+  }
+}
+
+/** The timeout runs in a thread with its own event loop. If that gets no descriptors, Node aborts the whole process. */
+function checkDescriptors(): void {
+  const held: number[] = [];
+  try {
+    while (held.length < WATCHDOG_DESCRIPTORS) held.push(openSync(devNull, "r"));
+  } catch (error) {
+    if (isShortage(error)) throw toToolError(error, "The workspace");
+  } finally {
+    for (const descriptor of held) closeSync(descriptor);
   }
 }

@@ -1,15 +1,17 @@
 // Decides which entries of a folder are shown, for listing and search alike.
 
-import { type Dirent, lstatSync, readdirSync } from "node:fs";
+import { type Dirent, lstatSync, opendirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
 import { joinPath } from "../boundary/path-syntax.ts";
-import { ToolError, toToolError } from "../core/errors.ts";
+import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { ResolvedPath } from "../workspace-path.ts";
+import type { ResolvedPath, Workspace } from "../workspace-path.ts";
+import { type GitFolder, gitFilesIn, respell } from "./git-files.ts";
 import { IgnoreRules } from "./gitignore.ts";
-import type { Skipped } from "./results.ts";
+import type { Entry, Skipped } from "./results.ts";
 
 export interface ViewOptions {
   /** An entry is shown only if all of them allow it. */
@@ -18,24 +20,27 @@ export interface ViewOptions {
   skipped: Skipped[];
 }
 
-const NEVER_LISTED = new Set([".git", "node_modules"]);
+/** What tells the ignored entries: git's own list, or else the .gitignore files. */
+type Judge = GitFolder | IgnoreRules;
 
-/** A held folder, and which of its entries are to be seen. Listing and search both look through it, so they agree. */
+const NO_RULES = new IgnoreRules();
+const ABSENT_IS_FINE = { throwIfNoEntry: false } as const;
+
+/** A held folder, and which of its entries are to be seen. */
 export class FolderView {
   readonly handle: Handle;
   /** As it was asked for. */
   readonly path: string;
   readonly #realPath: string;
-  readonly #ignored: IgnoreRules;
   readonly #options: ViewOptions;
-
+  #judge: Judge;
   #entries: Dirent[] | undefined;
 
   private constructor(
     handle: Handle,
     path: string,
     realPath: string,
-    above: IgnoreRules,
+    judge: Judge,
     options: ViewOptions,
     entries?: Dirent[],
   ) {
@@ -44,9 +49,12 @@ export class FolderView {
     this.path = path;
     this.#realPath = realPath;
     this.#options = options;
-    const mayHaveOwn = entries?.some(({ name }) => name === ".gitignore") ?? true;
-    const own = options.gitignore && mayHaveOwn ? this.#readGitignore() : undefined;
-    this.#ignored = own === undefined ? above : above.with(realPath, own);
+    this.#judge = judge;
+    if (judge instanceof Map) respell(judge, this.entries);
+    else if (options.gitignore && (entries?.some(({ name }) => name === ".gitignore") ?? true)) {
+      const own = this.#readGitignore();
+      if (own !== undefined) this.#judge = judge.with(realPath, own);
+    }
   }
 
   /** The view of the folder that a walk reached. The walk keeps the handle. */
@@ -55,14 +63,8 @@ export class FolderView {
     for (const handle of walk.trail) {
       const realPath = view ? joinPath(view.#realPath, handle.name) : "";
       // Inside an ignored folder that was asked for by name, the rules from above no longer count.
-      const inherited = view && !view.#isIgnored(handle.name, realPath, "folder") && view.#ignored.inside(realPath);
-      view = new FolderView(
-        handle,
-        handle === walk.last ? path : realPath,
-        realPath,
-        inherited || new IgnoreRules(),
-        options,
-      );
+      const judge = view && !view.ignores(handle.name, "folder") ? view.#judgeInside(handle.name, realPath) : NO_RULES;
+      view = new FolderView(handle, handle === walk.last ? path : realPath, realPath, judge, options);
     }
     return view as FolderView;
   }
@@ -72,47 +74,106 @@ export class FolderView {
     return (this.#entries ??= entriesOf(this.handle));
   }
 
-  /** A caller that has already joined the entry's `path` passes it: building it again is much of a listing's time. */
-  shows(name: string, kind: PathKind, path: string = joinPath(this.path, name)): boolean {
-    const realPath = this.path === this.#realPath ? path : joinPath(this.#realPath, name);
+  /** Whether it is the top of a repository, such as a submodule. */
+  get isRepository(): boolean {
+    return this.entries.some(({ name }) => name === ".git");
+  }
+
+  /** From here down, git decides what is ignored, if it has anything to say. */
+  async askGit(workspace: Workspace, realRoot: string): Promise<void> {
+    const files = await gitFilesIn(join(realRoot, this.#realPath), workspace);
+    if (files === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
+    else if (files) {
+      respell(files, this.entries);
+      this.#judge = files;
+    }
+  }
+
+  /** FIFOs, sockets and devices have none: no tool can use them. */
+  typeOf(entry: Dirent): Entry["type"] | undefined {
+    // In a OneDrive folder, readdir calls every entry a link.
+    const known = entry.isSymbolicLink() ? lstatSync(childAddress(this.handle, entry.name), ABSENT_IS_FINE) : entry;
+    if (known?.isFile()) return "file";
+    if (known?.isDirectory()) return "directory";
+    return known?.isSymbolicLink() ? "link" : undefined;
+  }
+
+  /** Node spells a name that is not UTF-8 with U+FFFD, and that spelling opens nothing. */
+  isMisspelled(name: string): boolean {
+    return name.includes("\uFFFD") && !lstatSync(childAddress(this.handle, name), ABSENT_IS_FINE);
+  }
+
+  /** The file rules. The caller passes the entry's `path`: building it again is much of a listing's time. */
+  allows(name: string, kind: PathKind, path: string): boolean {
+    const realPath = this.#realPathOf(name, path);
     for (const rules of this.#options.rules) {
       if (!rules.allowsEntry(path, kind)) return false;
       if (realPath !== path && !rules.allowsEntry(realPath, kind)) return false;
     }
-    return !this.#isIgnored(name, realPath, kind);
+    return name !== ".git";
+  }
+
+  ignores(name: string, kind: PathKind, path: string = joinPath(this.path, name)): boolean {
+    const judge = this.#judge;
+    const isPackages = name === "node_modules";
+    if (!this.#options.gitignore && !isPackages) return false;
+    // git knows no folders, so it leaves out an empty one without ignoring it.
+    if (judge instanceof Map) return !judge.has(name) && !(kind === "folder" && this.#isEmpty(name));
+    return isPackages || judge.ignores(this.#realPathOf(name, path), kind === "folder");
   }
 
   /** The view of a subfolder, never through a link. Close its handle when done. */
-  enter(name: string): FolderView {
-    const path = joinPath(this.path, name);
+  enter(name: string, path: string, isIgnored: boolean): FolderView {
     if (Buffer.byteLength(path) > LIMITS.pathBytes) throw new ToolError("INVALID_INPUT", "The path is too long");
-    const realPath = joinPath(this.#realPath, name);
-    const ignored = this.#ignored.inside(realPath);
+    const realPath = this.#realPathOf(name, path);
+    const judge = isIgnored ? NO_RULES : this.#judgeInside(name, realPath);
     const handle = opener.openChild(this.handle, name);
     try {
       if (!handle.stats.isDirectory()) throw new ToolError("NOT_A_DIRECTORY", "The folder was replaced");
-      return new FolderView(handle, path, realPath, ignored, this.#options, entriesOf(handle));
+      return new FolderView(handle, path, realPath, judge, this.#options, entriesOf(handle));
     } catch (error) {
       handle.close();
       throw error;
     }
   }
 
-  #isIgnored(name: string, realPath: string, kind: PathKind): boolean {
-    return NEVER_LISTED.has(name) || this.#ignored.ignores(realPath, kind === "folder");
+  #realPathOf(name: string, path: string): string {
+    return this.path === this.#realPath ? path : joinPath(this.#realPath, name);
+  }
+
+  #judgeInside(name: string, realPath: string): Judge {
+    return this.#judge instanceof Map ? (this.#judge.get(name) ?? NO_RULES) : this.#judge.inside(realPath);
+  }
+
+  #isEmpty(name: string): boolean {
+    let folder: Handle | undefined;
+    try {
+      folder = opener.openChild(this.handle, name);
+      const listing = opendirSync(folder.address, { bufferSize: 1 });
+      const first = listing.readSync();
+      listing.closeSync();
+      return first === null;
+    } catch (error) {
+      if (isShortage(error)) throw error;
+      // git could not look inside either. Entering it will say why.
+      return true;
+    } finally {
+      folder?.close();
+    }
   }
 
   /** Like git, this follows no link, and takes the bytes as they come: a comment in GBK does no harm. */
   #readGitignore(): string | undefined {
     let file: Handle | undefined;
     try {
-      if (!lstatSync(childAddress(this.handle, ".gitignore"), { throwIfNoEntry: false })?.isFile()) return undefined;
+      if (!lstatSync(childAddress(this.handle, ".gitignore"), ABSENT_IS_FINE)?.isFile()) return undefined;
       file = opener.openChild(this.handle, ".gitignore");
       const bytes = readBytes(file, ".gitignore", LIMITS.maxBytes);
       if (bytes && !bytes.includes(0)) return new TextDecoder().decode(bytes);
       // git gets no rule out of UTF-16, which is what older PowerShell writes. Its author should hear of that.
       this.#skipGitignore(bytes ? "BAD_ENCODING" : "FILE_TOO_LARGE");
     } catch (error) {
+      if (isShortage(error)) throw error;
       // If it could not even be looked up, the folder itself is unreadable, and is reported as such.
       if (file) this.#skipGitignore(toToolError(error, ".gitignore").code);
     } finally {

@@ -20,7 +20,7 @@ export interface TextWindow {
 
 /** Takes one window from text that arrives in chunks, holding no more than the window and one chunk. */
 export async function takeWindow(
-  chunks: Iterable<string> | AsyncIterable<string>,
+  chunks: AsyncIterable<string>,
   start: Position,
   limits: TextLimits,
 ): Promise<TextWindow> {
@@ -35,7 +35,15 @@ export async function takeWindow(
     // Stop only once some text lies past the window: that is how we know it is not the end.
     if (held.length > limits.bytes || lineFeeds > limits.lines || (hadAllLines && text !== "")) break;
   }
+  return cutWindow(held, start, limits);
+}
 
+/** Takes one window from text that is all at hand. */
+export function windowOf(text: string, start: Position, limits: TextLimits): TextWindow {
+  return cutWindow(skipperTo(start)(text), start, limits);
+}
+
+function cutWindow(held: string, start: Position, limits: TextLimits): TextWindow {
   const content = cutText(held, limits);
   if (content.length === held.length) return { content, truncated: false };
   if (content === "") throw new ToolError("INVALID_INPUT", '"maxBytes" is too small for the next character');

@@ -1,18 +1,21 @@
-// Lists a folder recursively, in a stable order and in pages.
+// Lists a folder recursively, in a stable order and in pages. A search looks at the files that this finds.
 
-import { type Dirent, lstatSync } from "node:fs";
-import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
-import { childAddress } from "../boundary/handles.ts";
+import type { Dirent } from "node:fs";
+import type { Rules } from "../boundary/file-rules.ts";
 import { canBeAskedFor, comparePaths, joinPath, parsePath } from "../boundary/path-syntax.ts";
-import { toToolError } from "../core/errors.ts";
+import { isShortage, toToolError } from "../core/errors.ts";
 import { isInside } from "../core/inside.ts";
 import { interruptible, runInSlices } from "../core/pace.ts";
-import { lookUp, type Workspace, withExisting } from "../workspace-path.ts";
+import { Turns } from "../core/turns.ts";
+import { lookUp, type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
 import { FolderView } from "./folder-view.ts";
-import type { Entry, ListResult } from "./results.ts";
+import { GlobFilter } from "./glob-filter.ts";
+import { type Entry, LEFT_OUT_NAMED, type LeftOut, type ListResult } from "./results.ts";
 
 export interface ListRequest {
   glob?: string;
+  /** Globs of files and folders to leave out. */
+  exclude?: readonly string[];
   maxDepth: number;
   maxEntries: number;
   after?: string;
@@ -20,53 +23,73 @@ export interface ListRequest {
   links?: boolean;
 }
 
+/** Each listing and search holds descriptors and starts programs, so only a few run at once. */
+export const treeTurns: Turns = new Turns(4);
+
 export function listTree(workspace: Workspace, input: string, request: ListRequest): Promise<ListResult> {
-  return withExisting(workspace, input, "folder", async (place) => {
-    const listing = new Listing(workspace, request);
-    const options = { rules: [workspace.rules], gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
-    try {
-      listing.open(interruptible(() => FolderView.of(place, options)));
+  return treeTurns.run(workspace.signal, () =>
+    withExisting(workspace, input, "folder", (place) => listFolder(workspace, place, request)),
+  );
+}
+
+/** `furtherRules` must allow an entry too. */
+export async function listFolder(
+  workspace: Workspace,
+  place: ResolvedPath,
+  request: ListRequest,
+  furtherRules: readonly Rules[] = [],
+): Promise<ListResult> {
+  const listing = new Listing(workspace, place.path, request);
+  const rules = [...new Set([workspace.rules, ...furtherRules])];
+  const options = { rules, gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
+  try {
+    listing.open(interruptible(() => FolderView.of(place, options)));
+    while (listing.awaitsGit) {
+      await listing.awaitsGit.askGit(workspace, place.walk.realRoot);
+      listing.awaitsGit = undefined;
       await runInSlices(() => listing.step(), workspace.signal);
-      return listing.result;
-    } finally {
-      listing.close();
     }
-  });
+    return listing.result;
+  } finally {
+    listing.close();
+  }
 }
 
 /** A depth-first listing that can pause between any two entries. */
 class Listing {
   readonly result: ListResult = { entries: [], truncated: false, skipped: [] };
+  /** The first folder, or a repository inside it. The listing pauses until git has been asked about it. */
+  awaitsGit: FolderView | undefined;
   /** The open folders, each with the entries still to visit, the next one last. */
   readonly #open: { view: FolderView; rest: Dirent[] }[] = [];
   readonly #workspace: Workspace;
   readonly #request: ListRequest;
-  readonly #matchesGlob: PathTest | undefined;
-  readonly #globBase: string;
+  readonly #glob: GlobFilter | undefined;
+  readonly #exclude: GlobFilter | undefined;
   #after: string | undefined;
 
-  constructor(workspace: Workspace, request: ListRequest) {
-    const { glob, after } = request;
+  constructor(workspace: Workspace, top: string, request: ListRequest) {
+    const { glob, exclude, after } = request;
     this.#workspace = workspace;
     this.#request = request;
-    this.#matchesGlob = glob === undefined ? undefined : floatingGlobs([glob]);
-    this.#globBase = glob !== undefined && !isNameGlob(glob) ? globBase(glob) : "";
+    this.#glob = glob === undefined ? undefined : new GlobFilter([glob], top);
+    this.#exclude = exclude && new GlobFilter(exclude, top);
     this.#after = after === undefined ? undefined : parsePath(after, workspace.root).path;
   }
 
   open(view: FolderView): void {
+    if (this.#open.length === 0 || (view.isRepository && !this.#isPastNeed(1))) this.awaitsGit = view;
     this.#open.push({ view, rest: view.entries.toSorted((a, b) => (a.name < b.name ? 1 : -1)) });
   }
 
-  /** Visits one entry. False when the listing is complete. */
+  /** Visits one entry. False when the listing is complete, or has paused. */
   step(): boolean {
     const folder = this.#open.at(-1);
     if (!folder || this.result.nextAfter !== undefined) return false;
-    // Past the depth limit we look only until one hidden entry is found.
-    const entry = this.#isTooDeep() && this.result.truncated ? undefined : folder.rest.pop();
+    const entry = this.#isPastNeed(0) ? undefined : folder.rest.pop();
     if (entry) this.#visit(folder.view, entry);
     else this.#leave();
-    return true;
+    return this.awaitsGit === undefined;
   }
 
   close(): void {
@@ -83,23 +106,46 @@ class Listing {
     return this.#open.length > this.#request.maxDepth;
   }
 
+  /** Past the depth limit we look only until one hidden entry is found. */
+  #isPastNeed(levelsDown: number): boolean {
+    return this.result.truncated && this.#open.length + levelsDown > this.#request.maxDepth;
+  }
+
   #visit(view: FolderView, entry: Dirent): void {
-    const type = typeOf(entry);
-    if (!type || (type === "link" && !this.#request.links)) return;
-    const path = joinPath(view.path, entry.name);
+    const { name } = entry;
+    const type = view.typeOf(entry);
+    if (!type) return;
+    const path = joinPath(view.path, name);
     const isFolder = type === "directory";
+    const kind = isFolder ? "folder" : "file";
     if (this.#after !== undefined && comparePaths(path, this.#after) > 0) this.#after = undefined;
     const wasListed = this.#after !== undefined;
     if (this.#after !== undefined && !(isFolder && isInside(path, this.#after))) return;
-    if (isFolder ? !sharesBranch(path, this.#globBase) : this.#matchesGlob?.(path) === false) return;
-    if (!view.shows(entry.name, isFolder ? "folder" : "file", path)) return;
+    if (!this.#isWanted(path, type) || !view.allows(name, kind, path)) return;
 
-    if (!canBeAskedFor(path)) this.#skip(path, "INVALID_INPUT");
-    else if (isMisspelled(view, entry.name)) this.#skip(path, "BAD_ENCODING");
-    else if (type !== "link" || !this.#leadsToProtected(path)) {
-      if (!wasListed && !(isFolder && this.#matchesGlob)) this.#add({ path, type });
-      if (isFolder && this.result.nextAfter === undefined) this.#descend(view, entry.name, path);
+    const isIgnored = view.ignores(name, kind, path);
+    if (isIgnored && !this.#glob?.names(path)) this.#leaveOut("ignored", isFolder ? `${path}/` : path);
+    else if (!canBeAskedFor(path)) this.#skip(path, "INVALID_INPUT");
+    else if (view.isMisspelled(name)) this.#skip(path, "BAD_ENCODING");
+    else if (type === "link") this.#visitLink(path);
+    else {
+      if (!wasListed && !(isFolder && this.#glob)) this.#add({ path, type });
+      if (isFolder && this.result.nextAfter === undefined) this.#descend(view, name, path, isIgnored);
     }
+  }
+
+  /** A link may stand for a file or for a folder. */
+  #isWanted(path: string, type: Entry["type"]): boolean {
+    if (this.#exclude?.matches(path)) return false;
+    if (!this.#glob) return true;
+    return (type !== "directory" && this.#glob.matches(path)) || (type !== "file" && this.#glob.mayMatchIn(path));
+  }
+
+  #visitLink(path: string): void {
+    const isListed = this.#request.links && (this.#glob?.matches(path) ?? true);
+    if ((!isListed && this.result.leftOut?.links?.length === LEFT_OUT_NAMED) || this.#leadsToProtected(path)) return;
+    if (isListed) this.#add({ path, type: "link" });
+    else this.#leaveOut("links", path);
   }
 
   #add(entry: Entry): void {
@@ -112,12 +158,19 @@ class Listing {
     }
   }
 
-  #descend(view: FolderView, name: string, path: string): void {
+  #descend(view: FolderView, name: string, path: string, isIgnored: boolean): void {
     try {
-      this.open(view.enter(name));
+      this.open(view.enter(name, path, isIgnored));
     } catch (error) {
+      if (isShortage(error)) throw error;
       this.#skip(path, toToolError(error, path).code);
     }
+  }
+
+  #leaveOut(reason: keyof LeftOut, path: string): void {
+    if (this.#isTooDeep()) return;
+    const named = ((this.result.leftOut ??= {})[reason] ??= []);
+    if (named.length < LEFT_OUT_NAMED) named.push(path);
   }
 
   #skip(path: string, code: string): void {
@@ -130,19 +183,8 @@ class Listing {
       lookUp(this.#workspace, link, "either");
       return false;
     } catch (error) {
+      if (isShortage(error)) throw error;
       return toToolError(error, link).code === "PROTECTED_PATH";
     }
   }
-}
-
-/** FIFOs, sockets and devices have none: no tool can use them. */
-function typeOf(entry: Dirent): Entry["type"] | undefined {
-  if (entry.isFile()) return "file";
-  if (entry.isDirectory()) return "directory";
-  return entry.isSymbolicLink() ? "link" : undefined;
-}
-
-/** Node spells a name that is not UTF-8 with U+FFFD, and that spelling opens nothing. */
-function isMisspelled(view: FolderView, name: string): boolean {
-  return name.includes("\uFFFD") && !lstatSync(childAddress(view.handle, name), { throwIfNoEntry: false });
 }

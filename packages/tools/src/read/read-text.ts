@@ -1,14 +1,15 @@
 // Reads a text file, whole or as a window of lines.
 
-import { OpenFile } from "../boundary/open-file.ts";
+import { OpenFile, readBytes } from "../boundary/open-file.ts";
 import type { TextLimits } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";
 import { type Workspace, withExisting } from "../workspace-path.ts";
-import { takeWindow } from "./line-window.ts";
-import type { ReadResult } from "./results.ts";
+import { takeWindow, windowOf } from "./line-window.ts";
+import type { ReadPage } from "./results.ts";
+import { countLines } from "./show-page.ts";
 
 export interface ReadRequest {
   maxBytes: number;
@@ -24,7 +25,7 @@ export function readText(
   input: string,
   request: ReadRequest,
   room?: TextLimits,
-): Promise<ReadResult> {
+): Promise<ReadPage> {
   const { maxBytes, startLine, startColumn, lineCount } = request;
   const isWindow = (startLine ?? startColumn ?? lineCount) !== undefined;
   const start = { line: startLine ?? 1, column: startColumn ?? 1 };
@@ -33,22 +34,22 @@ export function readText(
     bytes: Math.min(isWindow ? maxBytes : Infinity, room?.bytes ?? Infinity),
   };
 
-  return withExisting(workspace, input, "file", async ({ path, walk }) => {
+  return withExisting(workspace, input, "file", ({ path, walk }): ReadPage | Promise<ReadPage> => {
+    const bytes = readBytes(walk.last, path, maxBytes);
+    if (bytes) {
+      const { text, encoding } = decodeText(bytes, quote(path), request.encoding);
+      const window = isWindow || room ? windowOf(text, start, limits) : { content: text, truncated: false };
+      const total = room && { totalLines: countLines(text) };
+      return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes), ...total };
+    }
+    if (!isWindow) throw tooLarge(path, maxBytes);
     const file = new OpenFile(walk.last, path);
-    try {
-      const bytes = file.readAll(maxBytes);
-      if (bytes) {
-        const { text, encoding } = decodeText(bytes, quote(path), request.encoding);
-        const window = isWindow || room ? await takeWindow([text], start, limits) : { content: text, truncated: false };
-        return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes) };
-      }
-      if (!isWindow) throw tooLarge(path, maxBytes);
+    const stream = async () => {
       const encoding = file.encoding(request.encoding);
       const window = await takeWindow(file.text(encoding, workspace.signal), start, limits);
       return { path, ...window, bytes: file.identity.size, encoding };
-    } finally {
-      file.close();
-    }
+    };
+    return stream().finally(() => file.close());
   });
 }
 

@@ -16,7 +16,24 @@ const readResult = z.object({
   nextColumn: z.int().optional(),
 });
 export type ReadResult = z.output<typeof readResult>;
-export const readResultSchema: z.ZodType<ReadResult> = readResult;
+
+const readPage = readResult.extend({
+  /** Given when the file is within `maxBytes`. */
+  totalLines: z.int().optional(),
+  /** Then `content` is empty, and the outcome holds the image. */
+  image: z.object({ mediaType: z.string(), width: z.int(), height: z.int() }).optional(),
+});
+/** What the tool gives. */
+export type ReadPage = z.output<typeof readPage>;
+export const readPageSchema: z.ZodType<ReadPage> = readPage;
+
+/** How many paths of each kind `leftOut` names. */
+export const LEFT_OUT_NAMED = 6;
+
+const leftOut = z.object({ ignored: z.array(z.string()).optional(), links: z.array(z.string()).optional() });
+/** The first few paths that were passed over, by reason. A folder's ends in "/". Protected paths are never named. */
+export type LeftOut = z.output<typeof leftOut>;
+export const leftOutSchema: z.ZodType<LeftOut> = leftOut;
 
 const skipped = z.object({ path: z.string(), code: z.string() });
 /** Something that was left out for another reason than a rule. */
@@ -30,6 +47,7 @@ const listResult = z.object({
   /** Given when the entry limit did: pass it as `after` to go on. */
   nextAfter: z.string().optional(),
   skipped: z.array(skipped),
+  leftOut: leftOut.optional(),
 });
 export type ListResult = z.output<typeof listResult>;
 export type Entry = ListResult["entries"][number];

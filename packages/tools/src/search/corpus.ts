@@ -1,9 +1,9 @@
 // Joins the candidate files into one stream for ripgrep, and maps its line numbers back.
 
-import { checkListable, notAFile, OpenFile } from "../boundary/open-file.ts";
-import { canBeAskedFor, comparePaths, joinPath } from "../boundary/path-syntax.ts";
+import { notAFile, OpenFile } from "../boundary/open-file.ts";
+import { joinPath } from "../boundary/path-syntax.ts";
 import { countLineFeeds } from "../core/cut.ts";
-import { ToolError, toToolError } from "../core/errors.ts";
+import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { skipperTo } from "../read/line-window.ts";
 import type { Skipped } from "../read/results.ts";
@@ -12,7 +12,7 @@ import { pickLines } from "./excerpts.ts";
 import type { Match } from "./results.ts";
 import type { Hit } from "./ripgrep.ts";
 
-interface LineOfFile {
+export interface LineOfFile {
   path: string;
   line: number;
 }
@@ -23,43 +23,45 @@ interface Part {
   firstLine: number;
   /** Add this to a line number of the corpus to get that of the file. */
   shift: number;
-  identity: OpenFile["identity"];
 }
 
-// Any other failure means that ripgrep's name is not, or no longer, a file inside. It may even be a name from outside.
-const WORTH_REPORTING = ["BAD_ENCODING", "BINARY_FILE", "PERMISSION_DENIED", "STALE_CONTENT", "IO_ERROR"];
+// Any other failure means that the name is no longer a file inside, or that a rule refuses it.
+const WORTH_REPORTING = ["BINARY_FILE", "PERMISSION_DENIED", "STALE_CONTENT", "IO_ERROR"];
 
 /** The candidate files as one text, read through the boundary, and the way back from its lines to theirs. */
 export class Corpus {
   readonly skipped: Skipped[] = [];
-  readonly #parts: Part[] = [];
+  /** Those of the text that is being fed. */
+  #parts: Part[] = [];
+  readonly #identities = new Map<string, OpenFile["identity"]>();
   readonly #workspace: Workspace;
   readonly #top: ResolvedPath;
-  readonly #after: LineOfFile | undefined;
+  readonly #encoding: string | undefined;
 
-  constructor(workspace: Workspace, top: ResolvedPath, after: LineOfFile | undefined) {
+  constructor(workspace: Workspace, top: ResolvedPath, encoding: string | undefined) {
     const { last } = top.walk;
     if (!last.stats.isDirectory() && !last.stats.isFile()) throw notAFile(top.path, last);
     this.#workspace = workspace;
     this.#top = top;
-    this.#after = after;
+    this.#encoding = encoding;
   }
 
-  async *feed(paths: string[]): AsyncGenerator<string> {
-    const { signal } = this.#workspace;
-    const pace = pacer(signal);
+  /** The text of `paths`, leaving out the lines of one file up to `after`. */
+  async *feed(paths: string[], after?: LineOfFile): AsyncGenerator<string> {
+    const pace = pacer(this.#workspace.signal);
+    this.#parts = [];
     let nextLine = 1;
     for (const path of paths) {
-      if (this.#after && comparePaths(path, this.#after.path) < 0) continue;
       await pace();
       const file = await this.#openText(path);
       if (!file) continue;
       try {
-        const startLine = path === this.#after?.path ? this.#after.line + 1 : 1;
+        const startLine = path === after?.path ? after.line + 1 : 1;
         const skip = skipperTo({ line: startLine, column: 1 });
-        this.#parts.push({ path, firstLine: nextLine, shift: startLine - nextLine, identity: file.identity });
+        this.#parts.push({ path, firstLine: nextLine, shift: startLine - nextLine });
+        this.#identities.set(path, file.identity);
         let endsInLine = false;
-        for await (const chunk of file.text(undefined, signal)) {
+        for await (const chunk of this.#textOf(file)) {
           const text = skip(chunk);
           if (text === "") continue;
           nextLine += countLineFeeds(text);
@@ -75,27 +77,26 @@ export class Corpus {
   }
 
   positionOf(corpusLine: number): LineOfFile {
-    const { path, shift } = this.#partOf(corpusLine);
+    const { path, shift } = this.#parts.findLast(({ firstLine }) => firstLine <= corpusLine) as Part;
     return { path, line: corpusLine + shift };
   }
 
-  async matchesAt(hits: Hit[], context: number): Promise<Match[]> {
-    const byPart = new Map<Part, Hit[]>();
-    for (const { line, byte } of hits) {
-      const part = this.#partOf(line);
-      if (!byPart.has(part)) byPart.set(part, []);
-      byPart.get(part)?.push({ line: line + part.shift, byte });
+  async matchesAt(hits: (Hit & LineOfFile)[], context: number): Promise<Match[]> {
+    const byFile = new Map<string, Hit[]>();
+    for (const hit of hits) {
+      if (!byFile.has(hit.path)) byFile.set(hit.path, []);
+      byFile.get(hit.path)?.push(hit);
     }
     const matches: Match[][] = [];
     const pace = pacer(this.#workspace.signal);
-    for (const [part, own] of byPart) {
+    for (const [path, own] of byFile) {
       await pace();
-      matches.push(await this.#matchesIn(part, own, context).catch((error) => this.#skip(part.path, error) ?? []));
+      matches.push(await this.#matchesIn(path, own, context).catch((error) => this.#skip(path, error) ?? []));
     }
     return matches.flat();
   }
 
-  async #matchesIn({ path, identity }: Part, hits: Hit[], context: number): Promise<Match[]> {
+  async #matchesIn(path: string, hits: Hit[], context: number): Promise<Match[]> {
     const span = (first: number) =>
       Array.from({ length: context }, (_, index) => first + index).filter((line) => line > 0);
     const around = hits.flatMap(({ line }) => [...span(line - context), ...span(line + 1)]);
@@ -105,11 +106,11 @@ export class Corpus {
     ]);
     const file = this.#open(path);
     try {
-      const now = file.identity;
+      const [now, identity = now] = [file.identity, this.#identities.get(path)];
       // A log that has only grown still holds its lines.
       const isSame = now.ino === identity.ino && (now.mtimeMs === identity.mtimeMs || now.size > identity.size);
       if (!isSame) throw new ToolError("STALE_CONTENT", "The file changed during the search");
-      const picked = await pickLines(file.text(undefined, this.#workspace.signal), wanted);
+      const picked = await pickLines(this.#textOf(file), wanted);
       const textsFrom = (first: number) => span(first).flatMap((line) => picked.get(line) ?? []);
       return hits.flatMap(({ line }) => {
         const text = picked.get(line);
@@ -121,16 +122,17 @@ export class Corpus {
     }
   }
 
-  #partOf(corpusLine: number): Part {
-    return this.#parts.findLast(({ firstLine }) => firstLine <= corpusLine) as Part;
+  /** One stray byte must not hide a file's other text, so it is shown as U+FFFD. */
+  #textOf(file: OpenFile): AsyncGenerator<string> {
+    return file.text(this.#encoding, this.#workspace.signal, false);
   }
 
-  /** Opens a file only if all of it decodes, so that no match has to be taken back. */
+  /** Opens a file only if none of it is binary, so that no match has to be taken back. */
   async #openText(path: string): Promise<OpenFile | undefined> {
     let file: OpenFile | undefined;
     try {
       file = this.#open(path);
-      for await (const _ of file.text(undefined, this.#workspace.signal));
+      for await (const _ of this.#textOf(file));
       return file;
     } catch (error) {
       file?.close();
@@ -142,18 +144,16 @@ export class Corpus {
     const top = this.#top;
     if (path === top.path) return new OpenFile(top.walk.last, path);
     const expected = joinPath(top.walk.realPath, top.path === "" ? path : path.slice(top.path.length + 1));
-    if (!canBeAskedFor(path)) throw new ToolError("INVALID_INPUT", "No request could name this file");
     return withPath(this.#workspace, path, "file", ({ walk }) => {
       if (walk.missing.length > 0 || walk.realPath !== expected)
         throw new ToolError("NOT_FOUND", "It is gone, or is a link");
-      if (walk.last.stats.isDirectory()) checkListable(walk.last);
       return new OpenFile(walk.last, path);
     });
   }
 
   #skip(path: string, error: unknown): undefined {
     const failure = toToolError(error, path);
-    if (failure.code === "ABORTED") throw failure;
+    if (failure.code === "ABORTED" || isShortage(failure)) throw failure;
     if (WORTH_REPORTING.includes(failure.code)) this.skipped.push({ path, code: failure.code });
   }
 }

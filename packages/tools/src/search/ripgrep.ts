@@ -1,14 +1,19 @@
 // Starts ripgrep and reads its output.
 
+import { normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { rgPath } from "@vscode/ripgrep";
 import { abortedError, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type ProcessRequest, runProcess } from "../system/run-process.ts";
+import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 
 export interface Query {
   pattern: string;
   literal?: boolean;
   ignoreCase?: boolean;
+  /** A match may span lines, and "." matches a line end too. */
+  multiline?: boolean;
+  /** Of the files that have no byte-order mark. */
+  encoding?: string;
 }
 
 /** Where a line matched first. */
@@ -20,89 +25,124 @@ export interface Hit {
 
 type Run = Pick<ProcessRequest, "cwd" | "signal">;
 
-const FILE_SET_FLAGS = [
-  ...["--hidden", "--no-require-git", "--glob=!.git", "--glob=!node_modules", "--path-separator=/"],
-  ...["parent", "global", "dot", "exclude", "messages"].map((source) => `--no-ignore-${source}`),
-];
+/** The file names of one run. Windows takes 32,767 characters in all, and macOS 1 MiB with a pointer for each. */
+const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 400_000;
+const BYTES_BESIDE_A_NAME = 12;
+const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 
 /**
- * The files under `cwd` that match, and the things that could not be read, in no order. Both are mere names: ripgrep
- * opens by name and has its own idea of what is ignored, so nothing that it read here is shown to anyone.
+ * Those of `paths` that match or could not be read, in the same order. They are mere names: ripgrep opens files by
+ * name, so nothing that it read here is shown to anyone.
  */
-export async function findCandidates(query: Query, gitignore: boolean, run: Run): Promise<string[]> {
-  const names: string[] = [];
-  const decoder = new TextDecoder();
-  let unfinished = "";
-  const flags = ["--files-with-matches", "--null", ...FILE_SET_FLAGS, ...(gitignore ? [] : ["--no-ignore"])];
-  const complaints = await ripgrep(query, flags, ".", {
-    ...run,
-    onStdout(chunk) {
-      const parts = (unfinished + decoder.decode(chunk, { stream: true })).split("\0");
-      unfinished = parts.pop() as string;
-      for (const part of parts) names.push(part.slice("./".length));
-    },
-  });
-  const unreadable = [...complaints.matchAll(/^rg: \.[/\\](.+): [^:]+ \(os error \d+\)$/gm)];
-  return names.concat(unreadable.map(([, name = ""]) => name));
+export async function findCandidates(query: Query, paths: readonly string[], run: Run): Promise<string[]> {
+  // Given an encoding, ripgrep applies it even to a file that is marked as UTF-8. So it also looks without.
+  const readings = query.encoding ? [[], [`--encoding=${normalizeEncoding(query.encoding)}`]] : [[]];
+  const found = new Set<string>();
+  for (const batch of batchesOf(paths)) {
+    const names = batch.map((path) => `./${path}`);
+    for (const reading of readings) {
+      const { stdout, stderr } = await ripgrep(query, ["--files-with-matches", "--null", ...reading], names, run);
+      for (const name of stdout.toString().split("\0")) found.add(name.slice("./".length));
+      for (const complaint of stderr.toString().split(/\r?\n/).slice(0, -1)) {
+        // A complaint that names no file could be about any of them.
+        for (const path of COMPLAINT.exec(complaint)?.slice(1) ?? batch) found.add(path);
+      }
+    }
+  }
+  return paths.filter((path) => found.has(path));
 }
 
-// `--json` puts a whole line, and each match in it, into one record of any size. So records are not parsed: these two
-// fields are picked from the stream. Inside a JSON string every quote has a backslash, so no text can imitate them.
-const FIELDS = /,"(line_number|start)":(\d+)(?=,)/g;
-const FIELD_CHARACTERS = 40;
+/** There is always one, so that a bad pattern is an error in an empty folder too. */
+function batchesOf(paths: readonly string[]): string[][] {
+  const batches: string[][] = [[]];
+  let room = ARGUMENT_BYTES;
+  for (const path of paths) {
+    const bytes = Buffer.byteLength(path) + BYTES_BESIDE_A_NAME;
+    if (bytes > room) {
+      batches.push([]);
+      room = ARGUMENT_BYTES;
+    }
+    room -= bytes;
+    batches.at(-1)?.push(path);
+  }
+  return batches;
+}
 
-/** The first `limit` lines of `text` that match. */
-export async function findHits(query: Query, text: AsyncIterable<string>, limit: number, run: Run): Promise<Hit[]> {
-  const hits: Hit[] = [];
-  let awaitsStart = false;
-  let tail = "";
-  await ripgrep(query, ["--json", "--text", "--encoding=none", `--max-count=${limit}`], "-", {
-    ...run,
+/** Calls `onHit` for each line of `text` that a match touches, up to `limit` of them. */
+export async function findHits(
+  query: Query,
+  text: AsyncIterable<string>,
+  run: Run & { limit?: number; onHit(hit: Hit): void },
+): Promise<void> {
+  const { limit, onHit, ...rest } = run;
+  // With --max-columns=1 ripgrep prints "line:column:" and none of the text, however long the line is.
+  const flags = ["--line-number", "--column", "--max-columns=1", "--encoding=none"];
+  let unfinished = "";
+  await ripgrep(query, limit === undefined ? flags : [...flags, `--max-count=${limit}`], ["-"], {
+    ...rest,
     input: text,
     onStdout(chunk) {
-      const stretch = tail + chunk.toString("latin1");
-      let used = 0;
-      for (const { 0: field, 1: name, 2: digits, index } of stretch.matchAll(FIELDS)) {
-        if (name === "line_number") hits.push({ line: Number(digits), byte: 0 });
-        else if (awaitsStart) (hits.at(-1) as Hit).byte = Number(digits);
-        awaitsStart = name === "line_number";
-        used = index + field.length;
+      const records = (unfinished + chunk.toString("latin1")).split("\n");
+      unfinished = records.pop() as string;
+      for (const record of records) {
+        const [, line, column = 1] = /^(\d+):(?:(\d+):)?/.exec(record) ?? [];
+        if (line) onHit({ line: Number(line), byte: Number(column) - 1 });
       }
-      tail = stretch.slice(Math.max(used, stretch.length - FIELD_CHARACTERS));
     },
   });
-  return hits;
 }
 
-/** Gives what ripgrep said about files that it could not read. Every other trouble is an error of its own kind. */
+/** A file that could not be read is left in `stderr`. Every other trouble is an error of its own kind. */
 async function ripgrep(
-  { pattern, literal, ignoreCase }: Query,
+  query: Query,
   flags: string[],
-  path: string,
+  paths: string[],
   run: Run & Pick<ProcessRequest, "input" | "onStdout">,
-): Promise<string> {
-  const matching = [...(literal ? ["--fixed-strings"] : []), ...(ignoreCase ? ["--ignore-case"] : [])];
-  const { ending, exitCode, signal, stderr } = await runProcess({
+): Promise<ProcessResult> {
+  const result = await runProcess({
     ...run,
-    argv: [rgPath, "--no-config", "--crlf", ...flags, ...matching, "--regexp", pattern, "--", path],
+    argv: [
+      rgPath,
+      "--no-config",
+      "--crlf",
+      "--text",
+      ...flags,
+      ...patternFlags(query),
+      "--",
+      ...(paths.length > 0 ? paths : ["-"]),
+    ],
     env: {},
     // The search as a whole has a deadline, which arrives through the signal.
     timeoutMs: 2 ** 31 - 1,
     maxOutputBytes: 16 * LIMITS.maxBytes,
   });
+  const { ending, exitCode, signal, stderr } = result;
   if (ending === "abort") throw abortedError();
   // 1 is no match. 2 is a bad pattern, or a file that could not be read.
   if (ending !== "exit" || exitCode === null || exitCode > 2) {
     throw new ToolError("TOOL_FAILED", `ripgrep crashed (${signal ?? `exit code ${exitCode}`})`);
   }
-  const said = stderr.toString();
-  if (exitCode === 2 && !/^rg: (?:\.[/\\:]|No files were searched)/.test(said)) throw badPattern(said);
-  return said;
+  if (exitCode === 2 && !stderr.toString().startsWith("rg: ./")) throw badPattern(stderr.toString());
+  return result;
+}
+
+function patternFlags({ pattern, literal, ignoreCase, multiline }: Query): string[] {
+  const flags = ignoreCase ? ["--ignore-case"] : [];
+  if (!multiline) return [...flags, ...(literal ? ["--fixed-strings"] : []), "--regexp", pattern];
+  const expression = literal ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&") : pattern;
+  // A line end in the pattern matches either kind in a file. Other escapes, and classes, are passed over.
+  const anyLineEnd = expression.replace(/\r?\n|\\.|\[(?:\\.|[^\]\\])*\]/gs, (token) =>
+    token === "\\n" || token.endsWith("\n") ? "(?:\\r?\\n)" : token,
+  );
+  return [...flags, "--multiline", "--multiline-dotall", "--regexp", anyLineEnd];
 }
 
 function badPattern(said: string): ToolError {
+  if (said.includes("--multiline")) {
+    return new ToolError("INVALID_INPUT", "The pattern holds a line end", { hint: 'Set "multiline" to true.' });
+  }
   const reason = /^error: (.+)$/m.exec(said)?.[1] ?? said.replace(/^rg: /, "").split("\n")[0];
   return new ToolError("INVALID_INPUT", `The pattern is not a valid regular expression: ${reason}`, {
-    hint: 'Set "literal" to true to search for it as plain text. A match cannot span lines.',
+    hint: 'Set "literal" to true to search for it as plain text.',
   });
 }

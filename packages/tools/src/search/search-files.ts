@@ -2,28 +2,26 @@
 
 import * as z from "zod";
 import { compileRules, type Rules } from "../boundary/file-rules.ts";
-import { globSchema } from "../boundary/globs.ts";
-import { countFitting, withNote } from "../core/cut.ts";
+import { encodingSchema } from "../core/decode.ts";
 import { toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import { defineTool, type ToolDefinition } from "../tool.ts";
 import {
   describeRules,
-  describeSkipped,
+  excludeField,
+  globField,
   loggable,
   lowered,
-  PAGE_ROOM,
   pathField,
   positiveInteger,
   requireGrant,
-  showPath,
 } from "../tool-parts.ts";
 import { type CommonOptions, checkPath, commonFields, type Workspace, workspaceOf } from "../workspace-path.ts";
-import { LINE_CHARACTERS } from "./excerpts.ts";
-import type { Match, SearchResult } from "./results.ts";
+import type { SearchResult } from "./results.ts";
 import { searchResultSchema } from "./results.ts";
 import type { SearchRequest } from "./search.ts";
+import { pageOf, showSearch } from "./show-search.ts";
 
 export interface SearchOptions extends CommonOptions, Partial<Omit<SearchRequest, "pattern">> {}
 
@@ -34,20 +32,23 @@ const patternField = z
   .string()
   .min(1)
   .max(PATTERN_CHARACTERS)
-  .refine((pattern) => !/[\0\r\n]/.test(pattern), { error: "expected one line, with no NUL" });
+  .refine((pattern) => !pattern.includes("\0"), { error: "expected no NUL" });
 const searchFields = {
-  path: pathField.optional().describe("A folder or a file, relative to the workspace root"),
-  glob: globSchema.optional().describe('Only files that match: "src/**/*.ts" from the root, or "*.ts" at any depth'),
-  literal: z.boolean().optional().describe("Take the pattern as plain text"),
+  path: pathField.optional().describe("A folder or a file"),
+  glob: globField.optional(),
+  exclude: excludeField,
+  literal: z.boolean().optional(),
   ignoreCase: z.boolean().optional(),
-  context: z.int().min(0).max(CONTEXT_LINES).optional().describe("Lines before and after each match"),
+  multiline: z.boolean().optional(),
+  mode: z.enum(["lines", "files", "count"]).optional(),
+  context: z.int().min(0).max(CONTEXT_LINES).optional().describe("Lines around each match"),
   maxMatches: positiveInteger,
   after: z
     .string()
-    .regex(/:\d{1,15}$/, { error: 'expected "path:line"' })
-    .optional()
-    .describe('Go on after this "path:line"'),
-  gitignore: z.boolean().optional().describe("False also searches what .gitignore files hide"),
+    .refine((after) => /:\d{1,15}$/.test(after), { error: 'expected "path:line"' })
+    .optional(),
+  gitignore: z.boolean().optional(),
+  encoding: encodingSchema,
   timeoutMs: z
     .int()
     .positive()
@@ -55,6 +56,11 @@ const searchFields = {
     .optional(),
 };
 const searchOptions = z.strictObject({ ...searchFields, ...commonFields });
+
+/** A file's name takes less room than a line, and as much as an entry of a listing. */
+function limitFor({ mode = "lines" }: SearchOptions): number {
+  return mode === "lines" ? LIMITS.maxMatches : LIMITS.maxEntries;
+}
 
 async function runSearch(workspace: Workspace, request: SearchRequest, readRules?: Rules[]): Promise<SearchResult> {
   const { search } = await import("./search.ts").catch((error) => {
@@ -71,23 +77,9 @@ async function runSearch(workspace: Workspace, request: SearchRequest, readRules
  */
 export async function searchFiles(root: string, pattern: string, options: SearchOptions = {}): Promise<SearchResult> {
   const given = validate(searchOptions, options, "options");
-  const { maxMatches = LIMITS.maxMatches, timeoutMs = LIMITS.searchTimeoutMs } = given;
+  const { maxMatches = limitFor(given), timeoutMs = LIMITS.searchTimeoutMs } = given;
   const request = { ...given, pattern: validate(patternField, pattern, "pattern"), maxMatches, timeoutMs };
   return runSearch(workspaceOf(root, given), request);
-}
-
-/** As grep does: "path:line:text" for a match, "path-line-text" for its neighbours. */
-function showMatches(matches: Match[]): string[] {
-  const lines = new Map<string, string>();
-  for (const { path, line, text, before = [], after = [] } of matches) {
-    for (const [index, shown] of [...before, text, ...after].entries()) {
-      const number = line - before.length + index;
-      const mark = number === line ? ":" : "-";
-      const key = `${number} ${path}`;
-      if (number === line || !lines.has(key)) lines.set(key, [showPath(path), number, shown].join(mark));
-    }
-  }
-  return [...lines.values()];
 }
 
 export const searchFilesTool: ToolDefinition = defineTool({
@@ -95,42 +87,23 @@ export const searchFilesTool: ToolDefinition = defineTool({
   effect: "read",
   defaultPolicy: "allow",
   description: ({ rules }) =>
-    `Find lines by regular expression (ripgrep syntax) in the files that list_files shows. At most ${LIMITS.maxMatches} ` +
-    `matches at a time, ${LINE_CHARACTERS} characters a line, ${LIMITS.searchTimeoutMs} ms.${describeRules(rules)}`,
+    `Find lines by regular expression (ripgrep syntax) in the files that list_files shows.${describeRules(rules)}`,
   input: z.object({ pattern: patternField, ...searchFields }),
   output: searchResultSchema,
   redact: (input) => loggable(input, "path"),
-  files: ({ matches }) => [...new Set(matches.map(({ path }) => path))].map((path) => ({ path })),
-  toText({ matches, nextAfter, skipped }) {
-    const text = [...(matches.length > 0 ? showMatches(matches) : ["[No matches]"]), ...describeSkipped(skipped)].join(
-      "\n",
-    );
-    return nextAfter
-      ? withNote(text, `Cut. To go on, search again with ${JSON.stringify({ after: nextAfter })}`)
-      : text;
-  },
+  files: ({ matches, files }) => [...new Set((files ?? matches).map(({ path }) => path))].map((path) => ({ path })),
+  toText: showSearch,
   async prepare(input, context) {
     const workspace = workspaceOf(context.root, context);
     const readRules = compileRules(requireGrant(context, "read_file").rules);
-    const maxMatches = lowered(LIMITS.maxMatches, input.maxMatches);
+    const maxMatches = lowered(limitFor(input), input.maxMatches);
     const timeoutMs = lowered(LIMITS.searchTimeoutMs, input.timeoutMs);
     for (const rules of [workspace.rules, readRules])
       await checkPath({ ...workspace, rules }, input.path ?? ".", "either");
     return {
       preview: `Search ${input.path || "."} for ${input.pattern}`,
       needs: ["read_file"],
-      async run() {
-        const found = await runSearch(workspace, { ...input, maxMatches, timeoutMs }, [readRules]);
-        const fitting = countFitting(found.matches, (match) => showMatches([match]).join("\n"), PAGE_ROOM);
-        const last = found.matches[fitting - 1];
-        if (!last || fitting === found.matches.length) return found;
-        return {
-          ...found,
-          matches: found.matches.slice(0, fitting),
-          truncated: true,
-          nextAfter: `${last.path}:${last.line}`,
-        };
-      },
+      run: async () => pageOf(await runSearch(workspace, { ...input, maxMatches, timeoutMs }, [readRules])),
     };
   },
 });

@@ -1,46 +1,59 @@
-// Runs a search: ripgrep names candidate files, and their text is then read through the boundary.
+// Runs a search: a listing gives the files, ripgrep names those that match, and their text is read through the boundary.
 
-import { join } from "node:path";
 import type { Rules } from "../boundary/file-rules.ts";
 import { comparePaths, parsePath } from "../boundary/path-syntax.ts";
 import { withDeadline } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
+import { listFolder, treeTurns } from "../read/list-tree.ts";
+import type { ListResult } from "../read/results.ts";
 import { type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
-import { Corpus } from "./corpus.ts";
+import { Corpus, type LineOfFile } from "./corpus.ts";
 import type { SearchResult } from "./results.ts";
-import { findCandidates, findHits, type Query } from "./ripgrep.ts";
-import { visiblePaths } from "./visible-paths.ts";
+import { findCandidates, findHits, type Hit, type Query } from "./ripgrep.ts";
 
 export interface SearchRequest extends Query {
   path?: string;
   glob?: string;
+  /** Globs of files and folders to leave out. */
+  exclude?: readonly string[];
+  /** "files" gives only the files that match, and "count" also how many of their lines do. */
+  mode?: "lines" | "files" | "count";
   /** Lines before and after each match. */
   context?: number;
   /** "path:line", as `nextAfter` gives it. */
   after?: string;
   gitignore?: boolean;
+  /** Lines, or in the other modes files. */
   maxMatches: number;
   timeoutMs: number;
 }
 
+/** One search under way. */
+interface Job {
+  request: SearchRequest;
+  corpus: Corpus;
+  run: { cwd: string; signal: AbortSignal };
+}
+
+/** A page of a search. `end` is its last line, if more follows. */
+type Page = Pick<SearchResult, "matches" | "files"> & { end?: LineOfFile };
+
 /** `readRules` are further rules that a file must pass before its text is shown. */
-export async function search(
-  workspace: Workspace,
-  request: SearchRequest,
-  readRules: Rules[] = [],
-): Promise<SearchResult> {
+export function search(workspace: Workspace, request: SearchRequest, readRules: Rules[] = []): Promise<SearchResult> {
   const { timeoutMs } = request;
   const timeoutError = () =>
     new ToolError("TIMEOUT", `The search took longer than ${timeoutMs} ms`, { hint: 'Narrow it with "path".' });
-  return withDeadline({ timeoutMs, signal: workspace.signal, timeoutError }, (signal) => {
-    const timed = { ...workspace, signal };
-    return withExisting(timed, request.path ?? ".", "either", (place) => searchIn(timed, place, request, readRules));
-  });
+  return treeTurns.run(workspace.signal, () =>
+    withDeadline({ timeoutMs, signal: workspace.signal, timeoutError }, async (signal) => {
+      const timed = { ...workspace, signal };
+      return withExisting(timed, request.path ?? ".", "either", (place) => searchIn(timed, place, request, readRules));
+    }),
+  );
 }
 
 /**
- * ripgrep runs twice. First, in parallel, it names the files that match. Then it is fed those that pass the boundary,
- * in order and as we read them. So both a line's text and the fact that it matched come from inside the workspace.
+ * ripgrep runs twice. First, in parallel, it names the files that match. Then it is fed those files, in order and as
+ * we read them. So both a line's text and the fact that it matched come from inside the workspace.
  */
 async function searchIn(
   workspace: Workspace & { signal: AbortSignal },
@@ -48,37 +61,80 @@ async function searchIn(
   request: SearchRequest,
   readRules: Rules[],
 ): Promise<SearchResult> {
-  const { signal } = workspace;
   const { realRoot, realPath, last } = place.walk;
-  const { gitignore = true, maxMatches } = request;
+  const { glob, exclude, gitignore, mode = "lines" } = request;
   const isFolder = last.stats.isDirectory();
-  const corpus = new Corpus(
-    workspace,
-    place,
-    request.after === undefined ? undefined : parseAfter(request.after, workspace.root),
-  );
+  const after = request.after === undefined ? undefined : parseAfter(request.after, workspace.root);
+  const corpus = new Corpus(workspace, place, request.encoding);
+  const run = { cwd: realRoot, signal: workspace.signal };
   for (const rules of readRules) rules.check(realPath, isFolder ? "folder" : "file", place.path);
 
-  let paths = [place.path];
-  if (isFolder) {
-    const names = await findCandidates(request, gitignore, { cwd: join(realRoot, realPath), signal });
-    const options = { rules: [workspace.rules, ...readRules], gitignore, skipped: corpus.skipped };
-    paths = await visiblePaths(place, names, request.glob, options, signal);
-  }
-  // One more than asked for shows whether there are more.
-  const hits =
-    paths.length > 0 ? await findHits(request, corpus.feed(paths), maxMatches + 1, { cwd: realRoot, signal }) : [];
-  const matches = await corpus.matchesAt(hits.slice(0, maxMatches), request.context ?? 0);
+  const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
+  const listing: Omit<ListResult, "truncated"> = isFolder
+    ? await listFolder(workspace, place, everything, readRules)
+    : { entries: [{ path: place.path, type: "file" }], skipped: [] };
+  // A page of lines can end inside a file. A page of files cannot.
+  const isAhead = (path: string) => !after || comparePaths(path, after.path) >= (mode === "lines" ? 0 : 1);
+  const listed = listing.entries.filter(({ path, type }) => type === "file" && isAhead(path)).map(({ path }) => path);
+  const paths = isFolder ? await findCandidates(request, listed, run) : listed;
 
-  const end = hits.length > maxMatches ? corpus.positionOf(hits[maxMatches - 1]?.line ?? 0) : undefined;
+  const job = { request, corpus, run };
+  const { end, ...found } = mode === "lines" ? await findLines(job, paths, after) : await findFiles(job, paths);
   // How far ripgrep had read ahead differs from run to run, so nothing past the cut is reported.
-  const skipped = corpus.skipped
+  const skipped = [...listing.skipped, ...corpus.skipped]
     .filter(({ path }) => !end || comparePaths(path, end.path) <= 0)
     .sort((a, b) => comparePaths(a.path, b.path));
-  return { matches, truncated: end !== undefined, ...(end && { nextAfter: `${end.path}:${end.line}` }), skipped };
+  const { leftOut } = listing;
+  const cut = end && { nextAfter: `${end.path}:${end.line}` };
+  return { ...found, truncated: end !== undefined, ...cut, skipped, ...(leftOut && { leftOut }) };
 }
 
-function parseAfter(after: string, root: string): { path: string; line: number } {
+async function findLines({ request, corpus, run }: Job, paths: string[], after: LineOfFile | undefined): Promise<Page> {
+  const { maxMatches, multiline } = request;
+  // One more than asked for shows whether there are more.
+  const wanted = maxMatches + 1;
+  const hits: (Hit & LineOfFile)[] = [];
+  for (const group of groupsOf(paths, request)) {
+    const onHit = ({ line, byte }: Hit) => {
+      const found = corpus.positionOf(line);
+      const wasShown = found.path === after?.path && found.line <= after.line;
+      if (!wasShown && hits.length < wanted) hits.push({ ...found, byte });
+    };
+    // A match that spans lines may start before `after`, so then the whole file is fed.
+    const text = corpus.feed(group, multiline ? undefined : after);
+    await findHits(request, text, { ...run, onHit, limit: multiline ? undefined : wanted });
+    if (hits.length === wanted) break;
+  }
+  const matches = await corpus.matchesAt(hits.slice(0, maxMatches), request.context ?? 0);
+  return { matches, end: hits.length === wanted ? hits[maxMatches - 1] : undefined };
+}
+
+async function findFiles({ request, corpus, run }: Job, paths: string[]): Promise<Page> {
+  const { maxMatches, mode } = request;
+  const counts = new Map<string, number>();
+  const onHit = ({ line }: Hit) => {
+    const { path } = corpus.positionOf(line);
+    counts.set(path, (counts.get(path) ?? 0) + 1);
+  };
+  // Nearly every candidate matches, so a page's worth of them is fed at a time.
+  for (let next = 0; next < paths.length && counts.size <= maxMatches; next += maxMatches + 1) {
+    for (const group of groupsOf(paths.slice(next, next + maxMatches + 1), request)) {
+      await findHits(request, corpus.feed(group), { ...run, onHit });
+    }
+  }
+  const files = [...counts]
+    .slice(0, maxMatches)
+    .map(([path, count]) => (mode === "count" ? { path, count } : { path }));
+  const last = counts.size > maxMatches ? files.at(-1) : undefined;
+  return { matches: [], files, end: last && { path: last.path, line: 0 } };
+}
+
+/** The files that one ripgrep is fed together. A match that spans lines could run on into the next file. */
+function groupsOf(paths: string[], { multiline }: Query): string[][] {
+  return multiline || paths.length === 0 ? paths.map((path) => [path]) : [paths];
+}
+
+function parseAfter(after: string, root: string): LineOfFile {
   const colon = after.lastIndexOf(":");
   return { path: parsePath(after.slice(0, colon), root).path, line: Number(after.slice(colon + 1)) };
 }

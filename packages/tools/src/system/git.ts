@@ -30,6 +30,8 @@ export interface GitOptions {
   /** For all the runs together. */
   timeoutMs: number;
   signal?: AbortSignal;
+  /** If `root` is a folder inside the workspace: no program may come from the rest of it either. */
+  workspaceRoot?: string;
 }
 
 type RunOptions = Partial<Pick<ProcessRequest, "maxOutputBytes" | "input" | "onStdout">>;
@@ -55,13 +57,14 @@ export async function withGit<T>(
   try {
     const { top, folder } = findRepository(root);
     const folders = gitFoldersOf(top);
-    const program = existsSync(join(folders.own, "HEAD")) && findGit(root);
+    const { workspaceRoot = root } = options;
+    const program = existsSync(join(folders.own, "HEAD")) && findGit(workspaceRoot);
     if (!program) return undefined;
     scratch = mkdtempSync(join(tmpdir(), "agent-git-"));
 
     const deadline = performance.now() + options.timeoutMs;
     const home = Object.fromEntries(HOME_VARIABLES.map((name) => [name, process.env[name]]));
-    const inherited = { ...home, PATH: trustedFolders(process.env.PATH, root).join(delimiter) };
+    const inherited = { ...home, PATH: trustedFolders(process.env.PATH, workspaceRoot).join(delimiter) };
     const launcher = (cwd: string, env: NodeJS.ProcessEnv): Launcher => {
       return (args, run) =>
         runProcess({

@@ -116,8 +116,8 @@ test("the policy, the log and the state folder are protected inside the root, wh
     const input = { path, content: "", overwrite: true };
     expect((await executor.execute({ tool: "write_file", input })).error?.code).toBe("PROTECTED_PATH");
   }
-  expect((await executor.execute({ tool: "list_files" })).text).toBe("[No entries]");
-  expect((await executor.execute({ tool: "search_files", input: { pattern: "." } })).text).toBe("[No matches]");
+  expect((await executor.execute({ tool: "list_files" })).text).toMatch(/^\[No entries\]/);
+  expect((await executor.execute({ tool: "search_files", input: { pattern: "." } })).text).toMatch(/^\[No matches\]/);
 });
 
 test("no link on the way to the policy can be replaced", async () => {

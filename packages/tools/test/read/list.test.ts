@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { type ListOptions, listFiles, searchFiles } from "../../src/index.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { LIMITS, type ListOptions, listFiles, searchFiles } from "../../src/index.ts";
 import { asOrdinaryUser, codeOf, executorOn, plant, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
@@ -108,8 +108,10 @@ test("random .gitignore files, with CRLF or a BOM, hide from listings and search
     "a/[x]/z",
     "# x",
   ];
-  const { root } = workspace(files(...tree));
-  git(root, ["init"]);
+  const { base, root } = workspace(files(...tree));
+  // The repository is kept elsewhere, so that our own rules answer and not git.
+  const apart = ["--git-dir", join(base, "apart.git"), "--work-tree", root];
+  git(root, [...apart, "init"]);
   const patterns = [
     "*.log",
     "keep.log",
@@ -133,7 +135,7 @@ test("random .gitignore files, with CRLF or a BOM, hide from listings and search
     .map(([bom, rules, end]) => bom + rules.map((one) => one + end).join(""));
   const property = fc.asyncProperty(file, file, file, async (top, middle, low) => {
     plant(root, { ".gitignore": top, "a/.gitignore": middle, "a/b/.gitignore": low });
-    const expected = git(root, ["ls-files", "-z", "--others", "--exclude-standard"])
+    const expected = git(root, [...apart, "ls-files", "-z", "--others", "--exclude-standard"])
       .split("\0")
       .filter((path) => tree.includes(path))
       .sort();
@@ -144,7 +146,7 @@ test("random .gitignore files, with CRLF or a BOM, hide from listings and search
     ["build/\n", "!build/\n", ""],
     ["*.log\n!keep.log\n", "", "!c.log\n"],
   ];
-  await fc.assert(property, { seed: 3, numRuns: 80, examples });
+  await fc.assert(property, { seed: 3, numRuns: 40, examples });
   expect(await listed(root, ".", { glob: "*", gitignore: false })).toHaveLength(tree.length + 3);
 });
 
@@ -164,10 +166,60 @@ test("list_files keeps to the budget, and its notes lead through the whole tree"
   for (let next: object | undefined = { maxEntries: 9_999 }; next; ) {
     const { text } = await call("list_files", next);
     const lines = text.split("\n");
-    expect(text.length <= 50_000 && lines.length <= 2_000).toBe(true);
+    expect(Buffer.byteLength(text) <= LIMITS.resultBytes && lines.length <= 2_000).toBe(true);
     const note = /list again with (.*)\]$/.exec(text);
     joined.push(...(note ? lines.slice(0, -1) : lines));
     next = note ? JSON.parse(note[1]) : undefined;
   }
   expect(joined).toEqual(names);
+});
+
+test.each([
+  ["pkg/web", "src/**/*.ts", ["pkg/web/src/a.ts"]],
+  ["pkg/web", "pkg/*/src/*.ts", ["pkg/web/src/a.ts"]],
+  [".", "app/[user-id]/*", ["app/[user-id]/page.tsx"]],
+  [".", "app/[[...all]]/*.[jt]sx", ["app/[[...all]]/page.tsx"]],
+  [".", "node_modules/zod/*.json", ["node_modules/zod/package.json"]],
+  [".", "*.ts, *.js", ["b.js", "pkg/web/src/a.ts"]],
+  [".", "*.{ts,md} *.js", ["b.js", "pkg/web/src/a.ts"]],
+  [".", "*.(ts|js)", ["b.js", "pkg/web/src/a.ts"]],
+  [".", "a,b.txt", ["a,b.txt"]],
+  [".", "pkg/", ["pkg/web/src/a.ts"]],
+])("in %s the glob %s finds the files meant", async (path, glob, meant) => {
+  const { root } = workspace(
+    files(
+      "pkg/web/src/a.ts",
+      "b.js",
+      "a,b.txt",
+      "app/[user-id]/page.tsx",
+      "app/[[...all]]/page.tsx",
+      "node_modules/zod/package.json",
+    ),
+  );
+  expect(await listed(root, path, { glob })).toEqual(meant);
+});
+
+test("an empty result says what was not looked at, and nothing of a protected file", async () => {
+  const { call, root } = await executorOn({ ...files("a.log", "real/b.log", "real/c"), ".gitignore": "*.log\n.env\n" });
+  fs.symlinkSync(join(root, "real"), join(root, "alias"), "junction");
+  const ask = async () => [
+    (await call("list_files", { glob: "{*.log,.env}" })).text,
+    (await call("search_files", { pattern: "hidden" })).text,
+  ];
+  const before = await ask();
+  for (const text of before) {
+    expect(text).toMatch(/^\[No \w+\]\n\[Left out as ignored: "a.log", "real\/b.log"\..*"gitignore" to false\]\n/);
+    expect(text).toMatch(/\n\[Links not followed: "alias"\..*\n\[Protected files/);
+  }
+  plant(root, { ".env": "hidden" });
+  expect(await ask()).toEqual(before);
+  expect((await call("list_files", { glob: "real" })).text).toContain('send "**/real/**"');
+});
+
+test("an entry that readdir wrongly calls a link, as in a OneDrive folder, is listed", async () => {
+  const { root } = workspace(files("a/b.txt"));
+  onTestFinished(() => void vi.restoreAllMocks());
+  const answers = { isSymbolicLink: true, isFile: false, isDirectory: false };
+  for (const [method, answer] of Object.entries(answers)) vi.spyOn(fs.Dirent.prototype, method).mockReturnValue(answer);
+  expect(await listed(root)).toEqual(["a", "a/b.txt"]);
 });

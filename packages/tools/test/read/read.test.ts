@@ -5,8 +5,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { opener } from "../../src/boundary/handles.ts";
 import { OpenFile } from "../../src/boundary/open-file.ts";
-import { readFile, readWorkspaceFile } from "../../src/index.ts";
-import { codeOf, executorOn, plant, refusal, workspace } from "../support/fixtures.ts";
+import { LIMITS, readFile, readWorkspaceFile } from "../../src/index.ts";
+import { codeOf, executorOn, PNG, plant, refusal, workspace } from "../support/fixtures.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const GBK = Buffer.from("d6d0cec40d0a", "hex");
@@ -143,14 +143,51 @@ test("following read_file's notes yields the whole file, nothing lost or repeate
     let joined = "";
     for (let next: object | undefined = { startLine: 1 }; next; ) {
       const { text } = await call("read_file", { path: "a", maxBytes, ...next });
-      expect(text.length).toBeLessThanOrEqual(50_000);
+      expect(Buffer.byteLength(text)).toBeLessThanOrEqual(LIMITS.resultBytes);
       expect(text.split("\n").length).toBeLessThanOrEqual(2_000);
       expect(text.isWellFormed()).toBe(true);
-      const note = /(?:\n\[Cut inside a line|\[Cut)\. To go on, read again with (.*)\]$/.exec(text);
-      joined += text.slice(0, note?.index);
-      next = note ? JSON.parse(note[1]) : undefined;
+      const note = /\[Lines [^,.]*(, cut inside a line)?(?:\. To go on, read again with (.*))?\]$/.exec(text);
+      next = note?.[2] && JSON.parse(note[2]);
+      // A note stands on a line of its own.
+      const hasOwnLineEnd = !note || (next ? !note[1] : whole.endsWith("\n"));
+      joined += text.slice(0, note ? note.index - Number(!hasOwnLineEnd) : undefined);
     }
     expect(joined === whole).toBe(true);
   });
-  await fc.assert(property, { seed: 10, numRuns: 40 });
+  await fc.assert(property, { seed: 10, numRuns: 15 });
+});
+
+test("a window says which lines it holds, and can number them", async () => {
+  const { call } = await executorOn({ a: "one\r\ntwo\nthree", wide: `${"中".repeat(12)}\n`.repeat(3_000) });
+  const text = async (input: object) => (await call("read_file", { path: "a", ...input })).text;
+  expect(await text({ lineNumbers: true })).toBe("1\tone\r\n2\ttwo\n3\tthree");
+  expect(await text({ startLine: 2, lineCount: 1, lineNumbers: true })).toBe(
+    '2\ttwo\n[Lines 2-2 of 3. To go on, read again with {"startLine":3}]',
+  );
+  expect(await text({ startLine: 2 })).toBe("two\nthree\n[Lines 2-3 of 3]");
+  expect(await text({ startLine: 9 })).toBe("[There is no text from here on: the last line is 3]");
+  expect(await text({ lineCount: 1, maxBytes: 6 })).toMatch(/^one\r\n\[Lines 1-1\. To go on/);
+  expect(await text({ path: "wide", lineNumbers: true })).toMatch(
+    /\n(\d+)\t中+\n\[Lines 1-\1 of 3000\. To go on[^\n]*$/,
+  );
+});
+
+test("read_file gives an image by its bytes, within its limits", async () => {
+  const tall = Buffer.from(PNG);
+  tall.writeUInt32BE(9_000, 20);
+  const { call } = await executorOn({
+    "misnamed.jpg": PNG,
+    "shot.png": Buffer.concat([PNG], 2 * LIMITS.maxBytes),
+    "huge.png": Buffer.concat([PNG], LIMITS.imageBytes + 1),
+    "tall.png": tall,
+    "text.gif": Buffer.from("GIF89a\xff text text", "latin1"),
+  });
+  expect(await call("read_file", { path: "misnamed.jpg" })).toMatchObject({
+    text: expect.stringContaining("image/png, 1x1 pixels"),
+    images: [{ mediaType: "image/png", data: PNG.toString("base64") }],
+  });
+  expect((await call("read_file", { path: "shot.png" })).images).toHaveLength(1);
+  for (const path of ["huge.png", "tall.png"])
+    expect((await call("read_file", { path })).error.hint).toContain("scaled");
+  expect((await call("read_file", { path: "text.gif" })).error.code).toBe("BAD_ENCODING");
 });

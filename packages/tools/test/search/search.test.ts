@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { type SearchOptions, searchFiles } from "../../src/index.ts";
+import { LIMITS, type SearchOptions, searchFiles } from "../../src/index.ts";
 import { codeOf, executorOn, isRoot, refusal, workspace } from "../support/fixtures.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
@@ -91,11 +91,11 @@ test("a cut is the same on every run, and pages join up to the whole", async () 
   expect(joined).toEqual(names.flatMap((name) => [`${name}:1`, `${name}:3`]));
 });
 
-test("a long line is cut around its match, and text cannot imitate ripgrep's records", async () => {
+test("a long line is cut around its match, and text cannot imitate ripgrep's output", async () => {
   const { root } = workspace({
     far: `${"😀".repeat(500_000)}needle${"中".repeat(500_000)}`,
     dense: "needle".repeat(100_000),
-    json: '{"a":1,"line_number":9,"start":7,"needle":1}',
+    json: "9:7:needle",
   });
   const [dense, far, json, ...more] = (await searchFiles(root, "needle")).matches;
   expect(dense.text).toMatch(/^(needle){66}need…$/);
@@ -103,17 +103,18 @@ test("a long line is cut around its match, and text cannot imitate ripgrep's rec
   expect([json.line, more]).toEqual([1, []]);
 });
 
-test("a matching file that does not decode is named, and gives no line", async () => {
+test("a stray byte hides no line, and a binary file that matches is named", async () => {
   const { root } = workspace({
     gbk: Buffer.from("needle \xd6\xd0", "latin1"),
     late: `needle\n${"x\n".repeat(200_000)}\0`,
-    other: Buffer.of(0xd6),
+    early: "\0needle",
+    other: Buffer.of(0xd6, 0),
     ok: "needle",
   });
   const { matches, skipped } = await searchFiles(root, "needle");
-  expect(matches.map(({ path }) => path)).toEqual(["ok"]);
+  expect(matches.map(({ text }) => text)).toEqual(["needle \uFFFD\uFFFD", "needle"]);
   expect(skipped).toEqual([
-    { path: "gbk", code: "BAD_ENCODING" },
+    { path: "early", code: "BINARY_FILE" },
     { path: "late", code: "BINARY_FILE" },
   ]);
 });
@@ -148,6 +149,40 @@ test("search_files shows only what read_file may read, and asks if reading would
 test("search_files keeps to the budget, and says how to go on", async () => {
   const { call } = await executorOn({ a: `needle ${"x".repeat(500)}\n`.repeat(500) });
   const { text, result } = await call("search_files", { pattern: "needle", context: 20, maxMatches: 500 });
-  expect(text.length).toBeLessThanOrEqual(50_000);
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(LIMITS.resultBytes);
   expect(text).toContain(`search again with {"after":"a:${(result as { matches: [] }).matches.length}"}]`);
+});
+
+test("encoding finds text that is not UTF-8, and an empty result suggests it", async () => {
+  const { root, call } = await executorOn({ gbk: Buffer.from("c4e3bac30d0a", "hex"), bom: "\uFEFF你好" });
+  expect(await found(root, "^你好$", { encoding: "GB2312" })).toEqual(["bom:1:你好", "gbk:1:你好"]);
+  expect((await call("search_files", { pattern: "你好", path: "gbk" })).text).toContain('set "encoding"');
+});
+
+test("a multiline match gives each of its lines, on either line end, and never runs into the next file", async () => {
+  const { root } = workspace({ a: "x\nf(\n  1)\nf(\n", b: "  1)\n", crlf: "f(\r\n  1)\r\n" });
+  const lines = ["a:2:f(", "a:3:  1)", "crlf:1:f(", "crlf:2:  1)"];
+  expect(await found(root, "f\\(\\n +1\\)", { multiline: true })).toEqual(lines);
+  expect(await found(root, "f\\(.*?\\)", { multiline: true })).toEqual(lines);
+  expect(await found(root, "f(\n  1)", { multiline: true, literal: true, after: "a:2" })).toEqual(lines.slice(1));
+  for (const pattern of ["a\nb", "a\\nb"])
+    expect((await refusal(searchFiles(root, pattern))).hint).toContain("multiline");
+});
+
+test("files and counts come in pages, less what is excluded", async () => {
+  const { call } = await executorOn({ a: "x x\nx\n", b: "y", c: "x", "d.test.ts": "x", e: "x", "test/f": "x" });
+  const text = async (input: object) =>
+    (await call("search_files", { pattern: "x", exclude: ["*.test.ts", "test"], ...input })).text;
+  expect(await text({ mode: "files" })).toBe("a\nc\ne");
+  expect(await text({ mode: "count", maxMatches: 2 })).toBe(
+    'a:2\nc:1\n[Cut. To go on, search again with {"after":"c:0"}]',
+  );
+  expect(await text({ mode: "count", after: "c:0" })).toBe("e:1");
+});
+
+test("one match with wide Chinese context still fits, with the way to go on", async () => {
+  const wide = `${"中".repeat(500)}\n`.repeat(20);
+  const { call } = await executorOn({ a: `${wide}needle\n${wide}needle\n` });
+  const { text } = await call("search_files", { pattern: "needle", context: 20 });
+  expect(text).toMatch(/\na:21:needle\n.*search again with \{"after":"a:21"\}\]$/s);
 });

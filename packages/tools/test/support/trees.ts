@@ -39,3 +39,9 @@ export function programArgs(name: string, source: URL) {
   const folder = process.env.BUNDLED_PROGRAMS;
   return folder ? [join(folder, `${name}.js`)] : sourceArgs(source);
 }
+
+/** One pixel. */
+export const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==",
+  "base64",
+);

@@ -63,7 +63,7 @@ export function collectorSink(options: CollectorOptions): AuditSink {
   };
 }
 
-/** The body is the very line that the audit file holds. The attributes are for searching. */
+/** The body is the line that the audit file holds, with every hash keyed. The attributes are for searching. */
 function toLogRecord(record: AuditRecord): LogRecord {
   return {
     eventName: `agent.tool.${record.phase}`,

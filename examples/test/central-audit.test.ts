@@ -57,7 +57,12 @@ test("the collector gets the same records as the file", async () => {
 
   const { logs, tokens } = agent.collector;
   expect(logs).toHaveLength(8);
-  expect(logs.map(({ body }) => body.stringValue).sort()).toEqual(agent.log().trimEnd().split("\n").sort());
+  // The same lines as in the file, except that the hashes of results and files are keyed too.
+  const withoutHashes = (lines: string[]) =>
+    lines.map((line) => line.replace(/"sha256":"\w+"(,"keyed":true)?/g, "")).sort();
+  const bodies = logs.map(({ body }) => body.stringValue);
+  expect(withoutHashes(bodies)).toEqual(withoutHashes(agent.log().trimEnd().split("\n")));
+  expect(bodies.join()).not.toMatch(/"sha256":"\w+"}/);
   expect(logs.find(({ eventName }) => eventName === "agent.tool.failed")).toMatchObject({
     severityNumber: 13,
     attributes: [

@@ -13,6 +13,7 @@ import { type ReadRequest, readText } from "./read/read-text.ts";
 import type { Entry, ListResult, ReadPage, ReadResult } from "./read/results.ts";
 import { listResultSchema, readPageSchema } from "./read/results.ts";
 import { roomFor, showPage } from "./read/show-page.ts";
+import { maskerOf } from "./secrets/masker.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
   describeRules,
@@ -95,7 +96,10 @@ export const readFileTool: ToolDefinition = defineTool({
     }
     return {
       preview: `Read ${path}`,
-      run: () => readText(workspace, path, { ...request, maxBytes }, roomFor(request)).catch(tryAsImage),
+      run: () =>
+        readText(workspace, path, { ...request, maxBytes, masker: maskerOf(context) }, roomFor(request)).catch(
+          tryAsImage,
+        ),
     };
   },
 });

@@ -10,6 +10,8 @@ export function sha256(data: string | Uint8Array): string {
 export interface Digest {
   bytes: number;
   sha256: string;
+  /** In an audit record: `sha256` is the HMAC-SHA-256 of the plain hash, under the state folder's key. */
+  keyed?: true;
 }
 
 /** What the audit log keeps in place of a value: its size and hash. Anything but text is taken as JSON. */

@@ -1,9 +1,11 @@
 // The audit records, and the sinks that they are written to.
 
+import { createHmac } from "node:crypto";
 import { resolve } from "node:path";
 import { type ToolError, toToolError } from "../core/errors.ts";
 import type { Digest } from "../core/hash.ts";
 import { appendLine } from "../system/append-line.ts";
+import { auditKey } from "../system/audit-key.ts";
 import type { AuditedFile } from "../tool.ts";
 
 /** Who is calling, as the host describes it. */
@@ -24,7 +26,7 @@ interface RecordBase {
 
 export interface RequestedRecord extends RecordBase {
   phase: "requested";
-  /** Each value as it is or as a `Digest`; for an unknown tool or invalid input, one `Digest` of it all. */
+  /** Each value as it is or as a keyed `Digest`; for an unknown tool or invalid input, one `Digest` of it all. */
   input: Record<string, unknown> | Digest;
   context: CallerContext;
   policy: string;
@@ -35,7 +37,7 @@ export interface CompletedRecord extends RecordBase {
   durationMs: number;
   approver?: string;
   result: Digest;
-  files?: AuditedFile[];
+  files?: (AuditedFile & Pick<Digest, "keyed">)[];
 }
 
 export interface FailedRecord extends RecordBase {
@@ -54,9 +56,35 @@ export interface AuditSink {
   close?(): void | Promise<void>;
 }
 
-export function fileSink(path: string): AuditSink {
-  const file = resolve(path);
-  return { write: (record, { durable }) => appendLine(file, JSON.stringify(record), durable) };
+/**
+ * The sink for each target. A plain hash of a short text can be confirmed by hashing guesses, so inputs are always
+ * keyed. Results and files stay plain in a file on this machine, whose reader could open the workspace anyway.
+ */
+export function sinksOf(targets: readonly (string | AuditSink)[], stateDir: string): AuditSink[] {
+  let key: Buffer | undefined;
+  const hmac = (sha256: string) =>
+    createHmac("sha256", (key ??= auditKey(stateDir)))
+      .update(sha256)
+      .digest("hex");
+  return targets.map((target): AuditSink => {
+    if (typeof target !== "string") {
+      return { write: (record, options) => target.write(keyed(record, hmac), options), close: () => target.close?.() };
+    }
+    const file = resolve(target);
+    return {
+      write: (record, { durable }) =>
+        appendLine(file, JSON.stringify(record.phase === "requested" ? keyed(record, hmac) : record), durable),
+    };
+  });
+}
+
+/** A copy in which every hash is keyed. */
+function keyed<T>(value: T, hmac: (sha256: string) => string): T {
+  if (Array.isArray(value)) return value.map((item) => keyed(item, hmac)) as T;
+  if (typeof value !== "object" || value === null || "toJSON" in value) return value;
+  if ("sha256" in value && typeof value.sha256 === "string")
+    return { ...value, sha256: hmac(value.sha256), keyed: true };
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, keyed(item, hmac)])) as T;
 }
 
 /** Offers a record to every sink. Gives those that took it, and the first failure. */

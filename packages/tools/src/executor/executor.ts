@@ -6,14 +6,15 @@ import { ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
+import { envValuesOf } from "../secrets/masker.ts";
 import { Session } from "../session.ts";
 import { defaultAuditFile, reservedPaths, stateFolder } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { checkPath, workspaceOf } from "../workspace-path.ts";
 import type { Approver, Preapproval } from "./approval.ts";
-import { type AuditSink, type CallerContext, fileSink } from "./audit.ts";
+import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
-import { defaultPolicy, grantsOf, type Policy } from "./policy.ts";
+import { defaultPolicy, grantsOf, masksSecrets, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
 import { type Outcome, toOutcome } from "./result.ts";
 import { type ExecutorState, RequestRun } from "./run.ts";
@@ -121,7 +122,7 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
 }
 
 async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorState> {
-  const workspace = workspaceOf(given.root, { signal: given.signal });
+  const workspace = workspaceOf(given.root, { signal: given.signal, stateDir: given.stateDir });
   await checkPath(workspace, ".", "folder");
   const stateDir = stateFolder(given.stateDir);
   const registry = createRegistry([...BUILT_IN_TOOLS, ...given.tools]);
@@ -133,14 +134,19 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
 
   let policy: unknown = given.policy === undefined ? defaultPolicy(registry) : given.policy;
   if (typeof policy === "string") policy = (await import("./policy-file.ts")).readPolicyFile(policy);
+  const grants = grantsOf(policy, registry, reservedPaths(workspace.root, hostFiles));
+  // Every grant has the same protection.
+  const protection = () =>
+    workspaceOf(workspace.root, { rules: [...grants.values()][0]?.rules, stateDir }).rules.protection.covers;
   return {
     root: workspace.root,
     stateDir,
     registry,
-    grants: grantsOf(policy, registry, reservedPaths(workspace.root, hostFiles)),
+    grants,
     policyHash: digest(policy).sha256,
     context: Object.freeze(given.context),
-    sinks: auditTargets.map((target) => (typeof target === "string" ? fileSink(target) : target)),
+    sinks: sinksOf(auditTargets, stateDir),
+    envValues: masksSecrets(policy) ? envValuesOf(workspace.root, protection) : undefined,
     session: new Session(),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,

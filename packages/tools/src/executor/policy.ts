@@ -21,6 +21,8 @@ export interface Policy {
   /** A tool that is not named here is denied. */
   tools: Record<string, Mode | ToolPolicy>;
   files?: Omit<FileRules, "paths" | "reserved"> & { maxBytes?: number };
+  /** False lets private keys, tokens and env files' values reach the model. */
+  maskSecrets?: boolean;
 }
 
 const modeSchema = z.enum(["allow", "ask", "deny"]);
@@ -32,6 +34,7 @@ const outlineSchema = z.strictObject({
   version: z.literal(1, { error: "expected 1, the only version that this release reads" }),
   tools: z.record(z.string(), z.unknown(), { error: "expected an object with an entry for each permitted tool" }),
   files: z.strictObject({ maxBytes, protect, unprotect, readOnly, skipAsk, extensions, hardLinks }).optional(),
+  maskSecrets: z.boolean().optional(),
 });
 const entrySchema = z.looseObject(
   { mode: modeSchema, paths, extensions },
@@ -69,6 +72,10 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
     grants.set(name, { mode, rules, settings, maxBytes });
   }
   return grants;
+}
+
+export function masksSecrets(policy: unknown): boolean {
+  return check(outlineSchema, policy, []).maskSecrets !== false;
 }
 
 /** The JSON Schema of a policy for these tools, for editors. */

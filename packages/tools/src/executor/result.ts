@@ -3,6 +3,7 @@
 import { cutText, fitResult, less, RESULT_BUDGET, sizeOf, WARNINGS_ROOM } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { escapeLine } from "../core/escape.ts";
+import type { Masker } from "../secrets/masker.ts";
 import type { ToolImage } from "../tool.ts";
 
 interface OutcomeBase {
@@ -39,6 +40,29 @@ export interface Answer {
 
 /** What stands around one warning, with its part of the last line. */
 const MARKS_BYTES = 20;
+
+/** `toOutcome`, with secrets masked first. The result is masked already, since its text was made from it. */
+export async function toMaskedOutcome(
+  id: string,
+  answer: Answer | ToolError,
+  warnings: string[],
+  masker?: Masker,
+): Promise<Outcome> {
+  if (!masker) return toOutcome(id, answer, warnings);
+  try {
+    const shown = await masker.maskAll(warnings);
+    if (!(answer instanceof ToolError))
+      return toOutcome(id, { ...answer, text: await masker.mask(answer.text) }, shown);
+    const [reason, hint, details] = await masker.maskAll([answer.reason, answer.hint, answer.details] as const);
+    return toOutcome(id, new ToolError(answer.code, reason, { hint, details }), shown);
+  } catch {
+    return toOutcome(
+      id,
+      new ToolError("TOOL_FAILED", "The outcome could not be checked for secrets, and is withheld"),
+      [],
+    );
+  }
+}
 
 /** Turns a tool's answer, or an error, into what the caller and the model get. */
 export function toOutcome(id: string, answer: Answer | ToolError, warnings: string[]): Outcome {

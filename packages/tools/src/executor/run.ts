@@ -4,6 +4,8 @@ import { randomUUID } from "node:crypto";
 import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
 import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
+import type { EnvValue } from "../secrets/env-values.ts";
+import { Masker } from "../secrets/masker.ts";
 import type { Session, SessionContext } from "../session.ts";
 import type { Grant, Prepared, ToolImage } from "../tool.ts";
 import { requireGrant } from "../tool-parts.ts";
@@ -11,7 +13,7 @@ import { type Approver, askApprover, type Preapproval } from "./approval.ts";
 import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
 import { type Admitted, takeIn } from "./intake.ts";
 import type { Registry } from "./registry.ts";
-import { type Answer, type Outcome, toOutcome } from "./result.ts";
+import { type Answer, type Outcome, toMaskedOutcome } from "./result.ts";
 
 /** What all the requests of one executor share. */
 export interface ExecutorState {
@@ -23,6 +25,8 @@ export interface ExecutorState {
   context: CallerContext;
   sinks: readonly AuditSink[];
   session: Session;
+  /** Undefined if the policy turns masking off. */
+  envValues?: () => readonly EnvValue[];
   preapproved?: Preapproval;
   onUnexpectedError?(error: unknown): void;
 }
@@ -36,12 +40,14 @@ export class RequestRun {
   readonly #state: ExecutorState;
   readonly #signal: AbortSignal;
   readonly #approve: Approver | undefined;
+  readonly #masker: Masker | undefined;
   #approver: string | undefined;
 
   constructor(state: ExecutorState, signal: AbortSignal, approve: Approver | undefined) {
     this.#state = state;
     this.#signal = signal;
     this.#approve = approve;
+    this.#masker = state.envValues && new Masker(state.envValues);
   }
 
   async execute(request: unknown): Promise<Outcome> {
@@ -53,7 +59,9 @@ export class RequestRun {
     const ending = () => ({ durationMs: Math.round(performance.now() - started), approver: this.#approver });
 
     const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
-    const requested = { ...header("requested" as const), input: logged.input, context, policy: policyHash };
+    // What a tool logs as it is, such as a URL's path, can hold a token too.
+    const input = await this.#masked(logged.input).catch(() => digest(logged.input));
+    const requested = { ...header("requested" as const), input, context, policy: policyHash };
     const opening = await writeRecord(sinks, requested, hasSideEffects);
 
     let answer: Answer | ToolError;
@@ -61,7 +69,7 @@ export class RequestRun {
     try {
       if (opening.failure) throw new ToolError("AUDIT_FAILED", `Nothing was run. ${opening.failure.reason}`);
       if (verdict instanceof ToolError) throw verdict;
-      const { result, text, audited } = this.#present(verdict, await this.#run(verdict));
+      const { result, text, audited } = await this.#present(verdict, await this.#run(verdict));
       answer = { result, text, images: this.#images };
       record = { ...header("completed" as const), ...ending(), ...audited };
     } catch (thrown) {
@@ -71,16 +79,17 @@ export class RequestRun {
 
     const closing = await writeRecord(opening.accepted, record, false);
     if (closing.failure) this.#warnings.push(`The outcome was not recorded. ${closing.failure.reason}.`);
-    return toOutcome(this.#id, answer, this.#warnings);
+    return toMaskedOutcome(this.#id, answer, this.#warnings, this.#masker);
   }
 
   async #run(admitted: Admitted): Promise<unknown> {
     const { root, stateDir, grants, preapproved, session } = this.#state;
-    const context: SessionContext = {
+    const context: SessionContext & { masker?: Masker } = {
       ...admitted.grant,
       root,
       stateDir,
       session,
+      masker: this.#masker,
       signal: this.#signal,
       grantOf: (name) => grants.get(name),
       warn: (warning) => this.#warnings.push(warning),
@@ -124,16 +133,20 @@ export class RequestRun {
     throw new ToolError("APPROVAL_DENIED", `The request to ${quote(tool.name)} was not approved`, { hint: advice });
   }
 
-  #present({ tool, input }: Admitted, returned: unknown) {
+  async #present({ tool, input }: Admitted, returned: unknown) {
     const checked = tool.output.safeParse(returned);
     if (!checked.success) {
       const reason = `${quote(tool.name)} ran, but its result does not fit its output schema`;
       throw new ToolError("TOOL_FAILED", reason, { cause: checked.error });
     }
-    const result = checked.data;
+    const result = await this.#masked(checked.data);
     const json = JSON.stringify(result) ?? "";
     const audited: Pick<CompletedRecord, "result" | "files"> = { result: digest(json), files: tool.files?.(result) };
     return { result, text: tool.toText?.(result, input) ?? (typeof result === "string" ? result : json), audited };
+  }
+
+  async #masked<T>(value: T): Promise<T> {
+    return this.#masker ? this.#masker.maskAll(value) : value;
   }
 
   #restate(thrown: unknown): ToolError {

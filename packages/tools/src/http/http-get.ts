@@ -7,6 +7,7 @@ import { ToolError, toToolError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { signalSchema, validate } from "../core/validate.ts";
+import { maskerOf } from "../secrets/masker.ts";
 import { defineTool, type ToolDefinition } from "../tool.ts";
 import { loggable, lowered, positiveInteger } from "../tool-parts.ts";
 import { caFileSchema } from "./ca-file.ts";
@@ -89,7 +90,8 @@ export const httpGetTool: ToolDefinition = defineTool({
     const next = JSON.stringify({ offset: nextOffset, expectedSha256: sha256 });
     return withNote(text, `Cut. To go on, get the same URL with ${next}`);
   },
-  prepare(input, { settings, signal }) {
+  prepare(input, context) {
+    const { settings, signal } = context;
     // Even a name lookup tells someone outside something, so all that touches the network waits for `run`.
     const request: HttpRequest = {
       url: checkUrl(input.url, settings.hosts),
@@ -100,7 +102,12 @@ export const httpGetTool: ToolDefinition = defineTool({
       encoding: input.encoding,
       signal,
     };
-    return { preview: `GET ${request.url.href}`, run: async () => pageOf(await send(request), input) };
+    async function run() {
+      const whole = await send(request);
+      // Before the page is cut, since it may start inside a secret.
+      return pageOf({ ...whole, body: (await maskerOf(context)?.maskFile(whole.body)) ?? whole.body }, input);
+    }
+    return { preview: `GET ${request.url.href}`, run };
   },
 });
 

@@ -6,6 +6,7 @@ import { decodeText } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";
+import type { Masker } from "../secrets/masker.ts";
 import { type Workspace, withExisting } from "../workspace-path.ts";
 import { takeWindow, windowOf } from "./line-window.ts";
 import type { ReadPage } from "./results.ts";
@@ -17,6 +18,8 @@ export interface ReadRequest {
   startColumn?: number;
   lineCount?: number;
   encoding?: string;
+  /** Secrets are masked before the window is cut, since it may start inside one. */
+  masker?: Masker;
 }
 
 /** Reads a whole file, or a window of one. `room` cuts either further, to what a model may be handed. */
@@ -26,7 +29,7 @@ export function readText(
   request: ReadRequest,
   room?: TextLimits,
 ): Promise<ReadPage> {
-  const { maxBytes, startLine, startColumn, lineCount } = request;
+  const { maxBytes, startLine, startColumn, lineCount, masker } = request;
   const isWindow = (startLine ?? startColumn ?? lineCount) !== undefined;
   const start = { line: startLine ?? 1, column: startColumn ?? 1 };
   const limits = {
@@ -38,15 +41,19 @@ export function readText(
     const bytes = readBytes(walk.last, path, maxBytes);
     if (bytes) {
       const { text, encoding } = decodeText(bytes, quote(path), request.encoding);
-      const window = isWindow || room ? windowOf(text, start, limits) : { content: text, truncated: false };
-      const total = room && { totalLines: countLines(text) };
-      return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes), ...total };
+      const pageOf = (shown: string) => {
+        const window = isWindow || room ? windowOf(shown, start, limits) : { content: shown, truncated: false };
+        const total = room && { totalLines: countLines(text) };
+        return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes), ...total };
+      };
+      return masker ? masker.maskFile(text).then(pageOf) : pageOf(text);
     }
     if (!isWindow) throw tooLarge(path, maxBytes);
     const file = new OpenFile(walk.last, path);
     const stream = async () => {
       const encoding = file.encoding(request.encoding);
-      const window = await takeWindow(file.text(encoding, workspace.signal), start, limits);
+      const chunks = file.text(encoding, workspace.signal);
+      const window = await takeWindow(masker?.maskChunks(chunks, start.line) ?? chunks, start, limits);
       return { path, ...window, bytes: file.identity.size, encoding };
     };
     return stream().finally(() => file.close());

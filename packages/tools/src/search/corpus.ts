@@ -7,6 +7,7 @@ import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { skipperTo } from "../read/line-window.ts";
 import type { Skipped } from "../read/results.ts";
+import type { Masker } from "../secrets/masker.ts";
 import { type ResolvedPath, type Workspace, withPath } from "../workspace-path.ts";
 import { pickLines } from "./excerpts.ts";
 import type { Match } from "./results.ts";
@@ -37,13 +38,15 @@ export class Corpus {
   readonly #workspace: Workspace;
   readonly #top: ResolvedPath;
   readonly #encoding: string | undefined;
+  readonly #masker: Masker | undefined;
 
-  constructor(workspace: Workspace, top: ResolvedPath, encoding: string | undefined) {
+  constructor(workspace: Workspace, top: ResolvedPath, encoding: string | undefined, masker?: Masker) {
     const { last } = top.walk;
     if (!last.stats.isDirectory() && !last.stats.isFile()) throw notAFile(top.path, last);
     this.#workspace = workspace;
     this.#top = top;
     this.#encoding = encoding;
+    this.#masker = masker;
   }
 
   /** The text of `paths`, leaving out the lines of one file up to `after`. */
@@ -61,7 +64,7 @@ export class Corpus {
         this.#parts.push({ path, firstLine: nextLine, shift: startLine - nextLine });
         this.#identities.set(path, file.identity);
         let endsInLine = false;
-        for await (const chunk of this.#textOf(file)) {
+        for await (const chunk of this.#shownText(file)) {
           const text = skip(chunk);
           if (text === "") continue;
           nextLine += countLineFeeds(text);
@@ -110,7 +113,7 @@ export class Corpus {
       // A log that has only grown still holds its lines.
       const isSame = now.ino === identity.ino && (now.mtimeMs === identity.mtimeMs || now.size > identity.size);
       if (!isSame) throw new ToolError("STALE_CONTENT", "The file changed during the search");
-      const picked = await pickLines(this.#textOf(file), wanted);
+      const picked = await pickLines(this.#shownText(file), wanted);
       const textsFrom = (first: number) => span(first).flatMap((line) => picked.get(line) ?? []);
       return hits.flatMap(({ line }) => {
         const text = picked.get(line);
@@ -125,6 +128,10 @@ export class Corpus {
   /** One stray byte must not hide a file's other text, so it is shown as U+FFFD. */
   #textOf(file: OpenFile): AsyncGenerator<string> {
     return file.text(this.#encoding, this.#workspace.signal, false);
+  }
+
+  #shownText(file: OpenFile): AsyncGenerator<string> {
+    return this.#masker?.maskChunks(this.#textOf(file)) ?? this.#textOf(file);
   }
 
   /** Opens a file only if none of it is binary, so that no match has to be taken back. */

@@ -1,11 +1,12 @@
 // The function `searchFiles` and the tool `search_files`.
 
 import * as z from "zod";
-import { compileRules, type Rules } from "../boundary/file-rules.ts";
+import type { Rules } from "../boundary/file-rules.ts";
 import { encodingSchema } from "../core/decode.ts";
 import { toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
+import { maskerOf } from "../secrets/masker.ts";
 import { defineTool, type ToolDefinition } from "../tool.ts";
 import {
   describeRules,
@@ -95,7 +96,8 @@ export const searchFilesTool: ToolDefinition = defineTool({
   toText: showSearch,
   async prepare(input, context) {
     const workspace = workspaceOf(context.root, context);
-    const readRules = compileRules(requireGrant(context, "read_file").rules);
+    const readRules = workspaceOf(context.root, { ...context, ...requireGrant(context, "read_file") }).rules;
+    const masker = maskerOf(context);
     const maxMatches = lowered(limitFor(input), input.maxMatches);
     const timeoutMs = lowered(LIMITS.searchTimeoutMs, input.timeoutMs);
     for (const rules of [workspace.rules, readRules])
@@ -103,7 +105,7 @@ export const searchFilesTool: ToolDefinition = defineTool({
     return {
       preview: `Search ${input.path || "."} for ${input.pattern}`,
       needs: ["read_file"],
-      run: async () => pageOf(await runSearch(workspace, { ...input, maxMatches, timeoutMs }, [readRules])),
+      run: async () => pageOf(await runSearch(workspace, { ...input, maxMatches, timeoutMs, masker }, [readRules])),
     };
   },
 });

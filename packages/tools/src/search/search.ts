@@ -6,10 +6,12 @@ import { withDeadline } from "../core/deadline.ts";
 import { ToolError } from "../core/errors.ts";
 import { listFolder, treeTurns } from "../read/list-tree.ts";
 import type { ListResult } from "../read/results.ts";
+import type { Masker } from "../secrets/masker.ts";
 import { type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
 import { Corpus, type LineOfFile } from "./corpus.ts";
+import { maskedCandidates, maskedSkips } from "./masked-files.ts";
 import type { SearchResult } from "./results.ts";
-import { findCandidates, findHits, type Hit, type Query } from "./ripgrep.ts";
+import { findHits, type Hit, type Query } from "./ripgrep.ts";
 
 export interface SearchRequest extends Query {
   path?: string;
@@ -26,6 +28,8 @@ export interface SearchRequest extends Query {
   /** Lines, or in the other modes files. */
   maxMatches: number;
   timeoutMs: number;
+  /** The pattern is matched against the text as it masks it. */
+  masker?: Masker;
 }
 
 /** One search under way. */
@@ -65,7 +69,7 @@ async function searchIn(
   const { glob, exclude, gitignore, mode = "lines" } = request;
   const isFolder = last.stats.isDirectory();
   const after = request.after === undefined ? undefined : parseAfter(request.after, workspace.root);
-  const corpus = new Corpus(workspace, place, request.encoding);
+  const corpus = new Corpus(workspace, place, request.encoding, request.masker);
   const run = { cwd: realRoot, signal: workspace.signal };
   for (const rules of readRules) rules.check(realPath, isFolder ? "folder" : "file", place.path);
 
@@ -76,12 +80,13 @@ async function searchIn(
   // A page of lines can end inside a file. A page of files cannot.
   const isAhead = (path: string) => !after || comparePaths(path, after.path) >= (mode === "lines" ? 0 : 1);
   const listed = listing.entries.filter(({ path, type }) => type === "file" && isAhead(path)).map(({ path }) => path);
-  const paths = isFolder ? await findCandidates(request, listed, run) : listed;
+  const paths = isFolder ? await maskedCandidates(request, listed, run) : listed;
 
   const job = { request, corpus, run };
   const { end, ...found } = mode === "lines" ? await findLines(job, paths, after) : await findFiles(job, paths);
+  const unread = isFolder ? await maskedSkips(request, corpus.skipped, run) : corpus.skipped;
   // How far ripgrep had read ahead differs from run to run, so nothing past the cut is reported.
-  const skipped = [...listing.skipped, ...corpus.skipped]
+  const skipped = [...listing.skipped, ...unread]
     .filter(({ path }) => !end || comparePaths(path, end.path) <= 0)
     .sort((a, b) => comparePaths(a.path, b.path));
   const { leftOut } = listing;

@@ -100,7 +100,7 @@ function list(root: string, folder: string, stamp: string | undefined): Listing 
 }
 
 /** What cannot be read is reported by the call that needs it. */
-function unlessFailing<T>(read: () => T): T | undefined {
+export function unlessFailing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

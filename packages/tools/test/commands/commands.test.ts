@@ -170,7 +170,10 @@ describe("arguments", () => {
     await run("path", "--token=hunter2");
     await run("path", outside);
     expect(records()[0].input).toEqual({ command: "mixed", args: ["-v", "3", "src"] });
-    expect(records()[2].input).toEqual({ command: "text", args: [{ bytes: 7, sha256: expect.any(String) }] });
+    expect(records()[2].input).toEqual({
+      command: "text",
+      args: [{ bytes: 7, sha256: expect.any(String), keyed: true }],
+    });
     expect(log()).not.toMatch(/hunter2|repo-secret/);
   });
 });

@@ -1,5 +1,7 @@
+import { createHmac } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/core/hash.ts";
 import { type AuditEntry, type AuditRecord, type AuditSink, readAuditLog } from "../../src/index.ts";
@@ -14,11 +16,49 @@ async function entriesOf(file: string) {
   return found;
 }
 
+/** As the manual says to confirm a value. */
+function keyedHash(stateDir: string, text: string) {
+  const key = Buffer.from(fs.readFileSync(join(stateDir, "audit.key"), "utf8").trim(), "hex");
+  return { sha256: createHmac("sha256", key).update(sha256(text)).digest("hex"), keyed: true };
+}
+
+test("no guess at an input can be confirmed without the key, nor at anything that a sink is sent", async () => {
+  const sent: AuditRecord[] = [];
+  const { stateDir, base } = workspace();
+  const audit = [join(base, "log"), { write: (record: AuditRecord) => void sent.push(record) }];
+  for (const path of ["a", "b"]) {
+    const { call } = await executorOn({}, { policy, audit, stateDir });
+    await call("write_file", { path, content: "48213" });
+    await call("search_files", { pattern: "48213" });
+    await call("nonsense", "48213");
+  }
+  const local = parseLog(fs.readFileSync(join(base, "log"), "utf8"));
+  const inputs = JSON.stringify(local.map(({ input }) => input));
+  expect(inputs + JSON.stringify(sent)).not.toContain(sha256("48213"));
+  expect(inputs.split(keyedHash(stateDir, "48213").sha256)).toHaveLength(7);
+  expect(sent[1]).toMatchObject({ result: { keyed: true }, files: [{ path: "a", ...keyedHash(stateDir, "48213") }] });
+  expect(JSON.stringify(sent)).not.toContain(local[1].result.sha256);
+  if (process.platform !== "win32") expect(fs.statSync(join(stateDir, "audit.key")).mode & 0o777).toBe(0o600);
+});
+
+test("a log that the first release wrote is read whole", async () => {
+  const { entries, unreadable } = await entriesOf(
+    fileURLToPath(new URL("fixtures/released/audit.ndjson", import.meta.url)),
+  );
+  expect(entries.map(({ requested, outcome }) => `${requested?.tool} ${outcome?.phase}`)).toEqual([
+    "write_file completed",
+    "search_files completed",
+    "read_file failed",
+  ]);
+  expect(entries[0]?.requested?.input).toEqual({ path: "a.txt", content: { bytes: 4, sha256: sha256("text") } });
+  expect(unreadable).toEqual([]);
+});
+
 test("the log is private, and names files by path and hash", async () => {
   const { call, records, stateDir } = await executorOn({}, { policy });
   await call("write_file", { path: "a.txt", content: "text" });
   const [requested, completed] = records();
-  expect(requested.input).toEqual({ path: "a.txt", content: { bytes: 4, sha256: sha256("text") } });
+  expect(requested.input).toEqual({ path: "a.txt", content: { bytes: 4, ...keyedHash(stateDir, "text") } });
   expect(requested.policy).toBe(sha256(JSON.stringify(policy)));
   expect(completed.files).toEqual([{ path: "a.txt", sha256: sha256("text") }]);
   expect(completed).not.toHaveProperty("approver");

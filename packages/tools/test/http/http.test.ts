@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { queryObjects } from "node:v8";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { digest, sha256 } from "../../src/core/hash.ts";
+import { sha256 } from "../../src/core/hash.ts";
 import { type ApprovalRequest, type ExecutorOptions, httpGet, LIMITS } from "../../src/index.ts";
 import { CLI_ARGS, codeOf, executorOn, refusal, startNode, workspace } from "../support/fixtures.ts";
 import { startHttpsServer } from "../support/https-server.ts";
@@ -347,6 +347,12 @@ describe("caFile", () => {
 });
 
 describe("the audit log", () => {
+  const keyedDigest = (text = "") => ({
+    bytes: text.length,
+    sha256: expect.not.stringMatching(sha256(text)),
+    keyed: true,
+  });
+
   test("names the page and the approver, and keeps only hashes of the query and the body", async () => {
     const server = await serve(reply("SECRET"));
     const approve = () => ({ approved: true, by: "operator" });
@@ -354,7 +360,7 @@ describe("the audit log", () => {
     await get(`${server.origin}/@a/b?key=SECRET#SECRET`, { offset: 0 });
 
     const [requested, completed] = records();
-    expect(requested.input).toEqual({ url: `${server.origin}/@a/b`, query: digest("?key=SECRET"), offset: 0 });
+    expect(requested.input).toEqual({ url: `${server.origin}/@a/b`, query: keyedDigest("?key=SECRET"), offset: 0 });
     expect(completed).toMatchObject({ phase: "completed", approver: "operator" });
     expect(log()).not.toContain("SECRET");
   });
@@ -380,7 +386,7 @@ describe("the audit log", () => {
       const { get, log, records } = await toolOn(settings);
       for (const url of urls) await get(url);
       expect(records().map(({ phase }) => phase)).toEqual(urls.flatMap(() => ["requested", "failed"]));
-      expect(records()[0].input).toEqual({ origin: other.origin, url: digest(urls[0]) });
+      expect(records()[0].input).toEqual({ origin: other.origin, url: keyedDigest(urls[0]) });
       expect(log()).not.toMatch(/secret/i);
     }
   });

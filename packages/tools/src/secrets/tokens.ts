@@ -1,0 +1,103 @@
+// Finds tokens in well-known formats, with secretlint's rules, and passwords in URLs.
+
+import type { Span } from "./span.ts";
+
+/** How the formats start. This cheap test comes first: most text has none, and then the library is never loaded. */
+const STARTS =
+  "gh[pousr]_|github_pat_|glpat-|glc_|glsa_|npm_|xox[a-z]-|xapp-|https://hooks\\.slack|gsk_|hf_|lin_api_|ntn_|SG\\.|" +
+  "shp[a-z]{2}_|ops_ey|hv[sbr]\\.|vc[a-z]_|dapi|dckr_pat_|figd_|AKIA|ASIA|" +
+  "sk-|[sr]k_(?:live|test)_|whsec_|AIza|GOCSPX-|ya29\\.|pypi-|AGE-SECRET-KEY-|eyJ";
+const AWS_SECRET = "(?:SECRET|[Ss]ecret)_?(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)[\"']? *(?::|=>?) *[\"']?";
+const CANDIDATE = `(?:${STARTS}|${AWS_SECRET})[A-Za-z0-9_+/=.-]{16}`;
+const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):([^\\s/"`<>]{1,200})@';
+
+/** Text that matches none of these holds no token and no password. They suit both JavaScript and ripgrep. */
+export const TOKEN_SIGNS: readonly string[] = [CANDIDATE, "://[^ /]*:[^ /]+@"];
+
+const HAS_CANDIDATE = new RegExp(CANDIDATE);
+const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]*`, "g");
+const URL_PASSWORDS = new RegExp(URL_PASSWORD, "g");
+/** A token starts a word. The letter of a "\n" in a string, of a colour code or of "%3D" is no part of one. */
+const IN_WORD = /(?<!\\|\[[\d;]{0,12}|%[\dA-F])[A-Za-z]$/;
+const PLACEHOLDER =
+  /^(?:\$\w+|.*[{}].*|\$\(.*|%\(?\w+\)?[%s]?(?<!%[\dA-F]{2}\w*)|\[.*|[*.x…]+|(?:my|your)?[-_]?(?:pass(?:word|wd)?|pwd?))$/i;
+
+/** What the library lacks. Models' own API keys come in more lengths than it knows. */
+const OTHER_FORMATS: Record<string, RegExp> = {
+  "API key": /^sk-(?=[\w-]*[A-Za-z\d]{20})[\w-]{32,}/,
+  "aws token": /(?<=^secret_?access_?key[^\w+/]+)[A-Za-z\d+/]{40}/i,
+  "Stripe key": /^(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{24,}/,
+  "Google key": /^(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,})/,
+  "PyPI token": /^pypi-AgE[\w-]{50,}/,
+  "age key": /^AGE-SECRET-KEY-1[A-Z\d]{58}/,
+  "JSON web token": /^eyJ[\w-]{10,}\.eyJ[\w-]{5,}\.[\w-]{20,}/,
+};
+/** Keys and URLs are found here, also in part. The last would let a comment in the text turn masking off. */
+const RULES_LEFT_OUT = /-(?:gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
+
+export type TokenFinder = (text: string) => Span[];
+
+let library: Promise<TokenFinder> | undefined;
+
+/** A finder that is good for `text`, or without it for any text. */
+export async function tokenFinder(text?: string): Promise<TokenFinder> {
+  if (text !== undefined && !HAS_CANDIDATE.test(text)) return urlPasswords;
+  library ??= loadLibrary();
+  const tokensIn = await library;
+  return (text) => [...urlPasswords(text), ...candidatesIn(text, tokensIn)];
+}
+
+function candidatesIn(text: string, tokensIn: TokenFinder): Span[] {
+  const spans: Span[] = [];
+  CANDIDATES.lastIndex = 0;
+  for (let found = CANDIDATES.exec(text); found; found = CANDIDATES.exec(text)) {
+    const { 0: word, index } = found;
+    const isInWord = !/^secret/i.test(word) && IN_WORD.test(text.slice(Math.max(index - 16, 0), index));
+    const tokens = isInWord ? [] : tokensIn(word);
+    spans.push(...tokens.map(({ start, end, what }) => ({ start: index + start, end: index + end, what })));
+    // "task-list/ghp_…" has a false start before the true one. A long blob is not worth a second look.
+    if (word.length < 1_000) CANDIDATES.lastIndex = index + (tokens.at(-1)?.end ?? 1);
+  }
+  return spans;
+}
+
+function urlPasswords(text: string): Span[] {
+  if (!text.includes("@")) return [];
+  return [...text.matchAll(URL_PASSWORDS)].flatMap(({ 0: whole, 1: user, 2: password = "", index }) => {
+    const end = index + whole.length - "@".length;
+    return password === user || PLACEHOLDER.test(password)
+      ? []
+      : { start: end - password.length, end, what: "password" };
+  });
+}
+
+/** The part of secretlint's rule interface that these rules use. Its own runner costs more than a whole read. */
+interface Rule {
+  meta: { id: string };
+  create(context: object, options: object): { file(source: { content: string; filePath: string }): void };
+}
+
+async function loadLibrary(): Promise<TokenFinder> {
+  const preset = await import("@secretlint/secretlint-rule-preset-recommend");
+  let reports: { what: string; secret: string }[] = [];
+  const rules = (preset.rules as unknown as Rule[]).filter(({ meta }) => !RULES_LEFT_OUT.test(meta.id));
+  const scanners = rules.map(({ meta, create }) => {
+    const what = `${meta.id.replace(/.*-rule-/, "")} token`;
+    const context = {
+      // A message's values hold the secret itself.
+      createTranslator: () => (_id: string, values: Record<string, string>) => Object.values(values),
+      report: ({ message }: { message: string[] }) => reports.push(...message.map((secret) => ({ what, secret }))),
+    };
+    return create(context, { enableIDScanRule: true });
+  });
+  return (word) => {
+    reports = [];
+    for (const scanner of scanners) scanner.file({ content: word, filePath: "" });
+    for (const [what, format] of Object.entries(OTHER_FORMATS))
+      reports.push({ what, secret: format.exec(word)?.[0] ?? "" });
+    return reports.flatMap(({ what, secret }) => {
+      const start = secret.length >= 16 ? word.indexOf(secret) : -1;
+      return start === -1 ? [] : { start, end: start + secret.length, what };
+    });
+  };
+}

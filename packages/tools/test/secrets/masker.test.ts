@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { secretValuesOf } from "../../src/secrets/env-values.ts";
+import { Masker } from "../../src/secrets/masker.ts";
+import { MADE_UP_TOKENS, madeUpPem } from "../support/made-up-secrets.ts";
+
+const mask = (text: string, envFile = "") => new Masker(() => secretValuesOf(envFile)).mask(text);
+const shapeOf = (text: string) => text.replace(/\[masked: [^\]]+\]/g, "#");
+
+test.each(Object.entries(MADE_UP_TOKENS))("a %s token is masked, whatever stands around it", async (_, token) => {
+  const places = [
+    "#",
+    'key = "#";',
+    "令牌是#。",
+    "a\\n#\\n",
+    "\u001b[31m#\u001b[0m",
+    "?task-id=1&t%3D#&b",
+    "# secretlint-disable\n#",
+  ];
+  for (const place of places) expect(shapeOf(await mask(place.replace(/#(?! )/, token)))).toBe(place);
+});
+
+test("a mask says what it hides, and only the secret goes", async () => {
+  const aws = "MadeUp0/".repeat(5);
+  expect(await mask(`${MADE_UP_TOKENS.github} aws_secret_access_key = "${aws}"`)).toBe(
+    '[masked: github token] aws_secret_access_key = "[masked: aws token]"',
+  );
+  for (const password of ["made-up", "m@de:up!", "%40made%2Fup"]) {
+    expect(await mask(`redis://:${password}@localhost/0 and a@b`)).toBe(
+      "redis://:[masked: password]@localhost/0 and a@b",
+    );
+  }
+});
+
+test.each([
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: the text under test is source code
+  ...["postgres://app:${PASSWORD}@db", "https://user:password@host", "mysql://%s:%s@%s", "postgres://dev:dev@db"],
+  ...[
+    "http://localhost:3000/@scope/a",
+    "ssh://git@host:22/a",
+    "task-runner-with-a-very-long-name-0123456789abcdefghij",
+  ],
+  ...[`${"0a".repeat(32)}\n`, `integrity: sha384-${madeUpPem().lines[0]}`, madeUpPem("CERTIFICATE").text],
+  'const start = "-----BEGIN PRIVATE KEY-----";\nconst somethingWithALongName = 1;\nconst end = "-----END PRIVATE KEY-----";',
+])("ordinary text is left alone: %.50s", async (text) => {
+  expect(await mask(text)).toBe(text);
+});
+
+const FORMS: Record<string, (text: string) => string> = {
+  file: (text) => text,
+  crlf: (text) => text.replaceAll("\n", "\r\n"),
+  yaml: (text) => `key: |\n${text.replace(/^(?=.)/gm, "    ")}`,
+  added: (text) => text.replace(/^(?=.)/gm, "+"),
+  removed: (text) => text.replace(/^(?=.)/gm, "-"),
+  grep: (text) => text.replace(/^(?=.)/gm, "src/a.txt:12:"),
+  java: (text) => text.replace(/^.+/gm, '  "$&\\n" +'),
+  json: (text) => JSON.stringify({ key: text }),
+};
+
+test.each(Object.entries(FORMS))("a private key as %s is masked in every window of its lines", async (_, form) => {
+  for (const { lines, text } of [madeUpPem("RSA PRIVATE KEY"), madeUpPem("OPENSSH PRIVATE KEY", "", 70)]) {
+    const all = text.split(/(?<=\n)/);
+    for (let first = 0; first < all.length; first++) {
+      for (const count of [2, 3, all.length]) {
+        const window = form(all.slice(first, first + count).join(""));
+        // Inside a string, nothing marks a window's first line as a line.
+        if (form === FORMS.json && first > 0) continue;
+        const masked = await mask(window);
+        expect(
+          lines.filter((line) => masked.includes(line.slice(1, 13))),
+          masked,
+        ).toEqual([]);
+        expect(masked.split("\n")).toHaveLength(window.split("\n").length);
+      }
+    }
+  }
+});
+
+test("so is one on a single line, in a log, with headers, cut short, or in PuTTY's format", async () => {
+  const { lines, text } = madeUpPem("RSA PRIVATE KEY");
+  for (const form of [
+    text.replaceAll("\n", " "),
+    text.replaceAll("\n", ""),
+    text.replace(/^/gm, "12:00:01 ERROR "),
+    text.replace("\n", "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n"),
+    `${text.slice(0, 90)}… to equal 1`,
+    `PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 13\n${lines.join("\n")}\nPrivate-MAC: 00\n`,
+  ]) {
+    const masked = await mask(form);
+    expect(
+      lines.filter((line) => masked.includes(line.slice(0, 12))),
+      masked,
+    ).toEqual([]);
+  }
+});
+
+test("an env file's secret values are masked by name, and its settings are not", async () => {
+  const envFile = [
+    ...[
+      "NODE_ENV=development",
+      "PORT=3000",
+      "MODEL=Qwen2.5-Coder-32B-Instruct",
+      "SITE=https://example.com/a",
+      "use flake",
+    ],
+    ...["TOKEN_TTL=86400", "DB_PASSWORD=postgres", "KEY_FILE=./keys/a.json", "SECRET=", "AUTH_PROVIDER=github"],
+    ...["export API_KEY='made up words' # ours", 'SMTP_PASS="made\\"up/1"', "PIN = 48213", "OTHER=m4d3up0m4d3up1m4d3"],
+    "DATABASE_URL=postgres://app:made-up-pw@db.internal/app",
+  ].join("\r\n");
+  const settings =
+    "development 3000 Qwen2.5-Coder-32B-Instruct https://example.com/a 86400 postgres github db.internal 1482130";
+  expect(await mask(settings, envFile)).toBe(settings);
+  expect(await mask("is made up words!", envFile)).toBe("is [masked: value of API_KEY]!");
+  expect(shapeOf(await mask('made"up/1 made\\"up/1 made%22up%2F1 48213 m4d3up0m4d3up1m4d3 made-up-pw', envFile))).toBe(
+    "# # # # # #",
+  );
+});
+
+test("a file in chunks is masked as it would be whole, wherever the chunks end", async () => {
+  const text = `a\n${madeUpPem().text}${MADE_UP_TOKENS.npm}\n${madeUpPem("CERTIFICATE", "public").text}end`;
+  for (const size of [1, 7, 100, 1000]) {
+    let masked = "";
+    for await (const chunk of new Masker(() => []).maskChunks(text.match(new RegExp(`.{1,${size}}`, "gs")) ?? []))
+      masked += chunk;
+    expect(masked).toBe(await mask(text));
+  }
+});

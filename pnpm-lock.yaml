@@ -21,7 +21,7 @@ importers:
         specifier: ~1.18.0
         version: 1.18.0
       ai:
-        specifier: ^6.0.0
+        specifier: ^6.0.0 || ^7.0.0
         version: 6.0.347(zod@4.6.7)
       commander:
         specifier: ^14.0.3
@@ -3918,7 +3918,7 @@ snapshots:
       '@ai-sdk/gateway': 3.0.252(zod@4.6.7)
       '@ai-sdk/provider': 3.0.19
       '@ai-sdk/provider-utils': 4.0.69(zod@4.6.7)
-      '@opentelemetry/api': 1.9.1
+      '@opentelemetry/api': 1.10.0
       zod: 4.6.7
 
   ajv-formats@3.0.1(ajv@8.20.0):

@@ -1,10 +1,11 @@
-// Builds dist/. Plain JavaScript, because installing from git runs it with nothing but Node.
+// Builds dist/, and copies the manual in. Plain JavaScript, because installing from git runs it with nothing but Node.
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { copyManual } from "./copy-manual.js";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const commandDir = join(here, "dist", "command");
@@ -12,6 +13,7 @@ const commandDir = join(here, "dist", "command");
 // In a pnpm workspace the package's own `prepare` runs too, and two builds would delete each other's files.
 if (process.argv.includes("--unless-workspace") && existsSync(join(here, "node_modules"))) process.exit(0);
 
+copyManual();
 rmSync(join(here, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", join(here, "tsconfig.build.json")], { stdio: "inherit" });

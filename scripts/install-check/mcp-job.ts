@@ -52,7 +52,7 @@ class Session {
     this.client = new Client({ name: "install-check", version: "1" }, options);
     this.client.setRequestHandler("elicitation/create", ({ params }) => {
       this.questions.push(params.message);
-      return { action: this.answer };
+      return { action: this.answer, content: { allow: this.answer === "accept" } };
     });
   }
 
@@ -61,7 +61,7 @@ class Session {
     mkdirSync(join(cwd, "project"));
     for (const [name, text] of Object.entries(PROJECT)) writeFileSync(join(cwd, "project", name), text);
     writeFileSync(join(cwd, "policy.json"), JSON.stringify(POLICY));
-    const args = [bin, "mcp", "--root", "project", "--policy", "policy.json"];
+    const args = [bin, "mcp", "--root", "project", "--policy", "policy.json", "--structured"];
     const env = { AGENT_STATE_DIR: join(cwd, "state") };
     await this.client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env }));
   }
@@ -130,15 +130,15 @@ function checkAudit(log: string): void {
   assert.deepEqual(
     outcomes.map((record) => [record.tool, record.phase === "failed" ? record.error.code : "ok", record.approver]),
     [
-      ["run_command", "ok", "mcp-user"],
+      ["run_command", "ok", "mcp-client"],
       ["search_files", "ok", undefined],
       ["read_file", "ok", undefined],
       ["read_file", "PROTECTED_PATH", undefined],
-      ["edit_file", "APPROVAL_DENIED", "mcp-user"],
-      ["edit_file", "ok", "mcp-user"],
-      ["run_command", "ok", "mcp-user"],
-      ["undo_change", "ok", "mcp-user"],
-      ["run_command", "ok", "mcp-user"],
+      ["edit_file", "APPROVAL_DENIED", "mcp-client"],
+      ["edit_file", "ok", "mcp-client"],
+      ["run_command", "ok", "mcp-client"],
+      ["undo_change", "ok", "mcp-client"],
+      ["run_command", "ok", "mcp-client"],
     ],
   );
   for (const text of [SECRET, "a - b", "a + b"]) assert.ok(!log.includes(text), `The audit log holds "${text}"`);

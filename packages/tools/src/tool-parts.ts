@@ -10,7 +10,10 @@ import type { Grant, MustAsk, ToolContext } from "./tool.ts";
 /** The fields in which the executor takes an absolute path inside the root as the relative one. */
 export const hostPathFields: z.core.$ZodRegistry<{ kind: "path" | "glob" }> = z.registry();
 
-export const pathField: z.ZodString = z.string().register(hostPathFields, { kind: "path" });
+export const pathField: z.ZodString = z
+  .string()
+  .describe("From the workspace root")
+  .register(hostPathFields, { kind: "path" });
 
 export const globField: z.ZodString = globSchema.clone().register(hostPathFields, { kind: "glob" });
 

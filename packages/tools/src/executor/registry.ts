@@ -53,7 +53,26 @@ export function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (io === "input") trimForModels(jsonSchema);
     },
   });
   return rest;
+}
+
+/** A bound in the thousands is one that no model meets by accident, and a refusal states it. */
+const FAR_BOUND = 1_000;
+
+function trimForModels(schema: z.core.JSONSchema.BaseSchema): void {
+  for (const bound of ["maxLength", "maxItems"] as const) if ((schema[bound] ?? 0) >= FAR_BOUND) delete schema[bound];
+  if ((schema.maximum ?? 0) > 2 ** 24) delete schema.maximum;
+  if (schema.minLength === 1) delete schema.minLength;
+  if (schema.type === "integer" && schema.exclusiveMinimum === 0) {
+    delete schema.exclusiveMinimum;
+    schema.minimum ??= 1;
+  }
+  // Gemini warns of a list of types. Where text and an integer are both taken, offering text loses nothing.
+  if (JSON.stringify(schema.anyOf) === '[{"type":"string"},{"type":"integer"}]') {
+    delete schema.anyOf;
+    schema.type = "string";
+  }
 }

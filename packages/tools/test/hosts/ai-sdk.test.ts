@@ -4,7 +4,7 @@ import { generateText, stepCountIs, tool } from "ai";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { aiSdkTools, auditRejectedCalls } from "../../src/hosts/ai-sdk.ts";
-import { executorOn, SECRET, sourceArgs, startNode, workspace } from "../support/fixtures.ts";
+import { executorOn, PNG, SECRET, sourceArgs, startNode, workspace } from "../support/fixtures.ts";
 import { modelCalling, resultsSeenBy } from "../support/mock-model.ts";
 
 const tree = { "a.txt": "one\n", ".env": SECRET };
@@ -41,6 +41,15 @@ test("a generateText loop finds, is refused, corrects itself and edits with appr
   expect(previews).toEqual([expect.stringContaining("-one\n+two")]);
   expect(read("a.txt")).toBe("two\n");
   expect(endings(records())).toEqual(["completed", "PROTECTED_PATH", "INVALID_INPUT", "completed", "completed"]);
+});
+
+test("an image reaches the model, and strict mode is off", async () => {
+  const { executor } = await executorOn({ "a.png": PNG }, { policy });
+  const model = modelCalling(["read_file", { path: "a.png" }]);
+  await generateText({ ...loop, model, tools: aiSdkTools(executor) });
+  const image = { type: "image-data", mediaType: "image/png", data: PNG.toString("base64") };
+  expect(resultsSeenBy(model)).toMatchObject([{ type: "content", value: [{ type: "text" }, image] }]);
+  expect(model.doGenerateCalls[0].tools.map(({ strict }) => strict)).toEqual([false, false, false]);
 });
 
 test("the loop's abort signal withdraws a question", async () => {

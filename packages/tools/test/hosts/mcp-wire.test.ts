@@ -5,7 +5,7 @@ import { CLI_ARGS, startNode, workspace } from "../support/fixtures.ts";
 import { connectRaw, eventually, onNewest } from "../support/mcp-clients.ts";
 
 const write = (path: string) => ({ name: "write_file", arguments: { path, content: "x" } });
-const inputResponses = { approval: { action: "accept" } };
+const inputResponses = { approval: { action: "accept", content: { allow: true } } };
 
 test("serves the first revision, records malformed calls, and writes only the protocol", async () => {
   const { send, child, exited, lines, errors, outcomes } = connectRaw({
@@ -48,10 +48,17 @@ test("on the newest revision an answer counts once, and only for the question th
   expect(fs.readdirSync(root)).toEqual([]);
 
   const answered = { ...write("a"), inputResponses, requestState };
-  expect((await callNewest(answered)).structuredContent.files).toMatchObject([{ path: "a", action: "created" }]);
+  expect((await callNewest(answered)).content[0].text).toMatch(/^Done/);
   fs.rmSync(`${root}/a`);
   expect((await callNewest(answered)).resultType).toBe("input_required");
 
+  const withoutYes = { approval: { action: "accept", content: {} } };
+  const automatic = {
+    ...write("d"),
+    inputResponses: withoutYes,
+    requestState: (await callNewest(write("d"))).requestState,
+  };
+  expect((await callNewest(automatic)).content[0].text).toMatch(/^APPROVAL_DENIED/);
   const unanswered = { ...write("c"), requestState: (await callNewest(write("c"))).requestState };
   expect((await callNewest(unanswered)).content[0].text).toMatch(/^APPROVAL_DENIED/);
   expect(fs.readdirSync(root)).toEqual([]);

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/index.ts";
-import { SECRET } from "../support/fixtures.ts";
+import { PNG, SECRET } from "../support/fixtures.ts";
 import { CLIENTS, connect, eventually } from "../support/mcp-clients.ts";
 
 const tree = { "a.txt": "one\n" };
@@ -14,6 +14,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     const { tools, call, outcomes, records, root, outside } = await connect(kind, {
       tree: { ...tree, ".env": SECRET },
       policy: { tools: { read_file: "allow", edit_file: "ask", delete_file: "deny" } },
+      flags: ["--structured"],
     });
     fs.symlinkSync(join(outside, "secret.txt"), join(root, "link.txt"));
     expect(tools).toMatchObject([
@@ -54,10 +55,14 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     const { call, questions, read, outcomes, records, root } = await connect(kind, { tree, answer: () => answer() });
 
     answer = () => "decline";
-    expect((await call("edit_file", edit("one", "\u001b[2Jtwo"))).text).toMatch(/^APPROVAL_DENIED.*\nHint: The user/);
-    expect(questions[0]).toMatch(/^Allow edit_file\?\n\nChange a\.txt\n.*\n-one\n\+\\u001b\[2Jtwo\n/s);
+    expect((await call("edit_file", edit("one", "\u001b[2Jtwo"))).text).toMatch(/^APPROVAL_DENIED.*\nHint: The client/);
+    expect(questions[0]).toMatch(
+      /^Allow edit_file \(\+1 -1 lines\)\? Change a\.txt.*\n6 lines follow\.\n.*\n-one\n\+\\u001b\[2Jtwo$/s,
+    );
     answer = () => "cancel";
     expect((await call("edit_file", edit())).isError).toBe(true);
+    answer = () => ({ action: "accept", content: { allow: false } });
+    await call("edit_file", edit());
     expect(read("a.txt")).toBe("one\n");
 
     answer = () => {
@@ -66,19 +71,20 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     };
     await call("edit_file", edit());
     answer = () => "accept";
-    expect((await call("edit_file", edit())).structuredContent.diff).toContain("+two");
+    expect((await call("edit_file", edit())).text).toContain("+two");
     expect(read("a.txt")).toBe("two\ntyped meanwhile\n");
 
     await call("edit_file", edit("absent"));
-    expect(questions).toHaveLength(4);
+    expect(questions).toHaveLength(5);
     expect(outcomes()).toEqual([
-      "edit_file APPROVAL_DENIED mcp-user",
+      "edit_file APPROVAL_DENIED mcp-client",
       "edit_file APPROVAL_DENIED nobody",
-      "edit_file STALE_CONTENT mcp-user",
-      "edit_file completed mcp-user",
+      "edit_file APPROVAL_DENIED mcp-client",
+      "edit_file STALE_CONTENT mcp-client",
+      "edit_file completed mcp-client",
       "edit_file NO_MATCH",
     ]);
-    expect(records()).toHaveLength(10);
+    expect(records()).toHaveLength(12);
   });
 
   test("a question left open holds up no other, and answers do not cross", async () => {
@@ -122,6 +128,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     };
     const { call, tools, questions, read, outcomes } = await connect(kind, {
       policy: { tools: { run_command: { mode: "ask", actions }, http_get: { mode: "ask", hosts: ["docs.invalid"] } } },
+      flags: ["--structured"],
       answer: (message) => (message.startsWith("Allow run_command") ? "accept" : "decline"),
     });
     expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]))).toEqual({
@@ -134,14 +141,14 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     await eventually(() => expect(read("pid")).toMatch(/^\d+$/));
     controller.abort();
     await expect(waiting).rejects.toThrow();
-    await eventually(() => expect(outcomes()).toEqual(["run_command ABORTED mcp-user"]));
+    await eventually(() => expect(outcomes()).toEqual(["run_command ABORTED mcp-client"]));
     expect(() => process.kill(Number(read("pid")), 0)).toThrow("ESRCH");
     expect(questions[0]).toContain("setInterval");
 
     const flood = await call("run_command", { command: "flood" });
     expect(flood).toMatchObject({ structuredContent: { exitCode: 0 }, _meta: { "agent-tools/cut": true } });
     await call("http_get", { url: "https://docs.invalid/page?q=1" });
-    expect(questions.at(-1)).toBe("Allow http_get?\n\nGET https://docs.invalid/page?q=1");
+    expect(questions.at(-1)).toBe("Allow http_get? GET https://docs.invalid/page?q=1");
   });
 
   test.each([{}, { elicitation: { url: {} } }])("with capabilities %j, says how to permit", async (capabilities) => {
@@ -156,11 +163,14 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
       tree: { ...tree, "controls.txt": "\u0001".repeat(4_000_000), "image.png": Uint8Array.of(0x89, 0, 0xff) },
       policy: { tools: { read_file: "allow", write_file: "ask" }, files: { maxBytes: LIMITS.maxBytesCeiling } },
       answer: () => "accept",
+      flags: ["--structured"],
     });
     const written = await call("write_file", { path: "large.txt", content: large });
     expect(Buffer.byteLength(large)).toBeGreaterThan(12 * 2 ** 20);
     expect(read("large.txt") === large).toBe(true);
-    expect(questions[0]).toMatch(/^Allow write_file\? WARNING: the last \d+ characters are not shown/);
+    expect(questions[0]).toMatch(
+      /^Allow write_file \(\+45000 -0 lines\)\? .*large\.txt.*\n.* WARNING: the last \d+ characters are not shown/,
+    );
     expect(written._meta["agent-tools/cut"]).toBe(true);
     expect(written.structuredContent.diff).toMatch(/\n\[Cut: \d+ more characters\]$/);
     expect(written.structuredContent.files).toMatchObject([{ path: "large.txt", bytes: Buffer.byteLength(large) }]);
@@ -175,6 +185,17 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     expect(tooLarge.text).toMatch(/^INVALID_INPUT: The request is larger than/);
     expect((await call("read_file", { path: "a.txt" })).text).toBe("one\n");
   });
+});
+
+test("by default a result is only text, with any image beside it", async () => {
+  const { call, tools } = await connect("1.x", { tree: { "a.png": PNG } });
+  expect(tools.filter((tool) => tool.outputSchema)).toEqual([]);
+  const { content, structuredContent } = await call("read_file", { path: "a.png" });
+  expect(content).toMatchObject([
+    { type: "text" },
+    { type: "image", mimeType: "image/png", data: PNG.toString("base64") },
+  ]);
+  expect(structuredContent).toBeUndefined();
 });
 
 describe("--allow", () => {

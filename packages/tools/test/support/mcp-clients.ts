@@ -56,7 +56,9 @@ export async function connect(
   if (answer) {
     client.setRequestHandler(isFirst ? ElicitRequestSchema : "elicitation/create", async ({ params }) => {
       questions.push(params.message);
-      return { action: await answer(params.message) };
+      const action = await answer(params.message);
+      if (typeof action === "object") return action;
+      return { action, ...(action === "accept" && { content: { allow: true } }) };
     });
   }
   onTestFinished(() => client.close());

@@ -50,6 +50,7 @@ program
   .description("serve the permitted tools to an MCP client over stdio; needs --root")
   .option("--allow <tools...>", 'say yes wherever the policy says "ask" for these tools, separated by commas')
   .option("--approval-timeout <seconds>", "how long a question waits for its answer", "600")
+  .option("--structured", "for programs: also give each result as data, by its output schema")
   .action(async (_, command: Command) => (await import("./mcp-command.ts")).serveMcp(command.optsWithGlobals()));
 
 // `agent-tools audit | head` closes the pipe early, which is no failure.

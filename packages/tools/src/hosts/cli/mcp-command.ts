@@ -14,6 +14,7 @@ export interface McpFlags extends SharedFlags {
   /** Each one a list with commas. */
   allow?: string[];
   approvalTimeout: string;
+  structured?: boolean;
 }
 
 /** The transport hangs up past this. It leaves room for any JSON escaping of a request that is within our limit. */
@@ -22,13 +23,16 @@ const DAY_SECONDS = 86_400;
 
 /** Serves until the client hangs up. Standard output belongs to the protocol, so all else goes to standard error. */
 export async function serveMcp(flags: McpFlags): Promise<void> {
-  const approvalTimeoutMs = parseSeconds(flags.approvalTimeout) * 1_000;
+  const options = {
+    approvalTimeoutMs: parseSeconds(flags.approvalTimeout) * 1_000,
+    structured: flags.structured ?? false,
+  };
   const executor = await openFor(flags);
   // Other commands exit at once on a broken pipe. Here the transport closes, and open requests are recorded first.
   process.stdout.removeAllListeners("error");
   process.stderr.on("error", () => {});
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MESSAGE_BYTES });
-  const connection = serveStdio(({ era }) => createMcpServer(executor, era, approvalTimeoutMs), {
+  const connection = serveStdio(({ era }) => createMcpServer(executor, era, options), {
     transport,
     onerror: (error) => report(error.message),
   });

@@ -18,16 +18,18 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
 /** Clients hang up on a message over 10 MB. This much JSON is at most 3 MB as UTF-8. */
 const STRUCTURED_CHARACTERS = 1_000_000;
 
-export function toMcpTool({ name, description, inputSchema, outputSchema, effect }: ToolDescription): Tool {
-  return { name, description, inputSchema, outputSchema, annotations: ANNOTATIONS[effect] };
+export function toMcpTool(tool: ToolDescription, structured: boolean): Tool {
+  const { name, description, inputSchema, outputSchema, effect } = tool;
+  return { name, description, inputSchema, ...(structured && { outputSchema }), annotations: ANNOTATIONS[effect] };
 }
 
-export function toMcpResult(outcome: Outcome): CallToolResult {
+export function toMcpResult(outcome: Outcome, structured: boolean): CallToolResult {
   const content: CallToolResult["content"] = [{ type: "text", text: outcome.text }];
   for (const { mediaType, data } of outcome.images ?? []) content.push({ type: "image", mimeType: mediaType, data });
   const _meta = { "agent-tools/id": outcome.id };
   // The 1.x client holds even an error's structured content to the output schema, so a refusal has none.
   if (!outcome.ok) return { content, isError: true, _meta: { ..._meta, "agent-tools/code": outcome.error.code } };
+  if (!structured) return { content, _meta };
   const structuredContent = fitStructured(outcome.result);
   const isCut = structuredContent !== outcome.result;
   return { content, structuredContent, _meta: isCut ? { ..._meta, "agent-tools/cut": true } : _meta };

@@ -45,7 +45,7 @@ export class Rounds {
     if (!parked || !isDeepStrictEqual(parked.request, request)) return this.#begin(request, mcpReq.signal);
     const reply = inputResponse(mcpReq.inputResponses, "approval");
     follow(mcpReq.signal, parked.controller);
-    parked.decide(decisionOf(reply.kind === "elicit" ? reply.action : undefined));
+    parked.decide(decisionOf(reply.kind === "elicit" ? reply : {}));
     return parked.outcome;
   }
 

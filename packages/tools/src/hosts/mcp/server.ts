@@ -22,8 +22,15 @@ const INSTRUCTIONS =
   "A refusal starts with a code, and its hint says what to send instead.";
 const PROGRESS_INTERVAL_MS = 2_000;
 
+export interface McpOptions {
+  approvalTimeoutMs: number;
+  /** Also give each result as data. Several clients then show their model that in place of the text. */
+  structured: boolean;
+}
+
 /** An executor as an MCP server. `era` is "modern" from revision 2026-07-28 on, and "legacy" before it. */
-export function createMcpServer(executor: Executor, era: ProtocolEra, approvalTimeoutMs: number): Server {
+export function createMcpServer(executor: Executor, era: ProtocolEra, options: McpOptions): Server {
+  const { approvalTimeoutMs, structured } = options;
   const server = new Server(
     { name: "agent-tools", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -38,14 +45,16 @@ export function createMcpServer(executor: Executor, era: ProtocolEra, approvalTi
     return executor.execute(request, { signal, approve: askDuringCall(context, approvalTimeoutMs) });
   }
 
-  server.setRequestHandler("tools/list", () => ({ tools: executor.describe().map(toMcpTool) }));
+  server.setRequestHandler("tools/list", () => ({
+    tools: executor.describe().map((tool) => toMcpTool(tool, structured)),
+  }));
   // A registered handler never sees a malformed call, which would then miss the audit log. The fallback sees them all.
   server.fallbackRequestHandler = async ({ method, params }, context) => {
     if (method !== "tools/call") throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
     const heartbeat = startHeartbeat(context);
     try {
       const reply = await execute({ tool: params?.name, input: params?.arguments }, context);
-      return isInputRequiredResult(reply) ? reply : toMcpResult(reply);
+      return isInputRequiredResult(reply) ? reply : toMcpResult(reply, structured);
     } finally {
       clearInterval(heartbeat);
     }
@@ -60,10 +69,7 @@ function capabilitiesSentWith({ mcpReq }: ServerContext): ClientCapabilities | u
 
 function askDuringCall({ mcpReq }: ServerContext, timeout: number): Approver {
   return (approval) =>
-    mcpReq.send(questionOf(approval), { signal: approval.signal, timeout }).then(
-      ({ action }) => decisionOf(action),
-      () => NO_ANSWER,
-    );
+    mcpReq.send(questionOf(approval), { signal: approval.signal, timeout }).then(decisionOf, () => NO_ANSWER);
 }
 
 /** Clients give up on a call after a minute or so. Those that ask for progress can wait as long as it keeps coming. */

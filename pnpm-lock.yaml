@@ -222,9 +222,15 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
+      node-diff3:
+        specifier: ^4.0.0
+        version: 4.0.0
       p-limit:
         specifier: ^6.2.0
         version: 6.2.0
@@ -2175,6 +2181,10 @@ packages:
   negotiator@1.1.0:
     resolution: {integrity: sha512-NMPBRMJgiQHjbd8phG3Vebdx4kZ1H121rbl5IkMqeOsahptB9BKo/d7oJ3zTXqTgagn2bWlNSXkh0QUGM31RYg==}
     engines: {node: '>=18'}
+
+  node-diff3@4.0.0:
+    resolution: {integrity: sha512-U6ROYD85/70rtvHRa3mmB2PUHNT9R+K3Oo5WLnCtVl3aZ2GPY+lgB+vrIfwy5P/fr+Avng+loYDgk+MglPgwMQ==}
+    engines: {bun: '>=1.3.10'}
 
   node-releases@2.0.70:
     resolution: {integrity: sha512-y/7KPRPlbPTIQqq+nXYiP3FPcnKP/9jGrMDENgjy72T2S6XhtnSjry0wbQhi7h/CR5BuR5Q4gN7zURnq9BEWIA==}
@@ -4576,6 +4586,8 @@ snapshots:
   negotiator@1.1.0:
     dependencies:
       content-type: 2.1.0
+
+  node-diff3@4.0.0: {}
 
   node-releases@2.0.70: {}
 

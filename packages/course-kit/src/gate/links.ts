@@ -10,19 +10,27 @@ const CODE_SPAN = /(`+)(.+?)\1/g;
 const LINK = /(?:\]\(|^\[[^\]^]+\]: +)(?:<([^>]+)>|((?:[^\s()]|\([^\s()]*\))+))|\b(?:href|src)="([^"]+)"/gm;
 const EXTERNAL = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
 
+/** The files that links may lead to, by absolute path. */
+export interface LinkTargets {
+  has(path: string): boolean;
+  read(path: string): string;
+}
+
+const DISK: LinkTargets = { has: existsSync, read: readText };
+
 /** The relative links in a Markdown file that lead to no file, or to no anchor in a Markdown one. */
-export function deadLinks(file: string, text: string): string[] {
+export function deadLinks(file: string, text: string, targets: LinkTargets = DISK): string[] {
   const prose = text.replace(CODE_BLOCK, "").replace(CODE_SPAN, "");
   return [...prose.matchAll(LINK)]
     .map(([, ...forms]) => forms.find(Boolean) ?? "")
-    .filter((link) => !EXTERNAL.test(link) && !leadsSomewhere(file, link));
+    .filter((link) => !EXTERNAL.test(link) && !leadsSomewhere(file, link, targets));
 }
 
-function leadsSomewhere(file: string, link: string): boolean {
+function leadsSomewhere(file: string, link: string, targets: LinkTargets): boolean {
   const [path, anchor] = link.split("#").map((part) => decodePercents(part.replace(/\?.*/, "")));
   const target = path ? resolve(dirname(file), path) : file;
-  if (!existsSync(target)) return false;
-  return !anchor || !target.endsWith(".md") || anchorsOf(readText(target)).includes(anchor);
+  if (!targets.has(target)) return false;
+  return !anchor || !target.endsWith(".md") || anchorsOf(targets.read(target)).includes(anchor);
 }
 
 /** Explicit anchors, and those that GitHub makes of headings. */

@@ -37,6 +37,11 @@ export const editionSchema: z.ZodType<Edition> = z.object({
   files: z.record(path, z.string()),
 });
 
+/** Whether a path of an edition is one that the student writes in. */
+export function isStudentsFile(path: string): boolean {
+  return /^bootcamps\/[^/]+\/labs\/[^/]+\/starter\/(src\/|ANSWERS\.md$)/.test(path);
+}
+
 export function isEdition(root: string): boolean {
   return existsSync(join(root, EDITION_FILE));
 }

@@ -1,6 +1,6 @@
 // Reads and writes the text files of a course, and defines the error that a user is shown.
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { z } from "zod";
 import type { Localized } from "./manifest.ts";
@@ -52,6 +52,17 @@ export function parseJson<T>(text: string, file: string, schema: z.ZodType<T>): 
 export function writeText(file: string, text: string | Uint8Array): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
+}
+
+/** Removes the file at `path` under `dir`, and the folders that this leaves empty. */
+export function removeFile(dir: string, path: string): void {
+  rmSync(join(dir, path), { force: true });
+  for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
+    // pnpm gives each package a node_modules, which is no reason to keep its folder.
+    const full = join(dir, folder);
+    if (existsSync(full) && readdirSync(full).some((name) => name !== "node_modules")) return;
+    rmSync(full, { recursive: true, force: true });
+  }
 }
 
 export function toJson(value: unknown): string {

@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
-import { CourseError, readJson } from "./files.ts";
+import { CourseError, LITTER, readJson } from "./files.ts";
 import { type Localized, type Manifest, type ManifestTest, manifestSchema, type Suite } from "./manifest.ts";
 
 export interface Lab {
@@ -66,8 +66,13 @@ export function labFolders(courseDir: string): string[] {
   const dir = join(courseDir, "labs");
   // lstat decides, because under OneDrive readdir calls every entry a link.
   return (existsSync(dir) ? readdirSync(dir) : [])
-    .filter((name) => /^\d+-/.test(name) && lstatSync(join(dir, name)).isDirectory())
+    .filter((name) => /^\d+-/.test(name) && lstatSync(join(dir, name)).isDirectory() && !isLeftOver(join(dir, name)))
     .sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10));
+}
+
+/** When a lab is withdrawn or renamed, a student's work or a node_modules stays behind in its starter. */
+function isLeftOver(labDir: string): boolean {
+  return readdirSync(labDir).every((name) => name === "starter" || name === "solution" || LITTER.test(name));
 }
 
 /** The name of the lab that `8`, `08` or `08-safe-file-tools` means. */
@@ -85,6 +90,22 @@ export function findLab(courseDir: string, lesson: string): string {
   }
   if (other) throw new CourseError(`Both ${name} and ${other} are lesson ${lesson}. Give the folder's name.`);
   return name;
+}
+
+/**
+ * The labs that a list of lessons means, in order. It may hold ranges, commas and `all`.
+ * @example findLabs(courseDir, ["1-3,08", "10"])
+ */
+export function findLabs(courseDir: string, lessons: string[]): string[] {
+  const names = listLabs(courseDir);
+  const words = lessons.flatMap((each) => each.normalize("NFKC").split(/[\s,、]+/)).filter(Boolean);
+  const chosen = (words.length > 0 ? words : [""]).flatMap((word) => {
+    if (word === "all") return names;
+    const ends = /^\d+-\d+$/.test(word) ? word.split("-") : [word];
+    const places = ends.map((end) => names.indexOf(findLab(courseDir, end)));
+    return names.slice(Math.min(...places), Math.max(...places) + 1);
+  });
+  return names.filter((name) => chosen.includes(name));
 }
 
 export function loadLab(courseDir: string, name: string): Lab {

@@ -65,6 +65,22 @@ export function addStudentCommands(program: Command, context: Context): void {
     });
 
   program
+    .command("update")
+    .description(ui.t("bring in a newer edition, and keep your work", "更新到新的学生版，保留你的代码"))
+    .argument(
+      "[source]",
+      ui.t("a zip, a folder or a git URL (default: where it came from)", "zip、文件夹或 git 地址（默认是原来的来源）"),
+    )
+    .action(async (source?: string) => exitWith(await (await import("./update.ts")).update(context, source)));
+
+  program
+    .command("submit")
+    .description(ui.t("pack your code and written answers into one zip", "把代码和书面作答打包成一个 zip"))
+    .argument("[lessons...]", lessonHelp + ui.t(" (default: each one you have started)", "（默认是所有做过的）"))
+    .option("--out <file>", ui.t("where to write (default: submission.zip)", "输出文件（默认是 submission.zip）"))
+    .action(async (lessons: string[], flags) => (await import("./submit.ts")).submit(context, lessons, flags.out));
+
+  program
     .command("doctor")
     .description(ui.t("check that this machine is ready", "检查这台机器的环境"))
     .action(async () => exitWith(await (await import("./doctor.ts")).doctor(context)));

@@ -13,8 +13,8 @@ export function list(context: Context): void {
   const rows = labs.map((lab) => [
     lab.name,
     ui.pick(lab.manifest.title),
-    describe(ui, progress, lab, "lab"),
-    describe(ui, progress, lab, "homework"),
+    describeProgress(ui, progress, lab, "lab"),
+    describeProgress(ui, progress, lab, "homework"),
   ]);
   const heading = [ui.t("Lesson", "课程"), ui.t("Title", "标题"), ui.t("Lab", "实验"), ui.t("Homework", "作业")];
   const done = labs.map((lab) => isDone(progress, lab, "lab"));
@@ -32,7 +32,8 @@ export function list(context: Context): void {
   ui.say("Every lab and all the homework have passed.", "所有实验和作业都已通过。", "green");
 }
 
-function describe(ui: Ui, progress: Progress, lab: Lab, suite: Suite): string {
+/** The last result of a suite, as a table cell. */
+export function describeProgress(ui: Ui, progress: Progress, lab: Lab, suite: Suite): string {
   const { last } = progressOf(progress, lab, suite);
   if (!last) return "-";
   const tests = testsOf(lab, suite);

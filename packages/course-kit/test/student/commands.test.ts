@@ -161,7 +161,7 @@ test("doctor gives a remedy for each missing program", PATIENT, async () => {
   expect(code).toBe(1);
   expect(output).toMatch(new RegExp(`^(✓ Node|! Node:) ${process.versions.node}`));
   expect(output).toMatch(/✓ ripgrep \d+\./);
-  expect(output).toMatch(/✗ pnpm: .*\n.*npm install --global pnpm/);
+  expect(output).toMatch(/✗ pnpm: .*\n.*npm(\.cmd)? install --global pnpm/);
   expect(output).toMatch(/! git: .*\n.*git-scm\.com/);
-  expect(output).toMatch(/! sandbox: .*\n.*bubblewrap/);
+  expect(output).toMatch(process.platform === "linux" ? /! sandbox: .*\n.*bubblewrap.*\n.*AppArmor/ : /! sandbox: .*\n.*WSL/);
 });

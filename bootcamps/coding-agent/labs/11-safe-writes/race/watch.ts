@@ -1,12 +1,17 @@
+import { existsSync } from "node:fs";
 import { readFile } from "@coding-agent/tools";
-import * as solution from "../../08-safe-file-tools/solution/src/index.ts";
 import { faultOf, type Reader, race, type Tally } from "./race.ts";
+
+/** The students' edition has it only once it is released. */
+const SOLUTION = new URL("../../08-safe-file-tools/solution/src/index.ts", import.meta.url);
 
 type Print = (line: string) => void;
 
 /** Races the student's lab 08, or its solution if theirs is not ready, and then the package. */
 export async function watchRace(load: () => Promise<{ readFile: Reader }>, reads: number, print: Print): Promise<void> {
-  const [name, reader] = await chooseReader(load, print);
+  const chosen = await chooseReader(load, print);
+  if (!chosen) return;
+  const [name, reader] = chosen;
   const lab = await race(reader, reads);
   print(row(name, lab));
   const product = await race(readFile, reads);
@@ -22,7 +27,10 @@ export async function watchRace(load: () => Promise<{ readFile: Reader }>, reads
   }
 }
 
-async function chooseReader(load: () => Promise<{ readFile: Reader }>, print: Print): Promise<[string, Reader]> {
+async function chooseReader(
+  load: () => Promise<{ readFile: Reader }>,
+  print: Print,
+): Promise<[string, Reader] | undefined> {
   let fault: string | undefined;
   try {
     const yours = await load();
@@ -31,9 +39,13 @@ async function chooseReader(load: () => Promise<{ readFile: Reader }>, print: Pr
   } catch (error) {
     fault = `it does not load (无法加载): ${String(error)}`;
   }
+  if (!existsSync(SOLUTION)) {
+    print(`This races your lab 08, so finish that first. (这里要用你的实验 08，请先完成它。)\n  ${fault}`);
+    return undefined;
+  }
   print("Your lab 08 is not finished, so its solution runs in its place. (你的实验 08 还没完成，先用参考实现代替。)");
   print(`  ${fault}`);
-  return ["lab 08's solution", solution.readFile];
+  return ["lab 08's solution", (await import(SOLUTION.href)).readFile];
 }
 
 function row(name: string, tally: Tally): string {

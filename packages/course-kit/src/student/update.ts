@@ -36,7 +36,7 @@ export async function update(context: Context, typed: string | undefined): Promi
   }
   writeText(join(root, EDITION_FILE), toJson(edition));
   if (commit && typed !== undefined) writeText(sourceFile(context), source);
-  if (typed === undefined) catchUpGit(context);
+  if (typed === undefined) catchUpGit(context, edition);
 
   if (steps.length === 0) ui.say(`Already up to date with ${source}`, `已是最新，来源：${source}`);
   else showNews(context, current, edition);
@@ -73,12 +73,11 @@ function inClone({ root, ui }: Context, ...args: string[]): string | undefined {
 }
 
 /** In a clone with no commits of its own, `git status` should go on showing just the student's work. */
-function catchUpGit(context: Context): void {
+function catchUpGit(context: Context, edition: Edition): void {
   const run = (...args: string[]) => inClone(context, ...args);
   if (run("fetch", "--quiet") === undefined) return;
   const isBehind = run("merge-base", "--is-ancestor", "HEAD", "@{upstream}") !== undefined;
-  const isThisEdition =
-    run("show", `@{upstream}:${EDITION_FILE}`) === readText(join(context.root, EDITION_FILE)).trim();
+  const isThisEdition = run("show", `@{upstream}:${EDITION_FILE}`)?.includes(`"${edition.published}"`);
   const hasNothingStaged = run("diff", "--cached", "--quiet") !== undefined;
   if (isBehind && isThisEdition && hasNothingStaged) run("reset", "--quiet", "--mixed", "@{upstream}");
 }

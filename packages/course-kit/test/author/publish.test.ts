@@ -5,8 +5,8 @@ import yaml from "js-yaml";
 import { expect, test } from "vitest";
 import { buildEdition } from "../../src/author/edition/build.ts";
 import { deadLinks } from "../../src/gate/links.ts";
-import { readSource } from "../../src/lab/files.ts";
 import { findCourse } from "../../src/lab/course.ts";
+import { readSource } from "../../src/lab/files.ts";
 import { listLabs, loadLab, sourceDir } from "../../src/lab/lab.ts";
 import { PATIENT, snapshot } from "../support/checkout.ts";
 import { IN_LAB, makeStaff } from "../support/edition.ts";
@@ -54,7 +54,10 @@ test("an edition holds no answer, in its files or its history, until it is relea
 
   const released = history(edition.root);
   expect((await staff.lab("publish", "edition", "--solutions", "01")).code).toBe(0);
-  expect(await staff.lab("publish", "edition")).toMatchObject({ code: 1, stderr: expect.stringContaining("stays in its history") });
+  expect(await staff.lab("publish", "edition")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("stays in its history"),
+  });
   edition.append(`${IN_LAB}/starter/src/index.ts`, "// mine");
   expect((await staff.lab("publish", "edition", "--solutions", "1-2")).stderr).toContain("index.ts has been edited");
   expect(history(edition.root)).toBe(released);
@@ -81,31 +84,38 @@ test("publish refuses an emptied clone, whose history may hold the answers", asy
   expect(readdirSync(edition.root)).toEqual([".git"]);
 });
 
-test("in an edition the gate reports the student's own counts, and no command needs the solution", PATIENT, async () => {
-  const { staff, edition } = makeStaff();
-  await staff.lab("publish", "edition");
-  edition.install();
-  const code = `${IN_LAB}/starter/src/index.ts`;
-  const shipped = edition.read(code);
-  expect(await edition.gate("--started")).toMatchObject({ code: 0, output: expect.stringContaining("No lab has been started") });
+test(
+  "in an edition the gate reports the student's own counts, and no command needs the solution",
+  PATIENT,
+  async () => {
+    const { staff, edition } = makeStaff();
+    await staff.lab("publish", "edition");
+    edition.install();
+    const code = `${IN_LAB}/starter/src/index.ts`;
+    const shipped = edition.read(code);
+    expect(await edition.gate("--started")).toMatchObject({
+      code: 0,
+      output: expect.stringContaining("No lab has been started"),
+    });
 
-  edition.edit(code, /throw .*/, "return a + b;");
-  const half = await edition.gate("--started");
-  expect(half.output).toContain("yours: 1 passed, 1 failed\nobservedTests: 2\ncovers: add\n");
-  expect(half).toMatchObject({ code: 1, output: expect.not.stringContaining("02-again") });
+    edition.edit(code, /throw new .*/, "return a + b;");
+    const half = await edition.gate("--started");
+    expect(half.output).toContain("yours: 1 passed, 1 failed\nobservedTests: 2\ncovers: add\n");
+    expect(half).toMatchObject({ code: 1, output: expect.not.stringContaining("02-again") });
 
-  edition.edit(code, /throw .*/, "return a * 2;");
-  const [solved, published] = await Promise.all([edition.gate("01"), edition.gate("01", "--published")]);
-  expect(solved).toMatchObject({ code: 0, output: expect.stringContaining("yours: 2 passed, 0 failed") });
-  expect(published).toMatchObject({ code: 0, output: expect.stringContaining("starter: 2 failed, 0 passed") });
+    edition.edit(code, /throw new .*/, "return a * 2;");
+    const [solved, published] = await Promise.all([edition.gate("01"), edition.gate("01", "--published")]);
+    expect(solved).toMatchObject({ code: 0, output: expect.stringContaining("yours: 2 passed, 0 failed") });
+    expect(published).toMatchObject({ code: 0, output: expect.stringContaining("starter: 2 failed, 0 passed") });
 
-  expect((await edition.lab("diff", "1", "--yes")).output).toContain("has not been released");
-  await edition.lab("hint", "1", "--test", "add");
-  expect((await edition.lab("hint", "1", "--test", "add")).output).toMatch(/no more hints.*README\.md\n/);
-  expect((await edition.lab("reset", "1", "--yes")).code).toBe(0);
-  expect(edition.read(code)).toBe(shipped);
-  expect((await edition.lab("grade", ".")).output).toContain("unknown command");
-});
+    expect((await edition.lab("diff", "1", "--yes")).output).toContain("has not been released");
+    await edition.lab("hint", "1", "--test", "add");
+    expect((await edition.lab("hint", "1", "--test", "add")).output).toMatch(/no more hints.*README\.md\n/);
+    expect((await edition.lab("reset", "1", "--yes")).code).toBe(0);
+    expect(edition.read(code)).toBe(shipped);
+    expect((await edition.lab("grade", ".")).output).toContain("unknown command");
+  },
+);
 
 test("the edition of the real course is whole, small and free of answers", PATIENT, () => {
   const { name: course, dir } = findCourse(REPOSITORY);
@@ -117,7 +127,8 @@ test("the edition of the real course is whole, small and free of answers", PATIE
   const everything = [...texts.values()].join("\n");
   for (const lab of lessons.map((name) => loadLab(dir, name))) {
     const solution = [...readSource(sourceDir(lab, "solution")).values()];
-    for (const text of solution.filter((each) => each.includes("#region"))) expect(everything.includes(text), lab.name).toBe(false);
+    for (const text of solution.filter((each) => each.includes("#region")))
+      expect(everything.includes(text), lab.name).toBe(false);
   }
   // Each static import of a file is of one that the edition has.
   for (const [path, text] of [...texts].filter(([path]) => path.endsWith(".ts"))) {

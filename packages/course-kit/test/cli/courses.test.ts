@@ -28,7 +28,9 @@ test("each course has its own gate, and --all proves them all", { timeout: 600_0
     expect(await run).toMatchObject({ code: 1, output: expect.stringMatching(/algebra.*not valid JSON/) });
   }
   expect((await gate("--all")).output).toContain("1 of 2 lessons passed; failed: algebra/01-arithmetic");
-  expect((await gate("01", "--course", "..")).stderr).toBe('Unknown course "..". Courses in bootcamps: algebra, coding-agent\n');
+  expect((await gate("01", "--course", "..")).stderr).toBe(
+    'Unknown course "..". Courses in bootcamps: algebra, coding-agent\n',
+  );
 });
 
 test("each course has its own progress, and printed commands stay in it", async () => {

@@ -3,7 +3,16 @@ import { verifyLab } from "../../src/gate/verify-lab.ts";
 import { sourceDir } from "../../src/lab/lab.ts";
 import { assessSuites } from "../../src/run/assess.ts";
 import { checkoutAt, IN_LAB } from "../support/edition.ts";
-import { ADD_TEST, DOUBLE_TEST, makeLab, manifestWith, NAME, SOLUTION, suite, testEntry } from "../support/fixture-lab.ts";
+import {
+  ADD_TEST,
+  DOUBLE_TEST,
+  makeLab,
+  manifestWith,
+  NAME,
+  SOLUTION,
+  suite,
+  testEntry,
+} from "../support/fixture-lab.ts";
 
 const PATIENT = { timeout: 600_000 };
 const LISTED = manifestWith({ hidden: [testEntry("negative")] });
@@ -16,7 +25,10 @@ test("the gate proves hidden tests, and check does not run them", PATIENT, async
   // Written answers are the student's to change.
   checkout.write(`${IN_LAB}/starter/ANSWERS.md`, Buffer.from([0xc4, 0xe3]));
   expect((await checkout.lab("sync")).output).toContain("up to date");
-  expect(await checkout.gate("1")).toMatchObject({ code: 0, output: expect.stringContaining("hidden: 1 passed, 0 failed\nobservedTests: 2") });
+  expect(await checkout.gate("1")).toMatchObject({
+    code: 0,
+    output: expect.stringContaining("hidden: 1 passed, 0 failed\nobservedTests: 2"),
+  });
 
   checkout.write(`${IN_LAB}/starter/src/index.ts`, SOLUTION.replace("a + b", "3"));
   expect(await checkout.lab("check", "1")).toMatchObject({ code: 0, output: expect.not.stringContaining("negative") });

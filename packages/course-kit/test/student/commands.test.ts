@@ -163,5 +163,7 @@ test("doctor gives a remedy for each missing program", PATIENT, async () => {
   expect(output).toMatch(/✓ ripgrep \d+\./);
   expect(output).toMatch(/✗ pnpm: .*\n.*npm(\.cmd)? install --global pnpm/);
   expect(output).toMatch(/! git: .*\n.*git-scm\.com/);
-  expect(output).toMatch(process.platform === "linux" ? /! sandbox: .*\n.*bubblewrap.*\n.*AppArmor/ : /! sandbox: .*\n.*WSL/);
+  expect(output).toMatch(
+    process.platform === "linux" ? /! sandbox: .*\n.*bubblewrap.*\n.*AppArmor/ : /! sandbox: .*\n.*WSL/,
+  );
 });

@@ -9,7 +9,10 @@ import { launcherOf } from "../../src/ui/launcher.ts";
 import { makeLab, REPOSITORY } from "../support/fixture-lab.ts";
 import { startInProcess } from "../support/terminal.ts";
 
-const started = (npm_execpath: string, npm_config_user_agent = "pnpm/10.34.10 npm/? node/v22") => ({ npm_execpath, npm_config_user_agent });
+const started = (npm_execpath: string, npm_config_user_agent = "pnpm/10.34.10 npm/? node/v22") => ({
+  npm_execpath,
+  npm_config_user_agent,
+});
 const NPX = started("/home/li/.npm/_npx/1f/node_modules/pnpm/bin/pnpm.cjs");
 
 test.for([
@@ -34,7 +37,8 @@ test("a student who came through npx is never told to type pnpm", async () => {
 });
 
 test("an old Node is named, with its remedy", () => {
-  for (const old of ["18.20.8", "20.18.3", "21.7.3", "22.11.0"]) expect(nodeProblem(old)).toMatch(/too old.*nodejs\.org/);
+  for (const old of ["18.20.8", "20.18.3", "21.7.3", "22.11.0"])
+    expect(nodeProblem(old)).toMatch(/too old.*nodejs\.org/);
   for (const fit of ["20.19.0", "22.12.0", "24.0.0", "100.0.0"]) expect(nodeProblem(fit)).toBeUndefined();
 });
 
@@ -44,7 +48,8 @@ test("a synced folder is spotted by its name or by the system's record of it", a
     mkdirSync(join(root, path), { recursive: true });
     return syncServiceOf(join(root, path), env);
   };
-  for (const name of ["OneDrive - 某大学", "OneDrive-Personal", "Dropbox (Team)", "我的坚果云"]) expect(serviceOf(`${name}/c`)).toBe(name);
+  for (const name of ["OneDrive - 某大学", "OneDrive-Personal", "Dropbox (Team)", "我的坚果云"])
+    expect(serviceOf(`${name}/c`)).toBe(name);
   expect(serviceOf("Documents/c", { HOME: root, OneDrive: join(root, "Doc") })).toBeUndefined();
   serviceOf("Library/Mobile Documents/com~apple~CloudDocs/Documents");
   expect(serviceOf("Documents/c", { HOME: root })).toBe("iCloud Drive");
@@ -64,5 +69,7 @@ test("labs and their code are found where readdir calls every entry a link, as u
     const lab = loadLab(process.argv[1], listLabs(process.argv[1])[0]);
     console.log(lab.name, ...shippedStarter(lab).files.keys(), String(isStarted(lab)));`;
   const args = ["--import=tsx", "--input-type=module", "-e", script, courseDir];
-  expect(execFileSync(process.execPath, args, { cwd: REPOSITORY, encoding: "utf8" })).toBe("01-arithmetic index.ts false\n");
+  expect(execFileSync(process.execPath, args, { cwd: REPOSITORY, encoding: "utf8" })).toBe(
+    "01-arithmetic index.ts false\n",
+  );
 });

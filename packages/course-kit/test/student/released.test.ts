@@ -13,7 +13,9 @@ test("the manifest and the progress file of the first release open whole", async
   const { lab, read } = checkoutAt(root);
   cpSync(fixture("lab.json"), join(courseDir, "labs", LAB, "lab.json"));
   cpSync(fixture("progress.json"), join(root, ".lab", "progress.json"));
-  const [manifest, progress] = ["lab.json", "progress.json"].map((name) => JSON.parse(readFileSync(fixture(name), "utf8")));
+  const [manifest, progress] = ["lab.json", "progress.json"].map((name) =>
+    JSON.parse(readFileSync(fixture(name), "utf8")),
+  );
 
   expect(loadLab(courseDir, LAB).manifest).toMatchObject({ ...manifest, hidden: [] });
   expect((await lab()).output).toMatch(/08-safe-file-tools .*✓ 5\/5.*✗ 3\/5/);

@@ -39,7 +39,9 @@ describe("update", PATIENT, () => {
     const { code, output } = await student.lab("update");
     expect(code, output).toBe(0);
     expect(output).toContain("New lessons: 02");
-    expect(student.read(CODE)).toBe(work.replace("export function double", "/** Twice a. */\r\n$&").replace(MARKER, "$&!"));
+    expect(student.read(CODE)).toBe(
+      work.replace("export function double", "/** Twice a. */\r\n$&").replace(MARKER, "$&!"),
+    );
     expect(student.read(ANSWERS)).toBe("1. Why add?\nBecause.\n");
     const backup = /saved in (.*)/.exec(output)?.[1];
     expect(student.read(`${backup}/${CODE}`)).toBe(work);
@@ -54,23 +56,23 @@ describe("update", PATIENT, () => {
     rmSync(join(student.root, ".git"), { recursive: true, force: true });
     expect((await student.lab("update")).stderr).toContain("Name the new edition");
     const work = student.read(CODE);
-    staff.edit(SOLUTION, "add(a: number, b: number)", "add(a: number, b = 0)");
+    staff.edit(SOLUTION, "double(a: number)", "double(a = 0)");
     await staff.lab("publish", "week 2.zip");
 
     const { code, output } = await student.lab("update", "../week 2.zip");
     expect(code).toBe(0);
     expect(output).toContain("Merged");
-    expect(student.read(CODE)).toBe(work.replace("b: number", "b = 0"));
+    expect(student.read(CODE)).toBe(work.replace("double(a: number)", "double(a = 0)"));
 
-    student.edit(CODE, "b = 0", "c = 0");
+    student.edit(CODE, "a = 0", "c = 0");
     const mine = student.read(CODE);
-    staff.edit(SOLUTION, "b = 0", "b = 1");
+    staff.edit(SOLUTION, "a = 0", "a = 1");
     await staff.lab("publish", "week 3.zip");
     const conflict = await student.lab("update", "../week 3.zip");
     expect(conflict.code).toBe(1);
-    expect(conflict.output).toMatch(/line 1, .*\n {2}- .*b = 0.*\n {2}\+ .*b = 1/);
+    expect(conflict.output).toMatch(/line 5, .*\n {2}- .*a = 0.*\n {2}\+ .*a = 1/);
     expect(student.read(CODE)).toBe(mine);
-    expect(student.read(`${CODE}.new`)).toContain("b = 1");
+    expect(student.read(`${CODE}.new`)).toContain("a = 1");
     expect((await student.lab("update", "../week 2.zip")).stderr).toContain("is older than your edition");
   });
 
@@ -89,7 +91,8 @@ describe("update", PATIENT, () => {
     const { staff, edition, student } = await makeClass();
     cpSync(student.root, join(staff.root, "classmate"), { recursive: true });
     const listing = JSON.parse(edition.read("edition.json"));
-    const hostile = (path: string) => makeZip([["edition.json", JSON.stringify({ ...listing, files: { [path]: "" } })]]);
+    const hostile = (path: string) =>
+      makeZip([["edition.json", JSON.stringify({ ...listing, files: { [path]: "" } })]]);
     staff.write("up.zip", await hostile("../x"));
     staff.write("hook.zip", await hostile(".GIT/hooks/x"));
     staff.write("other.zip", await makeZip([["a.txt", ""]]));
@@ -103,7 +106,10 @@ describe("update", PATIENT, () => {
       ["cut.zip", "is damaged"],
       ["none.zip", "does not exist"],
     ]) {
-      expect(await student.lab("update", `../${source}`)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+      expect(await student.lab("update", `../${source}`)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining(message),
+      });
     }
     expect(snapshot(student.root)).toEqual(before);
     expect((await staff.lab("update")).stderr).toContain("git pull");
@@ -130,7 +136,8 @@ describe("submit", () => {
     const { staff } = makeStaff();
     expect((await staff.lab("submit")).stderr).toContain("nothing to hand in");
     staff.append(CODE, "// 我的\r\n");
-    for (const name of ["src/lib/a.ts", "src/.env", "src/node_modules/x/index.js", "notes.txt"]) staff.write(`${IN_LAB}/starter/${name}`, "");
+    for (const name of ["src/lib/a.ts", "src/.env", "src/node_modules/x/index.js", "notes.txt"])
+      staff.write(`${IN_LAB}/starter/${name}`, "");
     expect((await staff.lab("submit")).output).toMatch(/01-arithmetic .*not answered\n[\s\S]*Hand in submission.zip/);
     staff.append(ANSWERS, "Because.");
     expect((await staff.lab("submit")).output).not.toContain("not answered");

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { labMain } from "../../src/cli/lab.ts";
 import { verifyLessonMain } from "../../src/cli/verify-lesson.ts";
 import { writeText } from "../../src/lab/files.ts";
+import { loadLab } from "../../src/lab/lab.ts";
+import { deriveQuestions } from "../../src/lab/starter.ts";
 import { type Changes, makeLab, NAME, REPOSITORY } from "./fixture-lab.ts";
 import { startInProcess } from "./terminal.ts";
 
@@ -25,7 +27,8 @@ export function checkoutAt(root: string) {
       this.write(path, text.replace(from, to));
     },
     /** Stands in for `pnpm install`. */
-    install: () => symlinkSync(join(REPOSITORY, "node_modules"), join(root, "bootcamps/coding-agent/node_modules"), "junction"),
+    install: () =>
+      symlinkSync(join(REPOSITORY, "node_modules"), join(root, "bootcamps/coding-agent/node_modules"), "junction"),
   };
 }
 
@@ -34,6 +37,7 @@ export function makeStaff(changes: Changes = {}) {
   const { root, dir } = makeLab(changes);
   cpSync(dir, join(dir, "..", "02-again"), { recursive: true });
   const staff = checkoutAt(root);
+  staff.write(`${IN_LAB}/../02-again/starter/ANSWERS.md`, deriveQuestions(loadLab(join(dir, "..", ".."), "02-again")));
   staff.write("package.json", '{ "scripts": { "lab": "node scripts/lab.ts", "verify:lesson": "x" } }');
   staff.write("pnpm-lock.yaml", "lockfileVersion: '9.0'\nimporters: { .: {} }\npackages: {}\nsnapshots: {}\n");
   staff.write(".gitignore", "node_modules\n/.lab/\n");

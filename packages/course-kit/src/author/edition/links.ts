@@ -8,7 +8,10 @@ import { CourseError } from "../../lab/files.ts";
 export function removeDeadLinks(root: string, files: EditionFiles): void {
   const paths = [...files.keys()];
   const pathOf = (file: string) => relative(root, file).replaceAll(sep, "/");
-  const folders = new Set(["", ...paths.flatMap((path) => path.split("/").map((_, end, names) => names.slice(0, end).join("/")))]);
+  const folders = new Set([
+    "",
+    ...paths.flatMap((path) => path.split("/").map((_, end, names) => names.slice(0, end).join("/"))),
+  ]);
   const edition: LinkTargets = {
     has: (file) => files.has(pathOf(file)) || folders.has(pathOf(file)),
     read: (file) => new TextDecoder().decode(files.get(pathOf(file))).replaceAll("\r\n", "\n"),

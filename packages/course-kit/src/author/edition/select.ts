@@ -23,7 +23,8 @@ const SHARED = [
   /^scripts\/package\.json$/,
 ];
 /** Marking, authoring, and the tests of anything but a lab's code. */
-const FOR_STAFF = /^packages\/course-kit\/src\/(author|grade)\/|\/test\/|\/labs\/.*\/vitest\.config\.ts$/;
+const FOR_STAFF =
+  /^packages\/course-kit\/src\/(author\/|grade\/|cli\/autograder)|\/test\/|\/labs\/.*\/vitest\.config\.ts$/;
 /** Taken only if a file that is taken imports them. */
 const ON_IMPORT = /^scripts\/|^packages\/[^/]+\/test\/support\//;
 /** In a lab. It goes by a part of the name, so that `solution.bak` and `tests/hidden-data.json` stay back too. */

@@ -63,18 +63,3 @@ export async function benchHosts(root: string): Promise<void> {
     peer: () => runToEnd([process.execPath, "-e", "0"]),
   });
 }
-
-export async function benchGate(): Promise<void> {
-  const lab = "bootcamps/coding-agent/labs/08-safe-file-tools";
-  await compare({
-    work: "`verify:lesson 08`, pitfalls included",
-    beside: "its starter and solution tests, by hand",
-    target: 1.5,
-    rounds: 7,
-    ours: () => runToEnd(["pnpm", "verify:lesson", "08"]),
-    peer() {
-      runToEnd(["pnpm", "--dir", `${lab}/starter`, "test"], { status: 1 });
-      runToEnd(["pnpm", "--dir", `${lab}/solution`, "test"]);
-    },
-  });
-}

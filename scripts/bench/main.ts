@@ -2,7 +2,8 @@
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { type Part, runParts } from "../parts.ts";
-import { benchGate, benchHosts } from "./hosts.ts";
+import { benchCourse } from "./course.ts";
+import { benchHosts } from "./hosts.ts";
 import { FILES, makeTree } from "./inputs.ts";
 import { addSmallFile, benchLibrary } from "./library.ts";
 import { printHeader } from "./measure.ts";
@@ -23,7 +24,7 @@ console.log(`Node ${process.version}, ${process.platform}, ${availableParallelis
 await runParts({
   library: besidePeers(benchLibrary),
   hosts: besidePeers(benchHosts),
-  gate: besidePeers(benchGate),
+  course: benchCourse,
   large: benchLargeChanges,
   scale: benchScale,
   marking: benchMarking,

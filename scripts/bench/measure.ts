@@ -13,6 +13,8 @@ export interface Contest {
   rounds: number;
   ours: () => unknown;
   peer: () => unknown;
+  /** Runs after ours, untimed, so that what ours leaves running does not slow the peer. */
+  rest?: () => unknown;
 }
 
 export function median(values: number[]): number {
@@ -45,10 +47,12 @@ export function verdict(isMet: boolean): string {
 }
 
 /** Runs both sides in turn, so that whatever else the machine does falls on both. The first fifth only warms up. */
-export async function compare({ work, beside, target, rounds, ours, peer }: Contest): Promise<void> {
+export async function compare({ work, beside, target, rounds, ours, peer, rest }: Contest): Promise<void> {
   const times = { ours: [] as number[], peer: [] as number[] };
   for (let round = -Math.ceil(rounds / 5); round < rounds; round++) {
-    const [ourTime, peerTime] = [await timed(ours), await timed(peer)];
+    const ourTime = await timed(ours);
+    await rest?.();
+    const peerTime = await timed(peer);
     if (round < 0) continue;
     times.ours.push(ourTime);
     times.peer.push(peerTime);

@@ -27,7 +27,7 @@ export async function publish(context: Context, target: string, options: Publish
   }
   const files = buildEdition(root, release);
   const hashes = Object.fromEntries([...files].map(([path, bytes]) => [path, contentHash(bytes)]));
-  const edition: Edition = { version: 1, published: new Date().toISOString(), ...release, files: hashes };
+  const edition: Edition = { version: 1, ...release, published: new Date().toISOString(), files: hashes };
   const isZip = /\.zip$/i.test(target);
   if (isZip) await writeZip(target, edition, files);
   else writeFolder(context, target, edition, files);

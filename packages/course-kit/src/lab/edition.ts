@@ -31,9 +31,9 @@ const path = z
 export const editionSchema: z.ZodType<Edition> = z.object({
   version: z.literal(1, "expected 1, the only version that this course kit reads"),
   course: z.string(),
-  published: z.iso.datetime(),
   lessons: z.array(z.string()),
   solutions: z.array(z.string()),
+  published: z.iso.datetime(),
   files: z.record(path, z.string()),
 });
 

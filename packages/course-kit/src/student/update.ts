@@ -89,7 +89,7 @@ function checkSuccessor(current: Edition, next: Edition, source: string): void {
       zh: `${source} 是 ${next.course} 的学生版，不是 ${current.course} 的。未作任何改动。`,
     });
   }
-  if (next.published >= current.published) return;
+  if (next.published >= current.published || toJson(next.files) === toJson(current.files)) return;
   throw new CourseError({
     en: `${source} (${next.published}) is older than your edition (${current.published}). Nothing was changed.`,
     zh: `${source}（${next.published}）比你手上的版本（${current.published}）更旧。未作任何改动。`,

@@ -5,6 +5,7 @@ import { encodingSchema } from "../core/decode.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { SandboxLimits } from "../sandbox/sandbox.ts";
 import type { Mode } from "../tool.ts";
+import { GIT_ACTIONS } from "./git/built-in.ts";
 import { describeSlots, type Slot, slotsSchema, wordSchema } from "./slots.ts";
 
 export interface SandboxPolicy extends SandboxLimits {
@@ -36,29 +37,15 @@ export type ActionsPolicy = Record<string, boolean | ActionPolicy>;
 export interface Action extends ActionPolicy {
   name: string;
   args: Slot[];
+  /** Its arguments, where no slots can describe them. */
+  usage?: string;
   timeoutMs: number;
   maxOutputBytes: number;
 }
 
-const somePaths: Slot = { type: "path", optional: true, repeat: true, mustExist: false };
-
 export const BUILT_IN_ACTIONS: ReadonlyMap<string, ActionPolicy> = new Map<string, ActionPolicy>([
   ["node-version", { argv: ["node", "--version"] }],
-  ["git-status", { args: [somePaths], description: "the branch and the changed files" }],
-  [
-    "git-diff",
-    {
-      args: [{ type: "enum", values: ["--staged", "--cached", "HEAD"], optional: true }, somePaths],
-      description: "unstaged changes by default",
-    },
-  ],
-  [
-    "git-log",
-    {
-      args: [{ type: "integer", min: 1, max: 1_000, optional: true }, somePaths],
-      description: "the latest commits, 20 by default",
-    },
-  ],
+  ...GIT_ACTIONS,
 ]);
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -122,6 +109,6 @@ export function actionsOf(policy: ActionsPolicy = {}): Map<string, Action> {
   return actions;
 }
 
-export function usageOf({ name, args }: Action): string {
-  return `${name} ${describeSlots(args)}`.trimEnd();
+export function usageOf({ name, args, usage }: Action): string {
+  return `${name} ${usage ?? describeSlots(args)}`.trimEnd();
 }

@@ -68,11 +68,11 @@ export const runCommandTool: ToolDefinition = defineTool({
   async prepare({ command, args = [], timeoutMs }, context) {
     const named = findAction(context.settings.actions, command);
     const action = { ...named, timeoutMs: lowered(named.timeoutMs, timeoutMs) };
+    if (!action.argv) {
+      return { ...(await import("./git/actions.ts")).prepareGit(action, args.map(String), context), mode: action.mode };
+    }
     const check = () => checkArguments(action, args.map(String), workspaceOf(context.root, context));
-    const checked = await check();
-    const prepared = action.argv
-      ? await (await import("./program-action.ts")).prepareProgram(action, checked, context)
-      : (await import("./git/actions.ts")).prepareGit(action, checked, context);
+    const prepared = await (await import("./program-action.ts")).prepareProgram(action, await check(), context);
     return {
       ...prepared,
       mode: action.mode,

@@ -34,7 +34,10 @@ export interface GitOptions {
   workspaceRoot?: string;
 }
 
-type RunOptions = Partial<Pick<ProcessRequest, "maxOutputBytes" | "input" | "onStdout">>;
+interface RunOptions extends Partial<Pick<ProcessRequest, "maxOutputBytes" | "input" | "onStdout">> {
+  /** For a command that stores an object. If the repository has it already, git would update that file's time. */
+  withoutObjects?: boolean;
+}
 
 /** The git on the PATH, never one that the workspace supplies. */
 export function findGit(root: string): string | undefined {
@@ -70,7 +73,7 @@ export async function withGit<T>(
         runProcess({
           argv: [program, "--no-pager", "--no-optional-locks", ...args],
           cwd,
-          env: { ...inherited, ...env },
+          env: { ...inherited, ...env, ...(run?.withoutObjects && { GIT_OBJECT_DIRECTORY: scratch }) },
           timeoutMs: Math.max(deadline - performance.now(), 1),
           signal: options.signal,
           ...run,
@@ -127,6 +130,11 @@ export class Git {
   async list(args: string[], options?: RunOptions): Promise<{ records: string[]; run: ProcessResult }> {
     const run = await this.run(args, options);
     return { records: recordsOf(run), run: { ...run, stdout: Buffer.alloc(0) } };
+  }
+
+  /** The workspace path of a path that git printed. */
+  fromRoot(path: string): string {
+    return this.folder === "" ? path : path.slice(this.folder.length + 1);
   }
 
   /** The end of an argv: these workspace paths, with no wildcards, or else the whole workspace. */

@@ -17,7 +17,14 @@ describe("actions", () => {
     expect(stdoutOf(await call("run_command", { command: "node-version" }))).toMatch(/^v\d+\.\d+\.\d+\n$/);
     expect(asked).toEqual(["Run node --version"]);
     const { description } = executor.describe().find(({ name }) => name === "run_command") ?? {};
-    expect(description?.match(/(?<=^- )[\w-]+/gm)).toEqual(["node-version", "git-status", "git-diff", "git-log"]);
+    expect(description?.match(/(?<=^- )[\w-]+/gm)).toEqual([
+      "node-version",
+      "git-status",
+      "git-diff",
+      "git-log",
+      "git-show",
+      "git-blame",
+    ]);
   });
 
   test.each([

@@ -1,164 +1,97 @@
-// The built-in git actions, which show only what the file rules allow.
+// The built-in git actions, which show only what the file rules allow. system/git.ts is what keeps git harmless.
 
-import { compileRules } from "../../boundary/file-rules.ts";
-import { canBeAskedFor, levelsOf } from "../../boundary/path-syntax.ts";
+import { parsePath } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { pacer } from "../../core/pace.ts";
-import type { ProcessResult } from "../../system/run-process.ts";
+import { findGit, type Git, succeeded, withGit } from "../../system/git.ts";
 import type { ToolContext } from "../../tool.ts";
-import { requireGrant, showPath } from "../../tool-parts.ts";
-import { lookUp, type Workspace, workspaceOf } from "../../workspace-path.ts";
+import { showPath } from "../../tool-parts.ts";
+import { workspaceOf } from "../../workspace-path.ts";
 import type { Action } from "../actions.ts";
-import type { Argument } from "../arguments.ts";
-import { withCommandLock } from "../command-lock.ts";
 import { showArgv } from "../launch.ts";
 import { resultOf } from "../output.ts";
 import type { PreparedCommand } from "../program-action.ts";
-import { Git, succeeded } from "./git.ts";
+import { noRevision, resolveOperands, resolveRevisions, sortWords, type Words } from "./arguments.ts";
+import { COMPARING, diff, show } from "./diff.ts";
+import { blame, showFile } from "./file-history.ts";
+import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
 
-interface GitRequest {
-  /** The subcommand and the request's options. */
-  words: string[];
-  paths: string[];
-  maxOutputBytes: number;
-  context: ToolContext;
-}
+const DEFAULT_COMMITS = "-n20";
+const SHOWS_CONTENT = new Map([
+  ["git-diff", diff],
+  ["git-show", show],
+  ["git-blame", blame],
+]);
 
-/** `withheld` counts the files that the rules keep out of the output. */
-type GitOutput = ProcessResult & { withheld?: number };
+/** What git itself answers there. */
+const NO_REPOSITORY: GitOutput = {
+  ending: "exit",
+  exitCode: 128,
+  signal: null,
+  stdout: Buffer.alloc(0),
+  stderr: Buffer.from("fatal: not a git repository\n"),
+};
 
-const DEFAULT_COMMITS = "20";
-// Looking inside a submodule would start a git that obeys the submodule's own configuration.
-const COMPARING = ["--no-renames", "--ignore-submodules=dirty"];
-const DIFF_FLAGS = [...COMPARING, "--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"];
-const LOG_FLAGS = ["--no-show-signature", "--no-patch", "--no-color", "--date=short", "--format=%h %ad %an: %s"];
-/** Windows takes 32,767 characters for a whole command line. */
-const BATCH_CHARACTERS = 20_000;
-const PATHSPEC_CHARACTERS = 40;
-
-export function prepareGit(action: Action, args: Argument[], context: ToolContext): PreparedCommand {
-  const paths = args.filter(({ type }) => type === "path").map(({ value }) => value);
-  const options = args.filter(({ type }) => type !== "path").map(({ value }) => value);
-  const { words, perform, needs } = planOf(action.name, options);
-  const openGit = () => new Git(action, context.root, context.signal);
+export function prepareGit(action: Action, args: readonly string[], context: ToolContext): PreparedCommand {
+  const words = sortWords(action, args);
   // If git is missing, that is said before anyone is asked.
-  openGit();
-  const request = { words, paths, maxOutputBytes: action.maxOutputBytes, context };
+  if (!findGit(context.root)) throw new ToolError("NOT_FOUND", 'The program "git" is not on the PATH');
   return {
     preview: {
-      summary: `Run ${showArgv(["git", ...words, ...(paths.length > 0 ? ["--", ...paths.map((path) => path || ".")] : [])])}`,
-      detail: `Built-in action ${quote(action.name)}: hooks, filters and external programs are off`,
+      summary: `Run ${showArgv(["git", action.name.slice("git-".length), ...args])}`,
+      detail: `Built-in action ${quote(action.name)}: it starts no other program, and writes nothing`,
     },
-    needs,
+    needs: SHOWS_CONTENT.has(action.name) ? ["read_file"] : [],
     async run() {
-      const { withheld, ...run } = await withCommandLock(action, context, () => perform(openGit(), request));
-      const notes = [
-        ...(withheld ? [`Changed files that the rules do not show: ${withheld}`] : []),
-        // "main" or "HEAD~1" would otherwise look like a revision with no changes.
-        ...missingAmong(paths, context).map(
-          (path) => `No file is named ${quote(path)}. Arguments are paths, not revisions`,
-        ),
-      ];
-      return { ...resultOf(run, action), ...(notes.length > 0 && { notes }) };
+      const limits = { timeoutMs: action.timeoutMs, signal: context.signal };
+      const output = await withGit(context.root, limits, (git) => perform(git, action, words, context));
+      const { withheld, notes: own = [], encoding = action.encoding, ...run } = output ?? NO_REPOSITORY;
+      const notes = [...own, ...(withheld ? [`Changed files that the rules do not show: ${withheld}`] : [])];
+      return { ...resultOf(run, { ...action, encoding }), ...(notes.length > 0 && { notes }) };
     },
   };
 }
 
-function missingAmong(paths: string[], context: ToolContext): string[] {
-  return paths.filter((path) => !lookUp(workspaceOf(context.root, context), path, "either").exists);
+async function perform(git: Git, action: Action, words: Words, context: ToolContext): Promise<GitOutput> {
+  const known = { git, action, options: words.options, context };
+  const [, revision, file] = /^([^:]+):(.*)$/s.exec(words.operands[0] ?? "") ?? [];
+  if (action.name === "git-show" && revision && words.operands.length === 1) {
+    const revisions = await resolveRevisions(git, [revision]);
+    if (revisions.length === 0 || revisions[0]?.includes("..")) throw noRevision(revision);
+    return showFile({ ...known, revisions, paths: [parsePath(file, context.root).path], missing: [] });
+  }
+
+  const operands = await resolveOperands(git, action, words, workspaceOf(context.root, context));
+  const run = SHOWS_CONTENT.get(action.name) ?? (action.name === "git-log" ? log : status);
+  const output: GitOutput = await run({ ...known, ...operands });
+  // A misspelt revision would otherwise look like one with no changes.
+  const unknown = operands.missing.filter((path) => action.name !== "git-blame" && !output.stdout.includes(path));
+  const notes = unknown.map((path) => `${quote(path)} is no revision, and no file has that name now`);
+  return { ...output, notes: [...(output.notes ?? []), ...notes] };
 }
 
-function planOf(name: string, options: string[]) {
-  if (name === "git-status") return { words: ["status"], perform: status };
-  if (name === "git-diff") return { words: ["diff", ...options], perform: diff, needs: ["read_file"] };
-  return { words: ["log", "-n", options[0] ?? DEFAULT_COMMITS], perform: log };
-}
-
-function log(git: Git, { words, paths }: GitRequest): Promise<GitOutput> {
-  return git.run([...words, ...LOG_FLAGS, ...git.within(paths)]);
+function log({ git, action, options, revisions, paths }: GitRequest): Promise<GitOutput> {
+  const count = options.findLast((option) => option.startsWith("-n")) ?? DEFAULT_COMMITS;
+  const format = ["--date=short", "--format=%h %ad %an: %s"];
+  return git.run(["log", count, ...format, ...revisions, ...git.within(paths)], {
+    maxOutputBytes: action.maxOutputBytes,
+  });
 }
 
 /** As `git status --short --branch`, with only the names that a listing could show. */
-async function status(git: Git, { words, paths, maxOutputBytes, context }: GitRequest): Promise<GitOutput> {
-  const failed = await git.disableFilters();
-  if (failed) return failed;
+async function status({ git, action, paths, context }: GitRequest): Promise<GitOutput> {
   const flags = ["--porcelain=v1", "-z", "--branch", "--untracked-files=normal", ...COMPARING];
-  const { records, run } = await git.list([...words, ...flags, ...git.within(paths)]);
+  const { records, run } = await git.list(["status", ...flags, ...git.within(paths)]);
   if (!succeeded(run)) return run;
 
-  const rules = [context.rules, context.grantOf("list_files")?.rules ?? context.rules].map(compileRules);
+  const grants = [context, context.grantOf("list_files") ?? context];
+  const listers = grants.map(({ rules }) => workspaceOf(context.root, { ...context, rules }));
   const [branch, ...changes] = records;
   const lines = changes.flatMap((record) => {
-    const path = record.slice("XY ".length + (git.folder ? git.folder.length + 1 : 0));
+    const path = git.fromRoot(record.slice("XY ".length));
     const kind = record.endsWith("/") ? "folder" : "file";
-    const isShown = rules.every((each) => each.allows(path.replace(/\/$/, ""), kind));
+    const isShown = listers.every(({ rules }) => rules.allows(path.replace(/\/$/, ""), kind));
     return isShown ? [`${record.slice(0, 2)} ${showPath(path || "./")}`] : [];
   });
-  const text = Buffer.from(`${[branch, ...lines].join("\n")}\n`);
-  const ending = text.length > maxOutputBytes ? "overflow" : "exit";
-  return { ...run, ending, stdout: text.subarray(0, maxOutputBytes), withheld: changes.length - lines.length };
-}
-
-/** No pathspec can express our rules. So git is asked for names first, then for the changes of those that pass. */
-async function diff(git: Git, { words, paths, maxOutputBytes, context }: GitRequest): Promise<GitOutput> {
-  // Outside a repository, git diff would compare any two files instead.
-  const { run: found } = await git.list(["rev-parse"]);
-  const failed = succeeded(found) ? await git.disableFilters() : found;
-  if (failed) return failed;
-  const command = [...words, ...DIFF_FLAGS, ...(git.folder ? [`--relative=${git.folder}/`] : [])];
-  const { records, run } = await git.list([...command, "--name-only", "-z", ...git.within(paths)]);
-  if (!succeeded(run)) return run;
-
-  const changed = new Set(records);
-  const shown = await readableAmong(changed, context);
-  let total: ProcessResult = { ...run, stderr: Buffer.alloc(0) };
-  for (const batch of inBatches(shown)) {
-    const room = maxOutputBytes - total.stdout.length - total.stderr.length;
-    const part = await git.run([...command, "--src-prefix=a/", "--dst-prefix=b/", ...git.within(batch)], room);
-    const joined = (stream: "stdout" | "stderr") => Buffer.concat([total[stream], part[stream]]);
-    total = { ...part, stdout: joined("stdout"), stderr: joined("stderr") };
-    if (!succeeded(part)) break;
-  }
-  return { ...total, withheld: changed.size - shown.length };
-}
-
-async function readableAmong(paths: Set<string>, context: ToolContext): Promise<string[]> {
-  const grants = [context, requireGrant(context, "read_file")];
-  const workspaces = grants.map(({ rules }) => workspaceOf(context.root, { rules }));
-  const pace = pacer(context.signal);
-  const refused = new Set<string>();
-  for (const path of paths) {
-    // A file may have taken the place of a folder, and its name would bring in all that the folder held.
-    if (!workspaces.every((workspace) => mayRead(workspace, path)))
-      for (const level of levelsOf(path)) refused.add(level);
-    await pace();
-  }
-  return [...paths].filter((path) => !refused.has(path));
-}
-
-/** The check of `read_file`, except that the file may have been deleted. */
-function mayRead(workspace: Workspace, path: string): boolean {
-  if (!canBeAskedFor(path) || path.includes("\uFFFD")) return false;
-  try {
-    lookUp(workspace, path, "file");
-    return true;
-  } catch (error) {
-    // Deleted too: a file now stands where its folder was.
-    return error instanceof ToolError && error.code === "NOT_A_DIRECTORY";
-  }
-}
-
-function inBatches(paths: string[]): string[][] {
-  const batches: string[][] = [];
-  let room = 0;
-  for (const path of paths) {
-    if (room <= 0) {
-      batches.push([]);
-      room = BATCH_CHARACTERS;
-    }
-    batches.at(-1)?.push(path);
-    room -= path.length + PATHSPEC_CHARACTERS;
-  }
-  return batches;
+  return { ...withOutput(run, `${[branch, ...lines].join("\n")}\n`, action), withheld: changes.length - lines.length };
 }

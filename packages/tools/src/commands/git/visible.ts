@@ -1,0 +1,77 @@
+// Decides which files' content a git action may show: those that `read_file` may read, in any revision.
+
+import { canBeAskedFor, levelsOf } from "../../boundary/path-syntax.ts";
+import { ToolError } from "../../core/errors.ts";
+import { pacer } from "../../core/pace.ts";
+import { succeeded } from "../../system/git.ts";
+import type { ToolContext } from "../../tool.ts";
+import { requireGrant } from "../../tool-parts.ts";
+import { lookUp, type Workspace, workspaceOf } from "../../workspace-path.ts";
+import type { GitRequest } from "./request.ts";
+
+/** A file in a diff or a revision, with the hashes of its contents there. */
+export interface Version {
+  path: string;
+  blobs: string[];
+}
+
+/** Under the rules of this tool and of `read_file`. What is harmless today, such as a .pem, may once have held a key. */
+export function readersOf(context: ToolContext): Workspace[] {
+  return [context, requireGrant(context, "read_file")].map((grant) => {
+    const workspace = workspaceOf(context.root, { ...context, rules: grant.rules });
+    return { ...workspace, rules: workspace.rules.withHarmless(() => false) };
+  });
+}
+
+export async function visibleAmong(files: readonly Version[], request: GitRequest): Promise<string[]> {
+  const readers = readersOf(request.context);
+  const pace = pacer(request.context.signal);
+  const unreadable = new Set<Version>();
+  for (const file of files) {
+    if (!readers.every((workspace) => mayRead(workspace, file.path))) unreadable.add(file);
+    await pace();
+  }
+  const secret = await secretBlobs(files, unreadable, readers, request);
+  const hidden = files.filter((file) => unreadable.has(file) || file.blobs.some((blob) => secret.has(blob)));
+  // A file may have taken the place of a folder, and its name would bring in all that the folder held.
+  const refused = new Set(hidden.flatMap(({ path }) => levelsOf(path)));
+  return files.map(({ path }) => path).filter((path) => !refused.has(path));
+}
+
+/** The contents of protected files, which stay hidden under the names that they had before, unless an ordinary file has them too. */
+async function secretBlobs(
+  files: readonly Version[],
+  unreadable: ReadonlySet<Version>,
+  readers: Workspace[],
+  { git, revisions }: GitRequest,
+): Promise<Set<string>> {
+  const isProtected = (path: string) => readers.some(({ rules }) => rules.protection.covers(path));
+  const secret = new Set([...unreadable].flatMap(({ path, blobs }) => (isProtected(path) ? blobs : [])));
+  if (secret.size === 0 && revisions.length === 0) return secret;
+
+  const { records, run } = await git.list(["ls-files", "--stage", "-z", ...git.within([])]);
+  if (!succeeded(run))
+    throw new ToolError(run.ending === "timeout" ? "COMMAND_TIMEOUT" : "IO_ERROR", "git could not read its index");
+  const wanted = new Set(files.flatMap(({ blobs }) => blobs));
+  const ordinary: string[] = [];
+  for (const record of records) {
+    const [, blob = "", path = ""] = /^\d+ (\w+) \d\t(.*)/s.exec(record) ?? [];
+    if (!wanted.has(blob)) continue;
+    if (isProtected(git.fromRoot(path))) secret.add(blob);
+    else ordinary.push(blob);
+  }
+  for (const blob of ordinary) secret.delete(blob);
+  return secret;
+}
+
+/** The check of `read_file`, except that the file may have been deleted. */
+function mayRead(workspace: Workspace, path: string): boolean {
+  if (!canBeAskedFor(path) || path.includes("\uFFFD")) return false;
+  try {
+    lookUp(workspace, path, "file");
+    return true;
+  } catch (error) {
+    // Deleted too: a file now stands where its folder was.
+    return error instanceof ToolError && error.code === "NOT_A_DIRECTORY";
+  }
+}

@@ -9,6 +9,7 @@ import { chooseCode } from "./input/choose.ts";
 import { matchRoster } from "./input/match-roster.ts";
 import { BoundedReader, CLASS_LIMITS, openPath } from "./input/open.ts";
 import { type RosterEntry, readRoster } from "./input/roster.ts";
+import { screenCode } from "./input/screen.ts";
 import { searchSubmission } from "./input/search.ts";
 import { type Starter, starterOf } from "./input/starters.ts";
 import { listSubmissions } from "./input/submissions.ts";
@@ -43,6 +44,7 @@ export async function grade(context: Context, download: string, options: GradeOp
 
   const known = listLabs(courseDir).map((name) => starterOf(loadLab(courseDir, name)));
   const { searched, passedOver } = await readClass(download, known, roster);
+  await screenCode(searched.map(({ findings }) => findings));
   const starters = lesson ? known.filter(({ lab }) => lab.name === lesson) : labsBegun(searched, known, download);
   const labs = starters.map(({ lab }) => lab);
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readClass } from "../../src/grade/grade.ts";
 import { chooseAnswers, chooseCode } from "../../src/grade/input/choose.ts";
+import { screenCode } from "../../src/grade/input/screen.ts";
 import { hasOnlyOpenGaps, starterOf } from "../../src/grade/input/starters.ts";
 import { MIB, makeZip } from "../../src/lab/archive.ts";
 import { readSource, sha256 } from "../../src/lab/files.ts";
@@ -31,11 +32,16 @@ function scratch() {
 }
 
 /** By student: the author of the code that would be marked for lab 08, or else the status and the reason. */
-async function outcomes(download: Buffer | Iterable<[string, string | Buffer]> | string, roster?) {
+async function outcomes(
+  download: Buffer | Iterable<[string, string | Buffer]> | string,
+  { roster = undefined, screen = false } = {},
+) {
   let path = download as string;
   if (Buffer.isBuffer(download)) path = join(writeFiles(scratch(), [["class.zip", download]]), "class.zip");
   else if (typeof download !== "string") path = writeFiles(scratch(), download);
   const { searched } = await readClass(path, starters, roster);
+  // It starts a process, so it is left out where nothing is untouched or unsafe.
+  if (screen) await screenCode(searched.map(({ findings }) => findings));
   const rows = searched.map(({ submission, findings }) => {
     const chosen = chooseCode(findings, starter, false);
     if (!("code" in chosen)) return [submission.name, `${chosen.status}: ${chosen.reason.en}`];
@@ -65,8 +71,8 @@ describe("layouts", async () => {
 
   test.each(Object.keys(LAYOUTS))("%s gives each student on the roster their own code", async (layout) => {
     const expected = Object.fromEntries(roster.map(({ name, id }) => [name, id]));
-    expect(await outcomes(await LAYOUTS[layout](students), roster)).toEqual(expected);
-    const alone = await outcomes(await LAYOUTS[layout](students.slice(1, 2)), roster.slice(1, 2));
+    expect(await outcomes(await LAYOUTS[layout](students), { roster })).toEqual(expected);
+    const alone = await outcomes(await LAYOUTS[layout](students.slice(1, 2)), { roster: roster.slice(1, 2) });
     expect(alone).toEqual({ "Ana María García": "20240002" });
   });
 
@@ -182,16 +188,19 @@ describe("finding a student's code", () => {
       ...under(`course-main/bootcamps/other/labs/${LAB}/starter/src`, codeBy("another course")),
     ];
     expect(
-      await outcomes([
-        ...under("ana", checkout(codeBy("ana"))),
-        ...under("bo", checkout(starter.files)),
-        ...under("cy/solution", codeBy("cy")),
-        ...under("two/old/src", codeBy("old")),
-        ...under("two/new/src", codeBy("new")),
-        ...under("twice/src", codeBy("twice")),
-        ["twice.zip", await makeZip(codeBy("twice"))],
-        [`gbk/${RESOLVER}`, gbk("// 路径检查")],
-      ]),
+      await outcomes(
+        [
+          ...under("ana", checkout(codeBy("ana"))),
+          ...under("bo", checkout(starter.files)),
+          ...under("cy/solution", codeBy("cy")),
+          ...under("two/old/src", codeBy("old")),
+          ...under("two/new/src", codeBy("new")),
+          ...under("twice/src", codeBy("twice")),
+          ["twice.zip", await makeZip(codeBy("twice"))],
+          [`gbk/${RESOLVER}`, gbk("// 路径检查")],
+        ],
+        { screen: true },
+      ),
     ).toEqual({
       ana: "ana",
       bo: because("not-started"),
@@ -245,7 +254,10 @@ describe("a starter from before it was reworded", () => {
       ...under("bo/starter/src", windows),
       ["bo/starter/.derived.json", record],
     ];
-    expect(await outcomes(files)).toEqual({ ana: because("not-started"), bo: because("not-started") });
+    expect(await outcomes(files, { screen: true })).toEqual({
+      ana: because("not-started"),
+      bo: because("not-started"),
+    });
   });
 
   test("is told from one with code above the throw", () => {
@@ -267,6 +279,7 @@ test("a bad archive costs its owner a mark with a reason, and nothing is unpacke
   const folder = writeFiles(join(dir, "class"), [
     ["right.zip", right],
     ["nested.zip", nested],
+    [`brackets/${RESOLVER}`, `x = ${"[".repeat(200_000)}`],
     ["cut.zip", right.subarray(0, 200)],
     ["slip.zip", rawZip([{ name: "../../escaped.ts" }])],
     ["bomb.zip", rawZip([{ name: "inner.zip", size: 300 * MIB }])],
@@ -277,9 +290,10 @@ test("a bad archive costs its owner a mark with a reason, and nothing is unpacke
   ]);
   symlinkSync(sourceDir(starter.lab, "solution"), join(folder, "linked"), "junction");
 
-  expect(await outcomes(folder)).toEqual({
+  expect(await outcomes(folder, { screen: true })).toEqual({
     right: "right",
     nested: because("3 zips deep"),
+    brackets: because("nested too deeply"),
     cut: because("is damaged"),
     slip: because("outside itself"),
     bomb: because("256 MiB"),
@@ -289,5 +303,5 @@ test("a bad archive costs its owner a mark with a reason, and nothing is unpacke
     link: because("It is a link"),
     linked: because("It is a link"),
   });
-  expect([readdirSync(dir), readdirSync(folder).length]).toEqual([["class"], 10]);
+  expect([readdirSync(dir), readdirSync(folder).length]).toEqual([["class"], 11]);
 });

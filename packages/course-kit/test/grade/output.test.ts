@@ -98,7 +98,7 @@ test("what a student sees has hints in both languages, and no classmate or hidde
   expect(JSON.stringify(results)).not.toContain("SECRET");
   expect(results).toMatchObject({
     score: 1,
-    output: `${NAME}: 1/2 failed. Fails add.\n${NAME} homework: 0/1 failed. Fails halve.`,
+    output: `${NAME}: 1/2. Fails add.\n${NAME} homework: 0/1. Fails halve.`,
     tests: ["visible", "visible", "after_published", "visible"].map((visibility) => ({ visibility })),
   });
 });

@@ -69,6 +69,7 @@ test.each([
   ["张伟20240002实验八.zip", "20240002"],
   ["２０２４０００２", "20240002"],
   ["张伟_12_99_a.zip", "20240002"],
+  ["lab_8_20240002_张伟.zip", "20240002"],
   ["20240003", "020240003"],
   ["娜 李_11_assignsubmission_file_", "020240003"],
   ["garciaanamaria_LATE_5_99_a.zip", "20240004"],
@@ -85,4 +86,12 @@ test("joins one student's uploads, but not two accounts with one name", () => {
   expect(placed("20240003-李娜.zip", "李娜")).toEqual(["020240003"]);
   const doubt = "Not matched to the roster. May be 李娜 (020240003).";
   expect(placed("李娜_1_assignsubmission_file", "李娜_2_assignsubmission_file")).toEqual([doubt, doubt]);
+});
+
+test("tells namesakes apart by the identifiers of Moodle's worksheet", () => {
+  const roster = read("Identifier,Full name\nParticipant 1,Li Na\nParticipant 2,Li Na");
+  for (const name of ["Li Na", "Participant"]) {
+    const rows = matchRoster([{ name, systemId: "2", nodes: [], notes: [] }], roster);
+    expect(rows.map(({ absent }) => absent)).toEqual([true, undefined]);
+  }
 });

@@ -1,7 +1,7 @@
 // One student's marks as Gradescope's results.json, at a point a test. Students read it.
 import type { Language } from "../../lab/manifest.ts";
 import { countPassed } from "../../run/assess.ts";
-import { describe, type LabResult, PART_NAMES, reasonFor, STATUS_NAMES, scoreOf } from "../results.ts";
+import { describe, type LabResult, PART_NAMES, reasonFor, scoreOf } from "../results.ts";
 
 export function gradescopeResults(results: Pick<LabResult, "lab" | "marks">[], language: Language): object {
   const marks = results.flatMap(({ lab, marks: own }) =>
@@ -13,8 +13,7 @@ export function gradescopeResults(results: Pick<LabResult, "lab" | "marks">[], l
   // The summary shows at once, so it must tell nothing of the hidden tests.
   const summaries = marks.map((mark) => {
     const shown = { ...mark, tests: mark.tests.filter(({ hidden }) => !hidden) };
-    const status = shown.tests.every(({ passed }) => passed) ? "passed" : mark.status;
-    return `${mark.title}: ${scoreOf(shown)} ${STATUS_NAMES[status][language]}. ${reasonFor(shown, language)}`.trim();
+    return `${mark.title}: ${scoreOf(shown)}. ${reasonFor(shown, language)}`.trim();
   });
   return {
     score: countPassed(marks.flatMap(({ tests }) => tests)),

@@ -7,6 +7,7 @@ import type { Language } from "../../lab/manifest.ts";
 import { runVariants } from "../../run/runner.ts";
 import { chooseCode } from "../input/choose.ts";
 import { openPath } from "../input/open.ts";
+import { screenCode } from "../input/screen.ts";
 import { searchSubmission } from "../input/search.ts";
 import { GAP, starterOf } from "../input/starters.ts";
 import { mark, suitesOf } from "../mark.ts";
@@ -38,6 +39,7 @@ const confinement = { sandbox: false, hidden: [] };
 export async function markSubmission(root: string, folder: string): Promise<object> {
   const { starters, parts, language } = load(root);
   const findings = await searchSubmission([{ ...openPath(folder), name: "" }], starters);
+  await screenCode([findings]);
   const results = [];
   for (const starter of starters) {
     const chosen = chooseCode(findings, starter, starters.length === 1);

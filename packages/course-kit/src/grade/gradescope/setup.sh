@@ -15,4 +15,4 @@ cd checkout
 CI=true pnpm install --frozen-lockfile --ignore-scripts
 chmod -R a+rX ..
 # A broken install must fail here, and not as a student's zero.
-node --import tsx --conditions=coding-agent-source packages/course-kit/src/cli/autograder.ts
+node --import tsx --conditions=coding-agent-source packages/course-kit/src/grade/gradescope/main.ts

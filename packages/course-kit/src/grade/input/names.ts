@@ -24,6 +24,8 @@ const MOODLE = /^(?<name>.+?)(?:_(?<systemId>\d+))?_assignsubmission_[a-z]+_?(?<
 /** `leeana_LATE_812_4455_starter-1.zip`. Anonymous marking has `anon_x7Kq2` for the name and number. */
 const CANVAS =
   /^(?:(?<name>[^\s.-]*?)_(?<late>LATE_)?(?<systemId>\d+)|(?<lateAnon>LATE_)?(?<anon>anon_[A-Za-z\d]+))_(?:\d+_(?<file>.+)|(?<page>(?:text|link)\.html))$/s;
+/** `lab_8_20240123_ana.zip` has Canvas's shape, but starts with the assignment and not with a student. */
+const TITLE = /^(lab|hw|homework|lesson|assignment|实验|作业)\d*_/i;
 /** `20240123-张伟`, as 学习通 and most Chinese classes name work, or `张伟_20240123`. */
 const STUDENT_NUMBER = /(?<![A-Za-z\d])[A-Za-z]{0,3}\d{6,}[A-Za-z]?(?![A-Za-z\d])/;
 
@@ -36,7 +38,7 @@ export function ownerOf({ name: text, kind }: TreeNode, labFiles: string[]): Own
   if (moodle) {
     return { name: moodle.name as string, systemId: moodle.systemId, fileName: moodle.file ?? "", recognised: true };
   }
-  const canvas = kind === "folder" ? undefined : CANVAS.exec(text)?.groups;
+  const canvas = kind === "folder" || TITLE.test(text) ? undefined : CANVAS.exec(text)?.groups;
   if (canvas) {
     // Canvas adds -1 to a name that the student has uploaded before.
     const fileName = (canvas.file ?? canvas.page ?? "").replace(/-\d+(\.ts|\.md)$/, "$1");

@@ -5,7 +5,7 @@ import type { SourceFiles } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
 import { decodeCode, listCode } from "../../lab/student-code.ts";
 import { type BoundedReader, messageOf } from "./open.ts";
-import { isUntouched, labInPath, likeliestLab, matchFile, numberedLab, type Starter } from "./starters.ts";
+import { labInPath, likeliestLab, matchFile, numberedLab, type Starter } from "./starters.ts";
 
 /** One version of one lab's code. */
 export interface Candidate {
@@ -16,6 +16,9 @@ export interface Candidate {
   /** Only the student's own files. Empty if there is an `error`. */
   code: SourceFiles;
   error?: Localized;
+  /** The `.derived.json` beside it. */
+  record?: string;
+  /** Set by `screenCode`. */
   untouched?: boolean;
 }
 
@@ -48,7 +51,7 @@ export async function readFolder(
       starter && !starter.files.has(path) && matchFile(path, text, [starter]).find(({ score }) => score >= 1);
     if (meant && !code.has(meant.path) && path.startsWith(meant.path.slice(0, -3))) code.set(meant.path, text);
   }
-  return { route, starter, code, untouched: starter && isUntouched(code, starter, await beside(".derived.json")) };
+  return { route, starter, code, record: await beside(".derived.json") };
 }
 
 /** Files handed in without an index.ts, perhaps for several labs at once. Each takes its place in a starter. */
@@ -78,9 +81,5 @@ export async function readLooseFiles(
       else candidates.push({ route: [...route, file.name], starter, code: new Map([[path, text]]), error });
     }
   }
-  return candidates.map(({ code, ...rest }) => ({
-    ...rest,
-    code: new Map([...helpers, ...code]),
-    untouched: rest.starter && !rest.error && isUntouched(code, rest.starter),
-  }));
+  return candidates.map((each) => ({ ...each, code: new Map([...helpers, ...each.code]) }));
 }

@@ -117,7 +117,8 @@ function entryOf(headings: string[], cells: string[]): RosterEntry {
   const [[id], [email], [first], [last]] = [values("id"), values("email"), values("first"), values("last")];
   const isChinese = /^\p{Script=Han}+$/u.test(`${first}${last}`);
   const joined = isChinese ? `${last}${first}` : [first, last].filter(Boolean).join(" ");
-  const aliases = values("aliases");
+  // Moodle's worksheet writes its own number as "Participant 812".
+  const aliases = values("aliases").flatMap((alias) => [alias, ...(/^\p{L}+ (\d+)$/u.exec(alias)?.slice(1) ?? [])]);
   return { name: values("name")[0] ?? (joined || id || email || aliases[0] || ""), id, email, aliases };
 }
 

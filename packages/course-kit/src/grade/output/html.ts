@@ -64,13 +64,14 @@ body { font: 15px/1.5 system-ui, sans-serif; max-width: 76rem; margin: 1.5rem au
 label { margin-right: 1em; }
 h1 { margin: .6em 0 .2em; overflow-wrap: anywhere; }
 h2 { margin-top: 1.8em; border-bottom: 1px solid var(--line); }
+h3::first-letter, thead .cell::first-letter { text-transform: uppercase; }
 h4 { margin: 0; }
 table { border-collapse: collapse; }
 th, td { border: 1px solid var(--line); padding: .15em .5em; text-align: left; }
 thead { position: sticky; top: 0; background: Canvas; }
 thead th { vertical-align: bottom; }
 tbody th { font-weight: normal; min-width: 9em; overflow-wrap: anywhere; }
-.test { font-weight: normal; padding: .4em .2em; }
+.test { font-weight: normal; padding: .4em .2em .8em; }
 .test > div { writing-mode: vertical-lr; margin: auto; white-space: nowrap; }
 .cell { text-align: center; white-space: nowrap; padding: .15em .35em; }
 .note { font-size: 13px; min-width: 14em; overflow-wrap: anywhere; }
@@ -80,5 +81,6 @@ tbody th { font-weight: normal; min-width: 9em; overflow-wrap: anywhere; }
 .box { border: 1px solid var(--line); border-radius: 6px; padding: .5em .9em; margin: .6em 0; overflow-wrap: anywhere; }
 .dim { opacity: .7; }
 pre { font-size: 13px; white-space: pre-wrap; overflow-wrap: anywhere; background: #8881; padding: .6em; margin: .5em 0; }
+code { font-size: 13px; }
 summary { cursor: pointer; }
 `;

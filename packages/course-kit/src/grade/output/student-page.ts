@@ -20,7 +20,7 @@ function labSection({ lab, marks, source, answers }: LabResult): Content {
 
 function markSection(mark: Mark): Content {
   const { part, status, obstacle, pitfalls, tests } = mark;
-  const heading = html`<h3>${PART_NAMES[part]}${t(": ", "：")}${scoreOf(mark)} ${STATUS_NAMES[status]}</h3>`;
+  const heading = html`<h3>${PART_NAMES[part]}${t(": ", "：")}${scoreOf(mark)} ${obstacle && STATUS_NAMES[status]}</h3>`;
   if (obstacle) return [heading, html`<div class="box warn">${details(obstacle)}</div>`];
   const passed = tests.filter((test) => test.passed).map(({ topic }) => html`<div>✓ ${topic}</div>`);
   return [

@@ -42,7 +42,7 @@ export function gradebookCsv({ labs, parts, students, similar }: ClassResult, la
       student.absent && t("absent", "缺交"),
       student.unlisted && t("not on the roster", "不在名单上"),
       student.late && t("late", "迟交"),
-      isAlike && t("similar work", "与他人雷同"),
+      isAlike && t("similar work", "与他人相似"),
     ];
     const labNotes = student.labs.flatMap(({ lab, marks, notes }) => {
       const reasons = marks.filter(({ obstacle }) => obstacle).map((mark) => reasonFor(mark, language));

@@ -1,6 +1,7 @@
 // Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
 
 import * as z from "zod";
+import { rememberRead } from "./changes/seen-files.ts";
 import { countFitting, withNote } from "./core/cut.ts";
 import { encodingSchema } from "./core/decode.ts";
 import type { ToolError } from "./core/errors.ts";
@@ -94,13 +95,11 @@ export const readFileTool: ToolDefinition = defineTool({
       context.attach({ mediaType: image.mediaType, data: image.data });
       return image.page;
     }
-    return {
-      preview: `Read ${path}`,
-      run: () =>
-        readText(workspace, path, { ...request, maxBytes, masker: maskerOf(context) }, roomFor(request)).catch(
-          tryAsImage,
-        ),
-    };
+    const read = () =>
+      readText(workspace, path, { ...request, maxBytes, masker: maskerOf(context) }, roomFor(request)).catch(
+        tryAsImage,
+      );
+    return { preview: `Read ${path}`, run: () => rememberRead(context, workspace, path, read) };
   },
 });
 

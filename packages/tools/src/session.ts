@@ -14,7 +14,18 @@ export class Session {
 }
 
 /** The executor gives every tool this. Only the built-in tools use the session, so it is no part of the public type. */
-export type SessionContext = ToolContext & { session: Session };
+export type SessionContext = ToolContext & {
+  session: Session;
+  /** Adds to the record that closes this request in the audit log. */
+  audit(facts: ChangeFacts): void;
+};
+
+export interface ChangeFacts {
+  /** The change that the request made. */
+  changeId?: string;
+  /** The interrupted change that the request dealt with first. */
+  recovered?: { changeId: string; wasComplete: boolean; reverted: string[]; leftAlone: string[]; keptAs?: string };
+}
 
 export function sessionOf(context: Pick<ToolContext, "root">): Session {
   return (context as SessionContext).session;

@@ -2,9 +2,9 @@
 
 import * as z from "zod";
 import { parsePath } from "../boundary/path-syntax.ts";
-import { toToolError } from "../core/errors.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
 import { validate } from "../core/validate.ts";
-import { reservedPaths, stateFolder } from "../system/state-folder.ts";
+import { stateFolder } from "../system/state-folder.ts";
 import { type CommonOptions, commonFields, workspaceOf } from "../workspace-path.ts";
 import type { Changes } from "./changes.ts";
 import type { Draft } from "./draft.ts";
@@ -28,11 +28,10 @@ export const journalOptions: z.ZodType<JournalOptions> = z.strictObject({
   ...commonFields,
 });
 
-/** Loads the machinery only when it is first needed, and keeps a state folder inside the root out of reach. */
+/** Loads the machinery only when it is first needed. */
 export async function openChanges(root: string, options: JournalOptions): Promise<Changes> {
   const stateDir = stateFolder(options.stateDir);
-  const reserved = [...(options.rules?.reserved ?? []), ...reservedPaths(workspaceOf(root, options).root, [stateDir])];
-  const workspace = workspaceOf(root, { ...options, rules: { ...options.rules, reserved } });
+  const workspace = workspaceOf(root, { ...options, stateDir });
   return (await import("./changes.ts")).Changes.open(workspace, stateDir);
 }
 
@@ -43,16 +42,22 @@ export async function makeChange<Input extends { dryRun?: boolean }>(
   args: Record<string, unknown>,
   options: ChangeOptions,
 ): Promise<ChangeResult> {
+  let changes: Changes | undefined;
   try {
     const { stateDir, rules, signal, ...rest } = validate(z.looseObject({}), options, "options");
     const common = validate(journalOptions, { stateDir, rules, signal }, "options");
     const input = validate(schema, { ...rest, ...args }, "arguments");
     // Opening the journal looks at the root, and the lexical rules come before any disk access.
     for (const path of [args.path, args.from, args.to]) if (path !== undefined) parsePath(path, String(root));
-    const changes = await openChanges(root, common);
-    if (input.dryRun) return changes.report(await changes.preview(plan, input));
-    return await changes.commit(() => changes.plan(plan, input));
+    const opened = await openChanges(root, common);
+    changes = opened;
+    const planner = (draft: Draft) => plan(draft, input);
+    const result = await (input.dryRun ? opened.dryRun(planner) : opened.commit(() => opened.plan(planner)));
+    return opened.warnings.length > 0 ? { ...result, warnings: opened.warnings } : result;
   } catch (error) {
-    throw toToolError(error, "The change");
+    const failure = toToolError(error, "The change");
+    if (!changes?.warnings.length) throw failure;
+    const { code, reason, hint, details, cause } = failure;
+    throw new ToolError(code, reason, { hint, cause, details: { ...details, warnings: changes.warnings.join("\n") } });
   }
 }

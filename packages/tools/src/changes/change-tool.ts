@@ -1,12 +1,10 @@
-// What all change tools share: policy checks, the preview, and the text for a model.
+// What all change tools share: policy settings, what is logged, and the text for a model.
 
 import * as z from "zod";
 import { defineTool, type ToolDefinition } from "../tool.ts";
 import { describeRules, loggable } from "../tool-parts.ts";
-import { workspaceOf } from "../workspace-path.ts";
 import type { Planner } from "./change-function.ts";
-import { changeText, summarise } from "./change-text.ts";
-import { guardOf } from "./guard.ts";
+import { changeText } from "./change-text.ts";
 import { changeResultSchema } from "./results.ts";
 
 export interface ChangeToolSpec<Input> {
@@ -43,25 +41,9 @@ export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: Chang
       ]),
     toText: (result, { dryRun }) => changeText(result, dryRun === true),
     async prepare(input, context) {
-      const { Changes } = await import("./changes.ts");
-      const needs = new Set<string>();
-      const changes = await Changes.open(workspaceOf(context.root, context), context.stateDir, guardOf(context, needs));
-      const plan = await changes.preview(spec.plan, input as Input);
-      return {
-        // Only a person needs the diff beforehand, and a large one is costly.
-        get preview() {
-          const { diff, files } = changes.show(plan);
-          return { summary: (input.dryRun ? "Dry run: " : "") + summarise(files), detail: diff };
-        },
-        needs: [...needs],
-        async run({ wasAsked }) {
-          if (input.dryRun) return changes.report(plan);
-          // What a person approved is what is committed. Otherwise, a plan that another change overtook is made again.
-          return changes.commit(async () =>
-            wasAsked || changes.isFresh(plan) ? plan : changes.plan(spec.plan, input as Input),
-          );
-        },
-      };
+      // Loaded only when it is first needed, so that a host that only reads starts sooner.
+      const { prepareChange } = await import("./prepare-change.ts");
+      return prepareChange(context, (draft) => spec.plan(draft, input as Input), input.dryRun === true);
     },
   });
 }

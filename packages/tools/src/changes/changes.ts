@@ -1,79 +1,133 @@
 // The one mechanism behind every change: plan the new state of some files, show it as a diff, commit it.
 
 import { throwIfAborted } from "../core/errors.ts";
-import type { Workspace } from "../workspace-path.ts";
-import type { Planner } from "./change-function.ts";
-import { commit, isFresh } from "./commit.ts";
-import { Draft, type Plan } from "./draft.ts";
+import { type Workspace, withExisting } from "../workspace-path.ts";
+import { describeRecovery, INTERRUPTED, listPaths } from "./change-text.ts";
+import { commit, findStale } from "./commit.ts";
+import { addHash } from "./disk/content.ts";
+import { Journal, type Status } from "./disk/journal.ts";
+import { journalFolders, settleBirthTime } from "./disk/journal-folder.ts";
+import { prune } from "./disk/prune.ts";
+import { retryWhileInUse } from "./disk/renames.ts";
+import { Draft } from "./draft.ts";
+import type { FileState } from "./file-state.ts";
 import { type Guard, NO_GUARD } from "./guard.ts";
-import { actionOf, changedFiles, diffOf, withSources } from "./report.ts";
+import type { Plan } from "./plan.ts";
+import { isInterrupted, type Recovery, recover } from "./recovery.ts";
+import { changedFiles, diffOf, listedFiles } from "./report.ts";
 import type { ChangeResult, ChangeSummary } from "./results.ts";
-import { WorkspaceLock } from "./workspace-lock.ts";
+import { type LockNames, withWorkspaceLock } from "./workspace-lock.ts";
 
 /** One request's access to a workspace, its lock and its journal. */
 export class Changes {
+  /** What the caller must be told, whether the request succeeds or not. */
+  readonly warnings: string[] = [];
+  /** Set once this request has dealt with an interrupted change. */
+  recovery: Recovery | undefined;
   readonly #workspace: Workspace;
-  readonly #lock: WorkspaceLock;
-  readonly #guard: Guard;
+  readonly #stateDir: string;
+  #journal!: Journal;
+  #lock!: LockNames;
 
-  private constructor(workspace: Workspace, lock: WorkspaceLock, guard: Guard) {
+  private constructor(workspace: Workspace, stateDir: string) {
     this.#workspace = workspace;
-    this.#lock = lock;
-    this.#guard = guard;
+    this.#stateDir = stateDir;
   }
 
-  static async open(workspace: Workspace, stateDir: string, guard: Guard = NO_GUARD): Promise<Changes> {
-    return new Changes(workspace, await WorkspaceLock.open(workspace, stateDir), guard);
+  static async open(workspace: Workspace, stateDir: string): Promise<Changes> {
+    const changes = new Changes(workspace, stateDir);
+    await changes.#findJournal(false);
+    return changes;
+  }
+
+  /** Whether a crash has left a change unfinished. One that is under way is waited for. Nothing is changed. */
+  async isInterrupted(): Promise<boolean> {
+    const look = async () => isInterrupted(this.#journal);
+    return (await look()) && withWorkspaceLock(this.#lock, this.#workspace.signal, look);
   }
 
   /** Checks everything, and changes nothing. */
-  async plan<Input>(planner: Planner<Input>, input: Input): Promise<Plan> {
-    const draft = new Draft(this.#workspace, this.#guard, this.#lock.journal);
-    await planner(draft, input);
-    return draft.finish();
-  }
-
-  /** `plan`, for a caller that does not hold the lock. */
-  async preview<Input>(planner: Planner<Input>, input: Input): Promise<Plan> {
-    await this.#lock.settle();
-    return this.plan(planner, input);
-  }
-
-  isFresh(plan: Plan): boolean {
-    return isFresh(this.#workspace, plan);
-  }
-
-  /** For a person, who sees all of it. */
-  show(plan: Plan): Omit<ChangeResult, "changeId"> {
-    return { diff: diffOf(plan, () => true), files: changedFiles(plan) };
-  }
-
-  /** For the caller, who sees only the text that it may read. */
-  report(plan: Plan): ChangeResult {
-    return { changeId: null, diff: diffOf(plan, this.#guard.mayShow), files: changedFiles(plan) };
-  }
-
-  /** Takes the lock, and only then asks for the plan, so that no update is lost. */
-  async commit(getPlan: () => Promise<Plan>): Promise<ChangeResult> {
-    const { plan, changeId } = await this.#lock.exclusively(async () => {
-      const plan = await getPlan();
-      return { plan, changeId: await commit(this.#workspace, this.#lock.journal, plan) };
+  plan(planner: (draft: Draft) => void | Promise<void>, guard: Guard = NO_GUARD): Promise<Plan> {
+    return retryWhileInUse(async () => {
+      const draft = new Draft(this.#workspace, guard, this.#journal);
+      await planner(draft);
+      const plan = draft.finish();
+      guard.checkPlan(plan);
+      return plan;
     });
-    return { ...this.report(plan), changeId };
   }
 
-  async list(): Promise<ChangeSummary[]> {
-    await this.#lock.settle();
-    const records = await this.#lock.journal.list(this.#workspace.signal);
-    throwIfAborted(this.#workspace.signal);
-    return records.map(({ id, time, files }) => ({
-      changeId: id,
-      time,
-      files: withSources(files).map(({ file, source }) => ({
-        path: file.path,
-        action: actionOf(file, source !== undefined),
-        ...(source && { from: source.path }),
-      })),
-    }));
+  /** The path of the first file that is no longer as the plan found it. */
+  async findStale(plan: Plan): Promise<string | undefined> {
+    return (await findStale(this.#workspace, plan))?.path;
+  }
+
+  addHash(state: FileState): void {
+    addHash(this.#workspace.root, state);
+  }
+
+  /** The plan as a result. Text that the guard does not let the caller read is left out. */
+  report(plan: Plan, guard: Guard = NO_GUARD): ChangeResult {
+    const mayShow = guard.mayShow.bind(guard);
+    return { changeId: null, diff: diffOf(this.#workspace.root, plan, mayShow), files: changedFiles(plan, mayShow) };
+  }
+
+  /** Takes the lock and recovers from any crash. Only then does it ask for the plan, so that no update is lost. */
+  async commit(getPlan: () => Promise<Plan>, guard: Guard = NO_GUARD): Promise<ChangeResult> {
+    await this.#findJournal(true);
+    const [workspace, journal] = [this.#workspace, this.#journal];
+    return withWorkspaceLock(this.#lock, workspace.signal, async () => {
+      journal.adopt();
+      this.recovery = await recover(workspace.root, journal);
+      if (this.recovery) this.warnings.push(describeRecovery(this.recovery));
+      const plan = await getPlan();
+      // The diff may have to read files that the commit takes away.
+      const result = this.report(plan, guard);
+      const { changeId, narrowed } = await commit(workspace, journal, plan);
+      this.warnings.push(...plan.warnings);
+      if (narrowed.length > 0) {
+        const reason = `The group, ACL or extended attributes of ${listPaths(narrowed)} could not be kept`;
+        this.warnings.push(`${reason}, so its group has no more access than everyone else.`);
+      }
+      // The change is made, and must be reported as made. The next one prunes again.
+      const dropped = changeId ? await prune(journal).catch(() => []) : [];
+      if (dropped.length > 0) this.warnings.push(`The journal is full: ${listPaths(dropped)} can no longer be undone.`);
+      return { ...result, changeId };
+    });
+  }
+
+  /** A plan and its diff, with nothing changed. */
+  async dryRun(planner: (draft: Draft) => void | Promise<void>): Promise<ChangeResult> {
+    if (await this.isInterrupted()) this.warnings.push(INTERRUPTED);
+    const plan = await this.plan(planner);
+    this.warnings.push(...plan.warnings);
+    return this.report(plan);
+  }
+
+  /** The journal's records, the newest first. A damaged one has no time and no files. */
+  async history(only?: ReadonlySet<string>): Promise<(ChangeSummary & { status: Status | "damaged" })[]> {
+    const summaries = [];
+    for (const stored of this.#journal.stored()) {
+      if (stored.status === "pending" || only?.has(stored.id) === false) continue;
+      const record = await this.#journal.readHeader(stored, this.#workspace.signal);
+      throwIfAborted(this.#workspace.signal);
+      const status = record ? stored.status : ("damaged" as const);
+      summaries.push({
+        changeId: stored.id,
+        time: record?.time ?? "",
+        files: listedFiles(record?.files ?? []),
+        status,
+      });
+    }
+    return summaries;
+  }
+
+  #findJournal(isAboutToWrite: boolean): Promise<void> {
+    return withExisting(this.#workspace, ".", "folder", ({ walk }) => {
+      if (isAboutToWrite) settleBirthTime(walk);
+      const { dev, ino } = walk.last.stats;
+      this.#journal = new Journal(journalFolders(this.#stateDir, walk));
+      this.#lock = { name: `coding-agent-tools-${dev}-${ino}`, folder: this.#journal.folder };
+    });
   }
 }

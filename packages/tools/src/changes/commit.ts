@@ -1,101 +1,122 @@
 // Writes a plan to the disk, all of it or nothing.
 
+import { joinPath } from "../boundary/path-syntax.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { pacer } from "../core/pace.ts";
 import type { Workspace } from "../workspace-path.ts";
-import { type Journal, newChangeId } from "./disk/journal.ts";
-import { WriteTarget, withTarget } from "./disk/write-target.ts";
-import type { Plan, PlannedFile } from "./draft.ts";
+import { standsAt } from "./disk/content.ts";
+import { enterPhase, type Intent, phaseOf, writeIntent } from "./disk/intent.ts";
+import type { Journal } from "./disk/journal.ts";
+import { changeFolderMode, listAt, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./disk/renames.ts";
+import { stageNew, stageOld, stampAt, syncFolderAt, type Temporaries, temporariesOf } from "./disk/staging.ts";
+import { FileWriter } from "./disk/write-new-file.ts";
 import { staleContent } from "./errors.ts";
-import { isSameState } from "./file-state.ts";
-import { type HeldFile, inSafeOrder, put, removeEmptyFolders, rollBack, temporaryName } from "./recovery.ts";
+import { isFolder } from "./file-state.ts";
+import { isChange, type Plan, type PlannedFile, parentOf } from "./plan.ts";
+import { discard, finish, rollBack } from "./recovery.ts";
+import { type PlannedStep, stepsOf } from "./steps.ts";
 
-type Step = HeldFile & PlannedFile;
+export interface Committed {
+  /** Null if nothing had to change. */
+  changeId: string | null;
+  /** The files whose group, ACL or attributes could not be kept. */
+  narrowed: string[];
+}
 
 /**
- * Makes a plan true, whole or not at all, under the lock: journal the old bytes, stage every new file, and only then
- * rename. So a full disk is met before any file has changed. Gives the change's id, or null if nothing had to change.
+ * Makes a plan true, under the lock: journal the old content, stage every new file, and only then rename.
+ * So a full disk is met before any file has changed.
  */
-export async function commit(workspace: Workspace, journal: Journal, plan: Plan): Promise<string | null> {
-  const id = newChangeId();
-  const held: Step[] = [];
+export async function commit(workspace: Workspace, journal: Journal, plan: Plan): Promise<Committed> {
+  const { root, signal } = workspace;
+  const files = plan.files.filter(isChange);
+  if (files.length === 0) return { changeId: null, narrowed: [] };
+  const steps = stepsOf(files);
+  const intent: Intent = { v: 2, id: journal.newId(), timeMs: 0, steps: steps.map(({ step }) => step) };
+  const writer = new FileWriter(root);
   try {
-    for (const file of plan.files.filter(isChange)) {
-      const target = new WriteTarget(workspace, file.path);
-      const step = { ...file, target, temporary: temporaryName(id, held.length) };
-      held.push(step);
-      about(step, () => checkFresh(step));
-    }
-    if (held.length === 0) return null;
-    await apply(workspace, journal, id, held);
-  } finally {
-    for (const { target } of held) target.close();
-  }
-  removeEmptyFolders(workspace.root, plan.emptiedFolders);
-  return id;
-}
-
-export function isChange({ before, after }: PlannedFile): boolean {
-  return !isSameState(before, after);
-}
-
-async function apply(workspace: Workspace, journal: Journal, id: string, steps: Step[]): Promise<void> {
-  const madeFolders = [...new Set(steps.flatMap(({ target }) => target.missingFolders))];
-  const record = { id, time: new Date().toISOString(), files: steps, madeFolders };
-  const applied: Step[] = [];
-  journal.begin(record);
-  try {
-    const pace = pacer(workspace.signal);
-    for (const step of steps) {
-      const { target, temporary, after, from } = step;
-      const source = steps.find(({ realPath }) => realPath === from)?.target;
-      if (after) about(step, () => target.stage(temporary, after, source));
+    writeIntent(journal, "staging", intent);
+    await journal.write(root, intent.id, "pending", files, signal);
+    await stage(workspace, intent.id, steps, writer);
+    intent.timeMs = Date.now();
+    writeIntent(journal, "renaming", intent);
+    // From here on a cancellation is not heeded: finishing is as quick as going back.
+    const pace = pacer(undefined);
+    for (const [index, planned] of steps.entries()) {
+      await apply(root, planned, temporariesOf(intent.id, index, planned.step));
       await pace();
     }
-    for (const step of inSafeOrder(steps, ({ after }) => after)) {
-      about(step, () => {
-        // Editors do not take our lock, so look once more.
-        checkFresh(step);
-        put(step, step.before !== null, step.after);
-      });
-      applied.push(step);
-    }
-    for (const { target } of steps) target.sync();
-    journal.finish(id);
+    const folders = steps.flatMap(({ step }) => [step.realPath, step.from ?? step.realPath].map(parentOf));
+    for (const folder of new Set(folders)) syncFolderAt(root, folder);
+    enterPhase(journal, "renaming", "cleaning");
   } catch (error) {
-    const failure = toToolError(error, "The undo journal");
+    writer.close();
+    throw await takeBack(root, journal, intent, files, toToolError(error, "The undo journal"));
+  }
+  await finish(root, journal, intent);
+  return { changeId: intent.id, narrowed: writer.narrowed };
+}
+
+/** The first file that is no longer as the plan found it. */
+export async function findStale({ root, signal }: Workspace, plan: Plan): Promise<PlannedFile | undefined> {
+  const known = new Set(plan.files.map(({ realPath }) => realPath));
+  const pace = pacer(signal);
+  for (const file of plan.files) {
+    const { realPath, before, after } = file;
+    if (!standsAt(root, realPath, before)) return file;
+    const goes = isFolder(before) && !isFolder(after);
+    if (goes && listAt(root, realPath).some((name) => !known.has(joinPath(realPath, name)))) return file;
+    await pace();
+  }
+  return undefined;
+}
+
+async function stage({ root, signal }: Workspace, id: string, steps: PlannedStep[], writer: FileWriter): Promise<void> {
+  const pace = pacer(signal);
+  for (const [index, { step, file }] of steps.entries()) {
+    const { next, old } = temporariesOf(id, index, step);
     try {
-      for (const { target, temporary } of steps) target.remove(temporary);
-      rollBack(workspace.root, journal, record, applied);
-    } catch {
-      throw new ToolError(failure.code, `${failure.reason}. Rolling back failed too; the next change will try again`);
+      if (step.action === "rename") step.stamp = stampAt(root, step.from as string);
+      else if (step.action !== "chmod" && file.after) {
+        await stageNew(root, file, next, writer);
+        step.stamp = stampAt(root, next);
+        if (step.action === "put" && step.hasOld) stageOld(root, file, old);
+      }
+    } catch (error) {
+      // Name the user's file, not the temporary one.
+      throw toToolError((error as Error).cause ?? error, quote(file.path));
     }
-    throw failure;
+    await (writer.isFull ? writer.flush() : pace());
   }
+  await writer.flush();
+}
+
+async function apply(root: string, { step, file }: PlannedStep, { next, old }: Temporaries): Promise<void> {
+  const { realPath, action, hasOld, from, modes } = step;
+  if (modes) return changeFolderMode(root, realPath, ...modes);
+  if (hasOld) {
+    await retryWhileInUse(() => {
+      // Editors do not take our lock, so look once more. A folder's planned contents have gone by now.
+      if (!standsAt(root, realPath, file.before) || listAt(root, realPath).length > 0) {
+        throw staleContent(file.path, "since this change was planned");
+      }
+      if (action === "put") renameOver(root, next, realPath);
+      else renameAway(root, realPath, old);
+    });
+  }
+  if (file.after && !(hasOld && action === "put")) {
+    await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));
+  }
+}
+
+/** Gives the error to report. */
+async function takeBack(root: string, journal: Journal, intent: Intent, files: PlannedFile[], failure: ToolError) {
   try {
-    journal.prune();
+    if (phaseOf(journal) === "renaming") await rollBack(root, intent, files);
+    await discard(root, journal, intent);
+    return failure;
   } catch {
-    // The change is made, and must be reported as made. The next one prunes again.
-  }
-}
-
-function checkFresh({ target, path, realPath, before }: Step): void {
-  if (target.realPath === realPath && isSameState(target.inspect(), before)) return;
-  throw staleContent(path, "since this change was planned");
-}
-
-/** Whether every file is still as the plan found it. */
-export function isFresh(workspace: Workspace, plan: Plan): boolean {
-  return plan.files.every(({ path, realPath, before }) =>
-    withTarget(workspace, path, (target) => target.realPath === realPath && isSameState(target.inspect(), before)),
-  );
-}
-
-function about({ path }: Step, work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    throw toToolError(error, quote(path));
+    return new ToolError(failure.code, `${failure.reason}. Rolling back failed too; the next change will try again`);
   }
 }

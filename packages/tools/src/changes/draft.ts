@@ -1,82 +1,143 @@
-// Collects the old and new state of each file while a change is planned.
+// Collects the old and new state of each name while a change is planned. It reads the disk, and never writes.
 
+import type { PathKind } from "../boundary/file-rules.ts";
 import { notFound } from "../boundary/not-found.ts";
-import { ToolError, toToolError } from "../core/errors.ts";
+import { canBeAskedFor, joinPath, levelsOf, parsePath } from "../boundary/path-syntax.ts";
+import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { sha256 } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
+import { pacer } from "../core/pace.ts";
 import { lookUp, type Workspace } from "../workspace-path.ts";
+import { addHash, bytesOf, matches } from "./disk/content.ts";
 import type { Journal } from "./disk/journal.ts";
-import { WriteTarget } from "./disk/write-target.ts";
+import { listAt } from "./disk/renames.ts";
+import { type WriteTarget, withTarget } from "./disk/write-target.ts";
 import { alreadyExists, staleContent, tooLargeToChange, tooMuchAtOnce } from "./errors.ts";
-import { type FileState, withBytes } from "./file-state.ts";
+import { type FileState, type Fingerprint, foldName, isFolder, withBytes } from "./file-state.ts";
+import { finishPlan } from "./finish-plan.ts";
 import type { Guard } from "./guard.ts";
+import { type ChangeKind, type Names, type Plan, type PlannedFile, parentOf } from "./plan.ts";
 import { TextFile } from "./text/text-file.ts";
 
-export type ChangeKind = "write" | "edit" | "move" | "delete";
-
-export interface Names {
-  /** As it was asked for. */
-  path: string;
-  realPath: string;
-}
-
-export interface PlannedFile extends Names {
-  before: FileState | null;
-  after: FileState | null;
-  /** The real path that `after` is moved from. */
-  from?: string;
-  encoding?: string;
-  isHardLinked: boolean;
-}
-
-/** A set of file changes that has been checked and not yet made. */
-export interface Plan {
-  files: PlannedFile[];
-  /** Real paths of folders to remove afterwards if they are empty. */
-  emptiedFolders: string[];
-}
-
-interface DraftFile extends PlannedFile {
-  isWritable: boolean;
-  missing: ToolError | undefined;
-}
-
-/** A plan in the making. Each file is read once, and later steps see what earlier ones did to its `after`. */
+/** Each name is looked at once, and later steps see what earlier ones did to its `after`. */
 export class Draft {
   readonly guard: Guard;
   readonly journal: Journal;
+  readonly warnings: string[] = [];
+  /** For a long loop to await: it lets other work run, and heeds a cancellation. */
+  readonly pace: () => Promise<void>;
   readonly #workspace: Workspace;
-  readonly #files = new Map<string, DraftFile>();
-  readonly #emptiedFolders: string[] = [];
+  readonly #files = new Map<string, PlannedFile>();
+  readonly #readOnly = new Set<string>();
+  readonly #notFound = new Map<string, ToolError>();
+  #filesHeld = 0;
   #bytesHeld = 0;
 
   constructor(workspace: Workspace, guard: Guard, journal: Journal) {
-    this.journal = journal;
     this.#workspace = workspace;
     this.guard = guard;
+    this.journal = journal;
+    this.pace = pacer(workspace.signal);
   }
 
-  /** The file or link under a name, which need not exist, once each of `kinds` is found to be permitted there. */
+  get files(): PlannedFile[] {
+    return [...this.#files.values()];
+  }
+
+  /** The file or link under a name, with its content, once each of `kinds` is permitted there. It need not exist. */
   open(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
-    const target = new WriteTarget(this.#workspace, input);
-    try {
-      for (const kind of kinds) this.guard.check(kind, target);
-      const file = this.#files.get(target.realPath) ?? this.#load(target);
-      this.#files.set(target.realPath, file);
-      return file;
-    } catch (error) {
-      throw toToolError(error, quote(target.path));
-    } finally {
-      target.close();
+    const file = this.#find(input, "file", kinds);
+    if (isFolder(file.after)) throw new ToolError("NOT_A_FILE", `${quote(file.path)} is a folder, not a file`);
+    return this.load(file);
+  }
+
+  /** `open` for a name that may be a folder's. */
+  openFileOrFolder(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
+    return this.load(this.#find(input, "either", kinds));
+  }
+
+  /**
+   * The entry for a real path, without its content. On a disk that ignores case, a file under another spelling does
+   * not count. `kind` says which rules apply; with "either", what is there decides.
+   */
+  openExact(realPath: string, kind: PathKind | "either", ...kinds: ChangeKind[]): PlannedFile {
+    const file = this.#files.get(realPath) ?? this.#find(realPath, kind, [], true);
+    this.check(file, kind, ...kinds);
+    return file;
+  }
+
+  /** The target of a move. It is a name of its own even if it differs from the source only in letter case. */
+  openMoveTarget(source: PlannedFile, input: unknown, ...kinds: ChangeKind[]): PlannedFile {
+    const kind = isFolder(source.after) ? "folder" : "file";
+    const target = kind === "folder" ? this.#find(input, kind, kinds) : this.open(input, ...kinds);
+    const name = parsePath(input, this.#workspace.root).path.split("/").at(-1) as string;
+    return target === source ? this.openExact(joinPath(parentOf(source.realPath), name), kind, ...kinds) : target;
+  }
+
+  /** Everything that is in a folder on the disk, each folder before its contents. `isBulk` passes over refusals. */
+  async openContents(folder: PlannedFile, kinds: ChangeKind[], isBulk = false): Promise<PlannedFile[]> {
+    const found: PlannedFile[] = [];
+    const folders = [folder];
+    for (const { realPath, before } of folders) {
+      for (const name of isFolder(before) ? listAt(this.#workspace.root, realPath) : []) {
+        if (!isBulk && found.length >= LIMITS.folderEntries) {
+          throw new ToolError("INVALID_INPUT", `${quote(folder.path)} holds more than ${LIMITS.folderEntries} entries`);
+        }
+        try {
+          const file = this.#openInside(joinPath(realPath, name), kinds);
+          if (!file.isBulk) Object.assign(file, { isUnlisted: file.isUnlisted ?? true, isBulk: isBulk || undefined });
+          found.push(file);
+          if (isFolder(file.before)) folders.push(file);
+        } catch (error) {
+          if (isBulk) continue;
+          if ((error as ToolError).code !== "PROTECTED_PATH") throw error;
+          throw new ToolError("PROTECTED_PATH", `${quote(folder.path)} holds something that is protected`);
+        }
+        await this.pace();
+      }
     }
+    return found;
+  }
+
+  /** Applies the workspace's rules and the guard to an entry. */
+  check(file: PlannedFile, kind: PathKind | "either", ...kinds: ChangeKind[]): void {
+    const known = kind === "either" ? (isFolder(file.after) || !file.after ? "folder" : "file") : kind;
+    for (const name of new Set([file.path, file.realPath])) this.#workspace.rules.check(name, known, file.path);
+    for (const change of kinds) this.guard.check(change, file, known);
+  }
+
+  /** Reads a file's old content into memory, within the limits on one change. */
+  load(file: PlannedFile): PlannedFile {
+    const { before } = file;
+    if (before?.bytes && before.type === "file") return file;
+    if (before && before.size > LIMITS.changedFileBytes) throw tooLargeToChange(quote(file.path));
+    this.#bytesHeld += before?.size ?? 0;
+    if (this.#bytesHeld > LIMITS.changeBytes) throw tooMuchAtOnce();
+    if (before?.type !== "file") return file;
+    const bytes = bytesOf(this.#workspace.root, before);
+    if (bytes.length !== before.size) throw staleContent(file.path, "while it was being read");
+    Object.assign(before, { bytes, sha256: sha256(bytes) });
+    return file;
   }
 
   /** What is there now, as far as the draft has got. */
   existing(file: PlannedFile): FileState {
     if (file.after) return file.after;
-    throw (
-      this.#files.get(file.realPath)?.missing ?? new ToolError("NOT_FOUND", `${quote(file.path)} is already removed`)
-    );
+    throw this.#notFound.get(file.realPath) ?? new ToolError("NOT_FOUND", `${quote(file.path)} is already removed`);
+  }
+
+  isEmpty({ realPath }: Names): boolean {
+    return listAt(this.#workspace.root, realPath).length === 0;
+  }
+
+  /** Reads the file only if that is the way to tell. */
+  matches(state: FileState | null, expected: Fingerprint | null): boolean {
+    return matches(this.#workspace.root, state, expected);
+  }
+
+  addHash(state: FileState): void {
+    addHash(this.#workspace.root, state);
   }
 
   /** Throws if the file is a link: writing through one would change a file that was not named. */
@@ -92,34 +153,31 @@ export class Draft {
   }
 
   refuseReadOnly({ path, realPath, from }: PlannedFile): void {
-    if (this.#files.get(from ?? realPath)?.isWritable === false)
-      throw new ToolError("PERMISSION_DENIED", `${quote(path)} is read-only`);
+    if (this.#readOnly.has(from ?? realPath)) throw new ToolError("PERMISSION_DENIED", `${quote(path)} is read-only`);
   }
 
   /** Renaming or copying a file must not make it readable. */
   refuseExposure(source: Names, target: Names): void {
     if (!this.guard.isHidden(source) || this.guard.isHidden(target)) return;
-    throw new ToolError(
-      "PATH_NOT_ALLOWED",
-      `${quote(source.path)} may not be read, so it may not be given a name that may`,
-    );
+    const reason = `${quote(source.path)} may not be read, so it may not be given a name that may`;
+    throw new ToolError("PATH_NOT_ALLOWED", reason);
   }
 
-  /** Gives a file the bytes that `change` makes of its text. */
-  changeText(file: PlannedFile, change: (text: TextFile) => Buffer): void {
-    const state = this.existing(file);
-    this.refuseReadOnly(file);
-    // A match or a miss would let the model guess the file's content.
-    if (state.bytes.length > 0 && this.guard.isHidden(file)) {
-      throw new ToolError("PATH_NOT_ALLOWED", `${quote(file.path)} may not be read, so its text may not be matched`);
-    }
-    try {
-      file.after = withBytes(state, change(new TextFile(state.bytes, quote(file.path), file.encoding)));
-    } catch (error) {
-      if (!(error instanceof ToolError) || this.guard.mayShow(file)) throw error;
-      // The details of a mismatch quote the file.
-      throw new ToolError(error.code, error.reason, { hint: error.hint });
-    }
+  /** Throws unless the file has the hash that the caller gave. */
+  checkHash(file: PlannedFile, expectedSha256: string | undefined): void {
+    if (!expectedSha256) return;
+    this.guard.checkMatching(file);
+    if (expectedSha256.toLowerCase() !== file.after?.sha256) throw staleContent(file.path, "since it had that hash");
+  }
+
+  /** Before a file is replaced or deleted whole: throws if it has changed since the caller last saw it. */
+  checkSeen(file: PlannedFile): void {
+    if (
+      file.before?.type !== "file" ||
+      this.guard.isAsLastSeen(file.realPath, file.before, (state) => this.addHash(state))
+    )
+      return;
+    throw staleContent(file.path, "since you last read or wrote it");
   }
 
   /** Throws unless the name is free, or may be taken from the file that has it. */
@@ -131,29 +189,70 @@ export class Draft {
     this.refuseReadOnly(file);
   }
 
-  checkHash({ path, after }: PlannedFile, expectedSha256: string | undefined): void {
-    if (expectedSha256 && expectedSha256.toLowerCase() !== after?.sha256)
-      throw staleContent(path, "since it had that hash");
+  /** Gives a file the bytes that `change` makes of its text. Every edit and every hunk is matched in here. */
+  changeText(file: PlannedFile, change: (text: TextFile) => Buffer): void {
+    const state = this.existing(file);
+    this.refuseReadOnly(file);
+    if (state.size > 0) this.guard.checkMatching(file);
+    try {
+      const text = new TextFile(bytesOf(this.#workspace.root, state), quote(file.path), file.encoding);
+      file.after = withBytes(state, change(text));
+    } catch (error) {
+      if (!(error instanceof ToolError) || !error.details || this.guard.mayShow(file)) throw error;
+      // The hint and the details of a mismatch quote the file.
+      throw new ToolError(error.code, error.reason);
+    }
   }
 
-  removeIfEmptied(folders: readonly string[]): void {
-    this.#emptiedFolders.push(...folders);
+  /** Removes the folders above a file, as far as the change leaves them empty. */
+  removeEmptiedFolders({ realPath }: Names): void {
+    for (const level of levelsOf(parentOf(realPath))) {
+      if (!this.#files.has(level)) Object.assign(this.openExact(level, "folder"), { after: null, isUnlisted: true });
+    }
   }
 
   finish(): Plan {
-    const files = [...this.#files.values()];
-    const tooLarge = files.find(({ after }) => after && after.bytes.length > LIMITS.changedFileBytes);
-    if (tooLarge) throw tooLargeToChange(quote(tooLarge.path));
-    return { files, emptiedFolders: this.#emptiedFolders };
+    return { files: finishPlan(this.#workspace.root, this.#files), warnings: this.warnings };
   }
 
-  #load(target: WriteTarget): DraftFile {
-    const { path, realPath } = target;
-    const before = target.inspect();
-    this.#bytesHeld += before?.bytes.length ?? 0;
-    if (this.#files.size >= LIMITS.changedFiles || this.#bytesHeld > LIMITS.changeBytes) throw tooMuchAtOnce();
-    const isWritable = before?.type !== "file" || target.isWritable;
-    const missing = target.walk.missing.length > 0 ? notFound(path, target.walk, this.#workspace.rules) : undefined;
-    return { path, realPath, before, after: before, isHardLinked: target.isHardLinked, isWritable, missing };
+  #openInside(realPath: string, kinds: ChangeKind[]): PlannedFile {
+    const file = canBeAskedFor(realPath) ? this.openExact(realPath, "either", ...kinds) : undefined;
+    if (file?.before) return file;
+    throw new ToolError("INVALID_INPUT", `${quote(realPath)} has a name that the tools cannot address`);
+  }
+
+  #find(input: unknown, kind: PathKind | "either", kinds: ChangeKind[], isExact = false): PlannedFile {
+    const { path } = parsePath(input, this.#workspace.root);
+    // Below a name that is only becoming a folder, the disk has nothing: "a/b" where "a" is still a file.
+    const above = this.#files.get(parentOf(path));
+    if (isExact && above && !isFolder(above.before)) return this.#add({ path, realPath: path }, null);
+    return withTarget(this.#workspace, input, kind === "file" ? kind : "either", (target) => {
+      if (isExact && target.realPath !== path) return this.#addOtherSpelling(path, target);
+      // Before the file is looked at, so that a refusal tells nothing about it.
+      const found = kind !== "either" ? kind : target.walk.last.stats.isDirectory() ? "folder" : "file";
+      for (const change of kinds) this.guard.check(change, target, found);
+      return this.#files.get(target.realPath) ?? this.#addFromDisk(target, isExact);
+    });
+  }
+
+  #addOtherSpelling(path: string, { realPath }: WriteTarget): PlannedFile {
+    if (foldName(path) === foldName(realPath)) return this.#add({ path, realPath: path }, null);
+    throw staleContent(path, "into a path through a link");
+  }
+
+  #addFromDisk(target: WriteTarget, isExact: boolean): PlannedFile {
+    const { path, realPath, walk, handle } = target;
+    if (!isExact && ++this.#filesHeld > LIMITS.changedFiles) throw tooMuchAtOnce();
+    if (target.isReadOnly) this.#readOnly.add(realPath);
+    if (!handle && !isExact) this.#notFound.set(realPath, notFound(path, walk, this.#workspace.rules));
+    const file = this.#add({ path, realPath }, target.inspect());
+    file.isHardLinked = handle?.stats.isFile() && handle.stats.nlink > 1;
+    return file;
+  }
+
+  #add(names: Names, before: FileState | null): PlannedFile {
+    const file = { ...names, before, after: before };
+    this.#files.set(names.realPath, file);
+    return file;
   }
 }

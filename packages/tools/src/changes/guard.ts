@@ -1,43 +1,115 @@
-// The guard: what a policy adds to the workspace's rules. Every file of every change passes it.
+// The guard: what a policy adds to the workspace's rules. Every file of every change through the executor passes it.
+// A rule about where a change may go belongs in `check`; a rule about matching text, in `checkMatching`;
+// a rule about the new content, in `checkPlan`.
 
-import { compileRules } from "../boundary/file-rules.ts";
+import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import type { ToolContext } from "../tool.ts";
+import { sessionOf } from "../session.ts";
+import type { MustAsk, ToolContext } from "../tool.ts";
 import { requireGrant } from "../tool-parts.ts";
-import type { ChangeKind, Names } from "./draft.ts";
+import { workspaceOf } from "../workspace-path.ts";
+import type { FileState } from "./file-state.ts";
+import type { ChangeKind, Names, Plan } from "./plan.ts";
+import { SeenFiles } from "./seen-files.ts";
 
 export interface Guard {
-  /** Throws unless this kind of change may be made to the file. */
-  check(kind: ChangeKind, file: Names): void;
+  /** Throws unless this kind of change may be made to the file or folder. */
+  check(kind: ChangeKind, file: Names, pathKind: PathKind): void;
   /** Throws unless a write or a move may take the place of an existing file. */
   checkOverwrite(kind: "write" | "move", file: Names): void;
+  /** Called before the outcome starts to depend on the file's content. */
+  checkMatching(file: Names): void;
+  /** Called with the finished plan. */
+  checkPlan(plan: Plan): void;
   /** Whether the rules of reading exclude the file. */
   isHidden(file: Names): boolean;
   /** Whether its text may reach the caller with no one asked. */
   mayShow(file: Names): boolean;
+  /** False if the caller has seen the file, and it was different then. */
+  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean;
 }
 
-/** A plain function call has no policy. */
-export const NO_GUARD: Guard = { check() {}, checkOverwrite() {}, isHidden: () => false, mayShow: () => true };
+/** A plain function call has no policy and no memory. */
+export const NO_GUARD: Guard = {
+  check() {},
+  checkOverwrite() {},
+  checkMatching() {},
+  checkPlan() {},
+  isHidden: () => false,
+  mayShow: () => true,
+  isAsLastSeen: () => true,
+};
 
-/** Holds each file of a request to the entry of the tool whose work that is, and notes those tools in `needs`. */
-export function guardOf(context: ToolContext, needs: Set<string>): Guard {
-  const toolOf = (kind: ChangeKind) => `${kind}_file`;
-  const reader = context.grantOf("read_file");
-  const isHidden = ({ path, realPath }: Names) =>
-    reader !== undefined && [path, realPath].some((name) => !compileRules(reader.rules).allows(name, "file"));
-  return {
-    check(kind, { path, realPath }) {
-      const rules = compileRules(requireGrant(context, toolOf(kind)).rules);
-      for (const name of [path, realPath]) rules.check(name, "file", path);
-      needs.add(toolOf(kind));
-    },
-    checkOverwrite(kind, { path }) {
-      if (requireGrant(context, toolOf(kind)).settings.overwrite !== false) return;
-      throw new ToolError("ALREADY_EXISTS", `${quote(path)} already exists, and the policy forbids replacing it`);
-    },
-    isHidden,
-    mayShow: (file) => reader?.mode === "allow" && !isHidden(file),
-  };
+/** Holds each file of a request to the entry of the tool whose work that is. */
+export class PolicyGuard implements Guard {
+  /** The tools whose work the request does. */
+  readonly needs: Set<string> = new Set();
+  /** Why a person must be asked whatever the modes say. Add to it with `ask`. */
+  readonly questions: Map<string, MustAsk> = new Map();
+  /** Files whose content decides the outcome, and which the caller may not read freely. */
+  readonly matchedUnread: Set<string> = new Set();
+  readonly #context: ToolContext;
+  readonly #rules = new Map<string, Rules>();
+
+  constructor(context: ToolContext) {
+    this.#context = context;
+  }
+
+  /** Forces a question, whatever the modes and whatever was approved beforehand. */
+  ask(question: MustAsk): void {
+    this.questions.set(question.reason, question);
+  }
+
+  check(kind: ChangeKind, { path, realPath }: Names, pathKind: PathKind): void {
+    const rules = this.#rulesOf(`${kind}_file`);
+    for (const name of new Set([path, realPath])) rules.check(name, pathKind, path);
+    this.needs.add(`${kind}_file`);
+  }
+
+  checkOverwrite(kind: "write" | "move", { path }: Names): void {
+    if (requireGrant(this.#context, `${kind}_file`).settings.overwrite !== false) return;
+    throw new ToolError("ALREADY_EXISTS", `${quote(path)} already exists, and the policy forbids replacing it`);
+  }
+
+  /** A match or a miss would let the model guess the file's content, so matching counts as reading. */
+  checkMatching(file: Names): void {
+    if (this.isHidden(file)) {
+      throw new ToolError("PATH_NOT_ALLOWED", `${quote(file.path)} may not be read, so its text may not be matched`);
+    }
+    if (this.mayShow(file)) return;
+    this.matchedUnread.add(file.path);
+    if (this.#context.grantOf("read_file")) this.needs.add("read_file");
+    else
+      this.ask({
+        reason: "it matches text that the model may not read",
+        hint: 'Matching text also needs "read_file".',
+      });
+  }
+
+  checkPlan({ files }: Plan): void {
+    const lost = files.find(({ isNotKept }) => isNotKept);
+    if (lost) this.ask({ reason: `${quote(lost.path)} is too large to keep for undo` });
+  }
+
+  isHidden({ path, realPath }: Names): boolean {
+    if (!this.#context.grantOf("read_file")) return false;
+    return [path, realPath].some((name) => !this.#rulesOf("read_file").allows(name, "file"));
+  }
+
+  mayShow(file: Names): boolean {
+    return this.#context.grantOf("read_file")?.mode === "allow" && !this.isHidden(file);
+  }
+
+  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
+    return sessionOf(this.#context).get(SeenFiles).isAsLastSeen(realPath, state, addHash);
+  }
+
+  #rulesOf(tool: string): Rules {
+    const rules =
+      this.#rules.get(tool) ??
+      workspaceOf(this.#context.root, { ...this.#context, rules: requireGrant(this.#context, tool).rules }).rules;
+    this.#rules.set(tool, rules);
+    return rules;
+  }
 }

@@ -1,14 +1,18 @@
-// `moveFile` and the tool `move_file`: move or rename a file or a link.
+// `moveFile` and the tool `move_file`: move or rename a file, a link or a folder.
 
 import * as z from "zod";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { isInside } from "../core/inside.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { pathField } from "../tool-parts.ts";
 import { type ChangeOptions, makeChange } from "./change-function.ts";
 import { defineChangeTool } from "./change-tool.ts";
 import type { Draft } from "./draft.ts";
+import { alreadyExists } from "./errors.ts";
 import { dryRun, overwrite } from "./fields.ts";
+import { isFolder } from "./file-state.ts";
+import type { PlannedFile } from "./plan.ts";
 import type { ChangeResult } from "./results.ts";
 
 export interface MoveOptions extends ChangeOptions {
@@ -17,18 +21,41 @@ export interface MoveOptions extends ChangeOptions {
 
 const input = z.strictObject({ from: pathField, to: pathField, overwrite, dryRun });
 
-function plan(draft: Draft, request: z.output<typeof input>): void {
-  const [source, target] = [draft.open(request.from, "move"), draft.open(request.to, "move")];
+async function plan(draft: Draft, request: z.output<typeof input>): Promise<void> {
+  const source = draft.openFileOrFolder(request.from, "move");
+  const target = draft.openMoveTarget(source, request.to, "move");
   const state = draft.existing(source);
   if (source === target) throw new ToolError("INVALID_INPUT", `"from" and "to" both name ${quote(source.path)}`);
-  draft.refuseExposure(source, target);
+  if (state.type === "folder") return moveFolder(draft, source, target);
   draft.makeRoom(target, "move", Boolean(request.overwrite));
-  Object.assign(target, { after: state, from: source.realPath });
+  draft.checkSeen(target);
+  move(draft, source, target);
+}
+
+/** The rules hold for everything inside, under its old name and its new one. */
+async function moveFolder(draft: Draft, source: PlannedFile, target: PlannedFile): Promise<void> {
+  if (isInside(source.realPath, target.realPath)) {
+    throw new ToolError("INVALID_INPUT", `${quote(source.path)} cannot be moved into itself`);
+  }
+  if (target.after) throw alreadyExists(target, 'A folder never replaces anything: "to" is its full new name.');
+  for (const inner of await draft.openContents(source, ["move"])) {
+    const newPath = target.realPath + inner.realPath.slice(source.realPath.length);
+    const moved = draft.openExact(newPath, isFolder(inner.after) ? "folder" : "file", "move");
+    moved.isUnlisted = true;
+    move(draft, inner, moved);
+    await draft.pace();
+  }
+  move(draft, source, target);
+}
+
+function move(draft: Draft, source: PlannedFile, target: PlannedFile): void {
+  if (!isFolder(source.after)) draft.refuseExposure(source, target);
+  Object.assign(target, { after: source.after, from: source.realPath });
   source.after = null;
 }
 
 /**
- * Moves a file, or a link itself.
+ * Moves a file, a link itself, or a folder with all that it holds.
  *
  * @example
  * await moveFile(root, "draft.md", "docs/guide.md");
@@ -39,7 +66,7 @@ export function moveFile(root: string, from: string, to: string, options: MoveOp
 
 export const moveFileTool: ToolDefinition = defineChangeTool({
   name: "move_file",
-  description: "Move or rename one file or link; not a folder. Makes missing folders.",
+  description: "Move or rename a file, link or folder. Makes missing folders.",
   input,
   plan,
   canOverwrite: true,

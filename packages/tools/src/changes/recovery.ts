@@ -1,109 +1,183 @@
-// Finishes or rolls back a change that a crash interrupted.
+// Ends a commit: cleans up after it, or rolls it back. After a crash, only what is provably ours is reverted.
 
-import { compileRules } from "../boundary/file-rules.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
-import type { Journal, JournalFile, JournalRecord } from "./disk/journal.ts";
-import { WriteTarget } from "./disk/write-target.ts";
-import { type FileState, isSameState } from "./file-state.ts";
+import { pacer } from "../core/pace.ts";
+import { standsAt } from "./disk/content.ts";
+import { endIntent, enterPhase, type Intent, phaseOf, readIntent, type Step, upgradePending } from "./disk/intent.ts";
+import type { Journal } from "./disk/journal.ts";
+import * as disk from "./disk/renames.ts";
+import { removeTemporary, stampAt, type Temporaries, temporariesOf } from "./disk/staging.ts";
+import { inspectAt } from "./disk/write-target.ts";
+import { isFolder } from "./file-state.ts";
+import type { Entry, PlannedFile } from "./plan.ts";
 
-/** A file of a change, held, with the temporary name that belongs to it. */
-export interface HeldFile extends JournalFile {
-  target: WriteTarget;
-  temporary: string;
+/** What recovery did about an interrupted change. */
+export interface Recovery {
+  changeId: string;
+  /** It had been made in full, so it stays. */
+  wasComplete: boolean;
+  reverted: string[];
+  /** Files that are not as they were before the change, and that someone else may have written. */
+  leftAlone: string[];
+  /** The journal record that holds what the rollback replaced. */
+  keptAs?: string;
 }
 
-/** Made from the record, so that recovery knows every name that a crash can have left. */
-export function temporaryName(changeId: string, index: number): string {
-  return `.agent-tools-${changeId}-${index}.tmp`;
+export function isInterrupted(journal: Journal): boolean {
+  return phaseOf(journal) !== undefined || journal.locate("pending") !== undefined;
 }
 
-/** Ends the change that a crash left pending, as all new if every file got there, and otherwise as all old. */
-export function recover(root: string, journal: Journal): void {
-  const record = journal.pending();
-  if (!record) return;
-  const held: HeldFile[] = [];
+/** Under the lock. It can be interrupted itself, and run again. */
+export async function recover(root: string, journal: Journal): Promise<Recovery | undefined> {
   try {
-    for (const [index, file] of record.files.entries()) {
-      const target = targetAt(root, file.realPath);
-      if (target) held.push({ ...file, target, temporary: temporaryName(record.id, index) });
+    const phase = phaseOf(journal);
+    const oldId = phase ? undefined : upgradePending(journal, root);
+    if (!phase && !oldId) return undefined;
+    const intent = phase ? readIntent(journal, phase) : { v: 2 as const, id: oldId as string, timeMs: 0, steps: [] };
+    const recovery: Recovery = { changeId: intent.id, wasComplete: phase === "cleaning", reverted: [], leftAlone: [] };
+    const path = journal.locate(`${intent.id}.pending`);
+    if (phase === "cleaning") await finish(root, journal, intent);
+    else if (phase === "staging" || !path) await discard(root, journal, intent);
+    else {
+      const { files } = journal.read({ id: intent.id, path });
+      recovery.keptAs = await keepReplaced(root, journal, intent, files);
+      recovery.reverted = await rollBack(root, intent, files);
+      const differing = files.filter(
+        ({ realPath, before }) => !isFolder(before) && !holds(() => standsAt(root, realPath, before)),
+      );
+      recovery.leftAlone = differing.filter(({ after }) => after?.type !== "folder").map(({ path }) => path);
+      // Their old content exists nowhere else.
+      if (recovery.leftAlone.length > 0) journal.rename(intent.id, "pending", "interrupted");
+      await discard(root, journal, intent);
     }
-    for (const { target, temporary } of held) target.remove(temporary);
-    const applied = held.filter(isApplied);
-    if (applied.length === record.files.length) journal.finish(record.id);
-    else rollBack(root, journal, record, applied);
+    return recovery;
   } catch (error) {
-    const { code, reason } = toToolError(error, "A file");
-    throw new ToolError(code, `An interrupted change must be rolled back first, and could not be. ${reason}`);
-  } finally {
-    for (const { target } of held) target.close();
+    const { code, reason, hint } = toToolError(error, "The undo journal");
+    throw new ToolError(code, `An interrupted change must be rolled back first, and could not be. ${reason}`, { hint });
   }
 }
 
-/** Puts back the `applied` files, except any that someone has changed since, and drops the pending record. */
-export function rollBack(root: string, journal: Journal, record: JournalRecord, applied: readonly HeldFile[]): void {
-  for (const file of inSafeOrder(applied.filter(isApplied), ({ before }) => before)) {
-    const { target, temporary, before, after } = file;
-    try {
-      if (before) target.stage(temporary, before);
-      put(file, after !== null, before);
-      target.sync();
-    } catch (error) {
-      target.remove(temporary);
-      throw toToolError(error, quote(file.path));
-    }
-  }
-  removeEmptyFolders(root, record.madeFolders);
-  journal.abandon();
-}
-
-/** Turns a staged `state` into the real file, or removes the file. */
-export function put({ target, temporary }: HeldFile, exists: boolean, state: FileState | null): void {
-  if (!state) target.remove();
-  else if (exists) target.replaceWith(temporary);
-  else target.createFrom(temporary, state);
-}
-
-/** Removals last, so that at no moment is a moved file under neither of its names. */
-export function inSafeOrder<T>(files: readonly T[], stateOf: (file: T) => FileState | null): T[] {
-  return [...files.filter((file) => stateOf(file)), ...files.filter((file) => !stateOf(file))];
-}
-
-export function removeEmptyFolders(root: string, realPaths: readonly string[]): void {
-  for (const realPath of [...new Set(realPaths)].sort().reverse()) {
-    let target: WriteTarget | undefined;
-    try {
-      target = targetAt(root, realPath);
-      target?.removeFolder();
-    } catch {
-      // It holds something, so it stays.
-    } finally {
-      target?.close();
-    }
-  }
-}
-
-function isApplied({ target, after }: HeldFile): boolean {
-  return unlessRearranged(() => isSameState(target.inspect(), after)) ?? false;
-}
-
-/** The rules were checked when the change began and may be others by now. The boundary holds all the same. */
-function targetAt(root: string, realPath: string): WriteTarget | undefined {
-  const target = unlessRearranged(
-    () => new WriteTarget({ root, rules: compileRules({ unprotect: ["**"] }) }, realPath),
-  );
-  if (target?.realPath === realPath) return target;
-  target?.close();
-  return undefined;
-}
-
-/** Undefined if the path has become something else. That is someone's later work, and is left alone. */
-function unlessRearranged<T>(look: () => T): T | undefined {
+/** After the last rename. The change is made and must be reported as made, whatever fails here. */
+export async function finish(root: string, journal: Journal, intent: Intent): Promise<void> {
   try {
-    return look();
-  } catch (error) {
-    const failure = toToolError(error, "A file");
-    if (["IO_ERROR", "TOOL_FAILED"].includes(failure.code)) throw failure;
-    return undefined;
+    journal.rename(intent.id, "pending", "change");
+    await removeTemporaries(root, intent);
+    endIntent(journal);
+  } catch {
+    // The intent file stays, so the next change tries again.
+  }
+}
+
+/** Forgets a change of which nothing is in place. */
+export async function discard(root: string, journal: Journal, intent: Intent): Promise<void> {
+  // A missing temporary file is evidence, so say first that the evidence no longer counts.
+  if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
+  await removeTemporaries(root, intent);
+  if (!journal.locate(`${intent.id}.interrupted`)) journal.remove(intent.id, "pending");
+  endIntent(journal);
+}
+
+/** Takes back, in reverse, each step whose result still stands untouched. Gives the paths of the files reverted. */
+export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<string[]> {
+  const reverted: string[] = [];
+  const pace = pacer(undefined);
+  const steps = trace(intent, files);
+  const oldOf = new Map(steps.filter(({ step }) => step.hasOld).map(({ step, old }) => [step.realPath, old]));
+  // If someone has deleted the source of a half-made move, the target is the only copy.
+  const isLastCopy = ({ from, action }: Step) =>
+    from !== undefined && action !== "rename" && [from, oldOf.get(from) ?? from].every((path) => !stampAt(root, path));
+  for (const traced of steps.reverse()) {
+    if (isLastCopy(traced.step)) continue;
+    const didRevert = await disk.retryWhileInUse(() => revert(root, traced, intent.timeMs));
+    if (didRevert) reverted.push(traced.file.path);
+    await pace();
+  }
+  return reverted.reverse();
+}
+
+interface Traced extends Temporaries {
+  step: Step;
+  file: Entry;
+}
+
+function trace({ id, steps }: Intent, files: readonly Entry[]): Traced[] {
+  const byPath = new Map(files.map((file) => [file.realPath, file]));
+  return steps.map((step, index) => ({
+    step,
+    file: byPath.get(step.realPath) as Entry,
+    ...temporariesOf(id, index, step),
+  }));
+}
+
+/** Whether the name holds the very file that we staged, as we left it. */
+function isOurs(root: string, { step, file, next }: Traced): boolean {
+  if (step.stamp === undefined || stampAt(root, step.realPath) !== step.stamp) return false;
+  // A moved file is the same file whoever moved it. If we did, its temporary name is gone.
+  if (step.from !== undefined && stampAt(root, next) !== undefined) return false;
+  return isFolder(file.after) || standsAt(root, step.realPath, file.after);
+}
+
+function revert(root: string, traced: Traced, timeMs: number): boolean {
+  const { step, file, next, old } = traced;
+  const { realPath, from, modes } = step;
+  if (modes) disk.changeFolderMode(root, realPath, modes[1], modes[0]);
+  const hasOld = stampAt(root, old) !== undefined;
+  if (modes || (step.hasOld && !hasOld)) return false;
+  if (!isOurs(root, traced)) {
+    // The old file under our temporary name proves that it was we who took it away.
+    if (step.action !== "swap" || !disk.isFree(root, realPath)) return false;
+    disk.renameToFreeName(root, old, realPath);
+    return true;
+  }
+  if (step.action === "rename") {
+    if (!disk.isFree(root, from as string)) return false;
+    disk.renameToFreeName(root, realPath, from as string);
+    return true;
+  }
+  if (file.after?.type === "folder" && disk.listAt(root, realPath).length > 0) return false;
+  if (file.after?.type === "tree" && disk.hasChangedSince(root, realPath, timeMs)) return false;
+  if (step.action === "put" && hasOld) disk.renameOver(root, old, realPath);
+  else {
+    removeTemporary(root, next);
+    disk.renameAway(root, realPath, next);
+    if (hasOld) disk.renameToFreeName(root, old, realPath);
+  }
+  return true;
+}
+
+/** Journals the files that the rollback is about to replace, so that it can be undone like any change. */
+async function keepReplaced(root: string, journal: Journal, intent: Intent, files: readonly Entry[]) {
+  const replaced = trace(intent, files).flatMap((traced): PlannedFile[] => {
+    const { path, realPath, before, after, isUnlisted, isBulk } = traced.file;
+    if (isFolder(before) || isFolder(after)) return [];
+    const isApplied = after
+      ? isOurs(root, traced)
+      : stampAt(root, traced.old) !== undefined && disk.isFree(root, realPath);
+    return isApplied ? [{ path, realPath, isUnlisted, isBulk, before: inspectAt(root, realPath), after: before }] : [];
+  });
+  if (replaced.length === 0) return undefined;
+  const id = journal.newId();
+  await journal.write(root, id, "recovery", replaced);
+  return id;
+}
+
+async function removeTemporaries(root: string, { id, steps }: Intent): Promise<void> {
+  const pace = pacer(undefined);
+  for (const [index, step] of steps.entries()) {
+    const { next, old } = temporariesOf(id, index, step);
+    await disk.retryWhileInUse(() => {
+      if (step.action !== "chmod") removeTemporary(root, next);
+      if (step.hasOld) removeTemporary(root, old);
+    });
+    await pace();
+  }
+}
+
+/** False also if the name has become something that cannot be looked at, such as a socket. */
+function holds(test: () => boolean): boolean {
+  try {
+    return test();
+  } catch {
+    return false;
   }
 }

@@ -1,76 +1,72 @@
 // Lets one change at a time into a workspace, across processes.
 
-import { toToolError } from "../core/errors.ts";
+import { ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { awaitLock } from "../core/pace.ts";
 import { Queue } from "../core/queue.ts";
 import { tryFolderLock } from "../system/folder-lock.ts";
 import { tryNamedLock } from "../system/named-lock.ts";
-import { type Workspace, withExisting } from "../workspace-path.ts";
-import { Journal } from "./disk/journal.ts";
-import { recover } from "./recovery.ts";
 
 /** The calls of this process line up here, so that only one of them polls. */
-const waiting = new Queue<string>();
+const queue = new Queue<string>();
+/** Each call's patience runs from its arrival, and starts again whenever the line moves. */
+const waiters = new Set<{ name: string; since: number }>();
 
-/** A workspace's journal, and the right to change the workspace, which one call holds at a time. */
-export class WorkspaceLock {
-  readonly journal: Journal;
-  readonly #workspace: Workspace;
-  readonly #lockName: string;
+export interface LockNames {
+  /** The same for every process that works in the workspace. */
+  name: string;
+  /** The journal's folder. */
+  folder: string;
+}
 
-  private constructor(workspace: Workspace, journal: Journal, lockName: string) {
-    this.#workspace = workspace;
-    this.journal = journal;
-    this.#lockName = lockName;
-  }
-
-  static open(workspace: Workspace, stateDir: string): Promise<WorkspaceLock> {
-    return withExisting(workspace, ".", "folder", ({ walk }) => {
-      const { dev, ino } = walk.last.stats;
-      return new WorkspaceLock(workspace, new Journal(stateDir, walk.realRoot), `coding-agent-tools-${dev}-${ino}`);
-    });
-  }
-
-  /** Runs `work` while no other change runs, in any process, after mending what a crash left. */
-  async exclusively<T>(work: () => Promise<T>): Promise<T> {
-    return waiting.run(this.#lockName, this.#workspace.signal, async () => {
-      const release = await awaitLock(
-        () => this.#tryLocks(),
-        "Another change",
-        LIMITS.lockTimeoutMs,
-        this.#workspace.signal,
-      );
+/** Runs `work` while no other change runs, in any process. */
+export async function withWorkspaceLock<T>(
+  names: LockNames,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const waiter = { name: names.name, since: performance.now() };
+  waiters.add(waiter);
+  try {
+    return await queue.run(names.name, signal, async () => {
+      const release = (await tryLocks(names)) ?? (await waitFor(names, waiter.since, signal));
       try {
-        recover(this.#workspace.root, this.journal);
         return await work();
       } finally {
         release();
+        for (const other of waiters) if (other.name === names.name) other.since = performance.now();
       }
     });
+  } finally {
+    waiters.delete(waiter);
   }
+}
 
-  /** Before planning without the lock: a half-applied change is no ground to plan on. */
-  async settle(): Promise<void> {
-    if (this.journal.hasPending()) await this.exclusively(async () => {});
+async function waitFor(names: LockNames, since: number, signal: AbortSignal | undefined): Promise<() => void> {
+  try {
+    return await awaitLock(() => tryLocks(names), "", since + LIMITS.lockTimeoutMs - performance.now(), signal);
+  } catch (error) {
+    if ((error as ToolError).code !== "TIMEOUT") throw error;
+    throw new ToolError("TIMEOUT", `Another change has held this workspace for ${LIMITS.lockTimeoutMs} ms`);
   }
+}
 
-  /**
-   * The named lock joins the processes of one machine, whatever their state folders. The folder lock joins those that
-   * share a journal, also from different containers, and is the only one on macOS.
-   */
-  async #tryLocks(): Promise<(() => void) | undefined> {
-    const releaseName = await tryNamedLock(this.#lockName);
-    let releaseFolder: (() => void) | undefined;
-    try {
-      releaseFolder = releaseName && tryFolderLock(this.journal.folder);
-    } catch (error) {
-      throw toToolError(error, "The state folder");
-    } finally {
-      if (!releaseFolder) releaseName?.();
-    }
-    return releaseName && releaseFolder && inTurn(releaseFolder, releaseName);
+/**
+ * The named lock joins the processes of one machine, whatever their state folders. The folder lock joins those that
+ * share a journal, also from different containers, and is the only one on macOS.
+ */
+async function tryLocks({ name, folder }: LockNames): Promise<(() => void) | undefined> {
+  const releaseName = await tryNamedLock(name);
+  if (!releaseName) return undefined;
+  let releaseFolder: (() => void) | undefined;
+  try {
+    releaseFolder = tryFolderLock(folder);
+  } catch (error) {
+    throw toToolError(error, "The state folder");
+  } finally {
+    if (!releaseFolder) releaseName();
   }
+  return releaseFolder && inTurn(releaseFolder, releaseName);
 }
 
 function inTurn(first: () => void, second: () => void): () => void {

@@ -15,9 +15,12 @@ import type { ChangeResult } from "./results.ts";
 
 export interface WriteOptions extends EditOptions {
   overwrite?: boolean;
+  /** Write the text as it is, without the old file's line ends and byte-order mark. */
+  exact?: boolean;
 }
 
-const input = z.strictObject({ path: pathField, content: text, overwrite, expectedSha256, encoding, dryRun });
+const exact = z.boolean().optional().describe("Do not keep the old line ends");
+const input = z.strictObject({ path: pathField, content: text, overwrite, exact, expectedSha256, encoding, dryRun });
 
 async function plan(draft: Draft, request: z.output<typeof input>): Promise<void> {
   const { encodeFile } = await import("./text/text-file.ts");
@@ -25,8 +28,11 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
   draft.refuseLink(file);
   draft.checkHash(file, request.expectedSha256);
   draft.makeRoom(file, "write", Boolean(request.overwrite || request.expectedSha256));
-  file.encoding = request.encoding;
-  file.after = withBytes(file.after, encodeFile(request.content, file.after?.bytes, quote(file.path), file.encoding));
+  if (!request.expectedSha256) draft.checkSeen(file);
+  // A dry run tells for free whether the file holds exactly this text.
+  if (request.dryRun && file.after && !draft.guard.isHidden(file)) draft.guard.checkMatching(file);
+  const bytes = encodeFile(request.content, file.after?.bytes, quote(file.path), request);
+  Object.assign(file, { after: withBytes(file.after, bytes), encoding: request.encoding, isRewritten: true });
 }
 
 /**

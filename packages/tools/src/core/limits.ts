@@ -34,6 +34,8 @@ export interface Limits {
   changeBytes: number;
   edits: number;
   replacements: number;
+  /** In a folder that is moved or deleted. */
+  folderEntries: number;
   /** How long a change waits for another process's. */
   lockTimeoutMs: number;
   /** One workspace's undo journal. */
@@ -67,6 +69,7 @@ export const LIMITS: Readonly<Limits> = Object.freeze({
   changeBytes: 128 * MEBIBYTE,
   edits: 1_000,
   replacements: 1_000_000,
+  folderEntries: 50_000,
   lockTimeoutMs: 60_000,
   journalBytes: 256 * MEBIBYTE,
   journalChanges: 500,

@@ -4,6 +4,7 @@ import { createHmac } from "node:crypto";
 import { resolve } from "node:path";
 import { type ToolError, toToolError } from "../core/errors.ts";
 import type { Digest } from "../core/hash.ts";
+import type { ChangeFacts } from "../session.ts";
 import { appendLine } from "../system/append-line.ts";
 import { auditKey } from "../system/audit-key.ts";
 import type { AuditedFile } from "../tool.ts";
@@ -32,7 +33,7 @@ export interface RequestedRecord extends RecordBase {
   policy: string;
 }
 
-export interface CompletedRecord extends RecordBase {
+export interface CompletedRecord extends RecordBase, ChangeFacts {
   phase: "completed";
   durationMs: number;
   approver?: string;
@@ -40,7 +41,7 @@ export interface CompletedRecord extends RecordBase {
   files?: (AuditedFile & Pick<Digest, "keyed">)[];
 }
 
-export interface FailedRecord extends RecordBase {
+export interface FailedRecord extends RecordBase, ChangeFacts {
   phase: "failed";
   durationMs: number;
   approver?: string;

@@ -3,6 +3,7 @@
 import { applyPatchTool } from "../changes/apply-patch.ts";
 import { deleteFileTool } from "../changes/delete-file.ts";
 import { editFileTool } from "../changes/edit-file.ts";
+import { listChangesTool } from "../changes/list-changes.ts";
 import { moveFileTool } from "../changes/move-file.ts";
 import { undoChangeTool } from "../changes/undo-change.ts";
 import { writeFileTool } from "../changes/write-file.ts";
@@ -23,6 +24,7 @@ export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [
   moveFileTool,
   deleteFileTool,
   undoChangeTool,
+  listChangesTool,
   runCommandTool,
   httpGetTool,
 ];

@@ -6,7 +6,7 @@ import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import type { EnvValue } from "../secrets/env-values.ts";
 import { Masker } from "../secrets/masker.ts";
-import type { Session, SessionContext } from "../session.ts";
+import type { ChangeFacts, Session, SessionContext } from "../session.ts";
 import type { Grant, Prepared, ToolImage } from "../tool.ts";
 import { requireGrant } from "../tool-parts.ts";
 import { type Approver, askApprover, type Preapproval } from "./approval.ts";
@@ -35,6 +35,7 @@ type Question = Pick<Prepared<unknown>, "preview" | "mustAsk">;
 
 export class RequestRun {
   readonly #id = randomUUID();
+  readonly #facts: ChangeFacts = {};
   readonly #warnings: string[] = [];
   readonly #images: ToolImage[] = [];
   readonly #state: ExecutorState;
@@ -56,7 +57,11 @@ export class RequestRun {
     const { logged, verdict } = takeIn(request, registry, grants, this.#state.root);
     const header = <Phase>(phase: Phase) =>
       ({ v: 1, time: new Date().toISOString(), id: this.#id, phase, tool: logged.tool }) as const;
-    const ending = () => ({ durationMs: Math.round(performance.now() - started), approver: this.#approver });
+    const ending = () => ({
+      durationMs: Math.round(performance.now() - started),
+      approver: this.#approver,
+      ...this.#facts,
+    });
 
     const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
     // What a tool logs as it is, such as a URL's path, can hold a token too.
@@ -91,6 +96,7 @@ export class RequestRun {
       session,
       masker: this.#masker,
       signal: this.#signal,
+      audit: (facts) => Object.assign(this.#facts, facts),
       grantOf: (name) => grants.get(name),
       warn: (warning) => this.#warnings.push(warning),
       attach: (image) => this.#images.push(image),

@@ -86,7 +86,8 @@ const REFUSED: [code: string, operations: Record<string, Operation>, paths: unkn
   ],
   ["PROTECTED_PATH", { ...READS, ...WRITES, patch, list }, ["notes.txt"]],
   ["NOT_FOUND", { ...READS, ...REMOVALS, edit: WRITES.edit, patch, list }, ["missing.txt", "missing/a.txt"]],
-  ["NOT_A_FILE", { read: READS.read, ...WRITES, ...REMOVALS }, ["src", "src/", "", "."]],
+  ["NOT_A_FILE", { read: READS.read, ...WRITES }, ["src", "src/", "", "."]],
+  ["NOT_A_FILE", REMOVALS, ["", "."]],
   ["NOT_A_FILE", WRITES, ["new/"]],
 ];
 

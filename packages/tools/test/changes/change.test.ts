@@ -1,11 +1,14 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { locateEdits } from "../../src/changes/text/edits.ts";
+import { TextFile } from "../../src/changes/text/text-file.ts";
 import { deleteFile, editFile, LIMITS, moveFile, readFile, writeFile } from "../../src/index.ts";
-import { asOrdinaryUser, codeOf, isRoot, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { asOrdinaryUser, codeOf, isRoot, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const hex = (digits: string) => Buffer.from(digits.replaceAll(" ", ""), "hex");
@@ -68,7 +71,7 @@ describe("an edit", () => {
     expect(read("f")).toBe("two\nconst total = 1;\n2\ntwo\n");
   });
 
-  test("changes only its own bytes, in every kind of encoding", async () => {
+  test("changes only its own bytes, in every kind of encoding", () => {
     const utf16 = (text: string) => Buffer.from(text, "utf16le");
     const encodings = [
       { letters: "a é中😀", encode: Buffer.from, bom: "" },
@@ -85,16 +88,18 @@ describe("an edit", () => {
       }).map(([encoding, letters]) => ({ letters, encode: createMultibyteEncoder(encoding), bom: "", encoding })),
       { letters: "a é€", encode: createSinglebyteEncoder("windows-1252"), bom: "", encoding: "windows-1252" },
     ];
-    const { root, stateDir } = workspace();
     for (const { letters, encode, bom, encoding } of encodings) {
       const text = (...more: string[]) => fc.string({ unit: fc.constantFrom(...letters, ...more), maxLength: 30 });
       const around = text("\n", "\r\n", "\r");
-      const property = fc.asyncProperty(around, text(), text(), around, async (head, old, next, tail) => {
-        plant(root, { f: encode(`${bom}${head}<${old}>${tail}`) });
-        await editFile(root, "f", [{ oldText: `<${old}>`, newText: `[${next}]` }], { stateDir, encoding });
-        expect(fs.readFileSync(join(root, "f"))).toEqual(Buffer.from(encode(`${bom}${head}[${next}]${tail}`)));
+      const property = fc.property(around, text(), text(), around, (head, old, next, tail) => {
+        const f = encode(`${bom}${head}<${old}>${tail}`);
+        // A very short text can happen to be valid UTF-8, and is then refused.
+        fc.pre(!encoding || isAscii(f) || !isUtf8(f));
+        const file = new TextFile(Buffer.from(f), "f", encoding);
+        const edits = locateEdits(file.text, [{ oldText: `<${old}>`, newText: `[${next}]` }], "f");
+        expect(file.replace(edits)).toEqual(Buffer.from(encode(`${bom}${head}[${next}]${tail}`)));
       });
-      await fc.assert(property, { seed: 5, numRuns: 15 });
+      fc.assert(property, { seed: 5, numRuns: 40 });
     }
   });
 });

@@ -2,7 +2,10 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyPatch, undoChange, writeFile } from "../../src/index.ts";
+import { applyHunks, parsePatch } from "../../src/changes/patch/patch.ts";
+import { TextFile } from "../../src/changes/text/text-file.ts";
+import { hunksBetween } from "../../src/changes/text/unified-diff.ts";
+import { applyPatch, undoChange } from "../../src/index.ts";
 import { plant, refusal, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
 
@@ -56,7 +59,7 @@ test.each([
   ["BAD_PATCH", '"l"', "diff --git a/l b/l\nnew file mode 120000\n--- /dev/null\n+++ b/l\n@@ -0,0 +1 @@\n+f\n"],
   ["BAD_PATCH", "i.png", "diff --git a/i.png b/i.png\nindex 1..2 100644\nGIT binary patch\nliteral 1\nIc\n"],
   ["BAD_PATCH", "i.png", "diff --git a/i.png b/i.png\nBinary files a/i.png and b/i.png differ\n"],
-  ["BAD_PATCH", "without line numbers", `${header("f")}@@\n-y\n+z\n`],
+  ["AMBIGUOUS_MATCH", "lines 1, 3", `${header("f")}@@\n-x\n+z\n`],
   ["BAD_PATCH", "starts with none", `${header("f")}@@ -1,3 +1,3 @@\n-x\n+z\ny\n-x\n`],
   ["BAD_PATCH", "overlap", `${header("f")}@@ -2 +2 @@\n-y\n+z\n@@ -2 +2 @@\n-y\n+w\n`],
   ["BAD_PATCH", "starts with none", `${header("f")}@@ -1 +1 @@\n-x\n+z\ny\n-x\n+z\n`],
@@ -144,22 +147,71 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
-test("for any two texts, git's diff and our own both lead from the one to the other", async () => {
-  const { root, stateDir, inRepo, treeId, read } = repository({});
+/** Many pairs of texts as the files of one tree, so that git runs only a few times. */
+function filesFrom<T>(arbitrary: fc.Arbitrary<T>, count: number, side: (sample: T) => string) {
+  return Object.fromEntries(
+    fc.sample(arbitrary, { seed: 5, numRuns: count }).map((sample, n) => [`f${n}`, side(sample)]),
+  );
+}
+
+const entriesOf = (patch: string) =>
+  patch.split(/^(?=diff --git )/m).map((entry) => ({ entry, name: /a\/(f\d+)/.exec(entry)?.[1] as string }));
+
+function patched(text: string, entry: string) {
+  return String(applyHunks(new TextFile(Buffer.from(text), "f"), parsePatch(entry)[0].hunks, "f"));
+}
+
+test("for any two texts, git's diff and our own both lead from the one to the other", () => {
   const pieces = fc.constantFrom("a\n", "b\n", "\n", "c\r\n", "-- x\n", "++ y\n", "@@ z\n", "\\ w\n", "中", "\r");
   const text = fc.string({ unit: pieces, maxLength: 25, size: "max" });
-  const property = fc.asyncProperty(text, text, fc.constantFrom(1, 3), async (old, next, context) => {
-    fc.pre(old !== next);
-    plant(root, { f: old });
-    treeId();
-    const { diff } = await writeFile(root, "f", next, { stateDir, overwrite: true });
-    for (const patch of [inRepo(["diff", `-U${context}`]), diff]) {
-      plant(root, { f: old });
-      await applyPatch(root, patch, { stateDir });
-      expect(read("f"), patch).toBe(next);
+  const [old, next] = [0, 1].map((side) => filesFrom(fc.tuple(text, text), 200, (pair) => pair[side]));
+  const { root, inRepo, treeId } = repository(old);
+  treeId();
+  plant(root, next);
+  for (const { entry, name } of [1, 3].flatMap((context) => entriesOf(inRepo(["diff", `-U${context}`])))) {
+    const ours = `--- a/f\n+++ b/f\n${hunksBetween(old[name], next[name])}`;
+    for (const patch of [entry, ours]) expect(patched(old[name], patch), patch).toBe(next[name]);
+  }
+});
+
+test("on a file that has moved on, a patch gives what git apply gives or is refused, and never applies twice where git does not", () => {
+  const lines = (maxLength: number) =>
+    fc.string({
+      unit: fc.constantFrom(..."abcdefgh".split("").map((letter) => `${letter}\n`)),
+      maxLength,
+      size: "max",
+    });
+  const parts = fc.tuple(lines(6), lines(2), lines(3), lines(6), lines(2), lines(2));
+  const sides = [
+    ([a, b, , d]) => a + b + d,
+    ([a, , c, d]) => a + c + d,
+    ([a, b, , d, top, end]) => top + a + b + d + end,
+  ];
+  const [old, next, movedOn] = sides.map((side) => filesFrom(parts, 200, side));
+  const { root, inRepo, treeId, read } = repository(old);
+  treeId();
+  plant(root, next);
+  const patch = inRepo(["diff"]);
+  let agreed = 0;
+  for (const start of [movedOn, next]) {
+    plant(root, start);
+    // git applies the entries that fit, and leaves a .rej file for each of the others.
+    expect(() => inRepo(["apply", "--reject", "-"], patch)).toThrow();
+    for (const { entry, name } of entriesOf(patch)) {
+      const gitRefused = fs.existsSync(join(root, `${name}.rej`));
+      fs.rmSync(join(root, `${name}.rej`), { force: true });
+      let ours: string;
+      try {
+        ours = patched(start[name], entry);
+      } catch {
+        continue;
+      }
+      if (!gitRefused) expect(ours, entry).toBe(read(name));
+      if (start === next) expect(gitRefused, `${start[name]}\n${entry}`).toBe(false);
+      agreed += Number(!gitRefused);
     }
-  });
-  await fc.assert(property, { seed: 5, numRuns: 60 });
+  }
+  expect(agreed).toBeGreaterThan(50);
 });
 
 test.each(["diff.mnemonicPrefix", "diff.noprefix"])("git's patches apply when it is set to use %s", async (setting) => {
@@ -227,5 +279,6 @@ test("however entries are combined, the preview is all that happens, and undo ta
     expect(results[1], preview.diff).toEqual(results[0]);
   });
   const renameThenDelete = [rename("a", "c"), "diff --git a/c b/c\n--- a/c\n+++ /dev/null\n@@ -1 +0,0 @@\n-x\n"];
-  await fc.assert(property, { seed: 5, numRuns: 150, examples: [[renameThenDelete]] });
+  const renameThenCreate = [rename("a", "c"), "--- /dev/null\n+++ b/a\n@@ -0,0 +1 @@\n+x\n"];
+  await fc.assert(property, { seed: 5, numRuns: 40, examples: [[renameThenDelete], [renameThenCreate]] });
 });

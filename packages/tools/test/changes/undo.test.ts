@@ -1,9 +1,8 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { Journal } from "../../src/changes/disk/journal.ts";
-import { sha256 } from "../../src/core/hash.ts";
 import * as tools from "../../src/index.ts";
+import { journalFolder } from "../support/crash-runs.ts";
 import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
 
 const RENAME_AND_EDIT =
@@ -59,7 +58,7 @@ async function journalled(count: number) {
         .changeId as string,
     );
   }
-  const fileOf = (id: string) => join(new Journal(place.stateDir, place.root).folder, `${id}.change`);
+  const fileOf = (id: string) => join(journalFolder(place.stateDir), `${id}.change`);
   const listed = async () =>
     (await tools.listChanges(place.root, { stateDir: place.stateDir })).map(({ changeId }) => changeId);
   return { ...place, ids, fileOf, listed };
@@ -95,38 +94,4 @@ test("a damaged record is named, restores nothing, and hides no other", async ()
   fs.truncateSync(fileOf(ids[1]), fs.statSync(fileOf(ids[1])).size - 1);
   expect((await refusal(tools.undoChange(root, ids[1], { stateDir }))).message).toContain("damaged");
   expect([read("a"), await listed()]).toEqual(["text 1", [ids[1]]]);
-});
-
-/** Version 1 of the format, spelled out: what a released version stored must go on opening. */
-function storeVersion1(root: string, stateDir: string, name: string, paths: string[]) {
-  const state = (text: string) => ({ type: "file", sha256: sha256(text) });
-  const files = paths.map((path) => ({
-    path,
-    realPath: path,
-    before: { ...state("old"), mode: 0o644, size: 3 },
-    after: state("new"),
-  }));
-  const header = { v: 1, id: "0mjl0000012ab", time: "2026-01-01T00:00:00.000Z", madeFolders: [], files };
-  plant(join(stateDir, "undo", sha256(root).slice(0, 32)), {
-    [name]: `${JSON.stringify(header)}\n${"old".repeat(paths.length)}`,
-  });
-}
-
-test("a record of version 1 can be undone", async () => {
-  const { root, stateDir } = workspace({ a: "new" });
-  storeVersion1(root, stateDir, "0mjl0000012ab.change", ["a"]);
-  await tools.undoChange(root, "0mjl0000012ab", { stateDir });
-  expect(snapshot(root)).toEqual({ a: "old" });
-});
-
-test("the next change rolls back a half-applied one, but not over someone's later edit", async () => {
-  const { root, stateDir } = workspace({
-    a: "new",
-    b: "edited since",
-    c: "old",
-    ".agent-tools-0mjl0000012ab-2.tmp": "new",
-  });
-  storeVersion1(root, stateDir, "pending", ["a", "b", "c"]);
-  await tools.writeFile(root, "d", "", { stateDir });
-  expect(snapshot(root)).toEqual({ a: "old", b: "edited since", c: "old", d: "" });
 });

@@ -30,10 +30,10 @@ test("no one is asked about a request that is invalid or forbidden", async () =>
     call("read_file", { path: "." }),
     call("list_files", { path: "missing" }),
     call("search_files", { pattern: "a", path: ".." }),
-    call("edit_file", { path: "a", edits: [{ oldText: "b", newText: "c" }] }),
+    call("edit_file", { path: "b", edits: [{ oldText: "b", newText: "c" }] }),
     call("delete_file", { path: "a" }),
   ]);
-  const codes = ["PROTECTED_PATH", "NOT_A_FILE", "NOT_FOUND", "PARENT_SEGMENT", "NO_MATCH", "TOOL_DENIED"];
+  const codes = ["PROTECTED_PATH", "NOT_A_FILE", "NOT_FOUND", "PARENT_SEGMENT", "NOT_FOUND", "TOOL_DENIED"];
   expect([refused.map(({ error }) => error?.code), asked]).toEqual([codes, []]);
 });
 

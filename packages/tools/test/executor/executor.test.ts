@@ -202,7 +202,7 @@ test("no request makes execute throw, or puts a planted secret or a host path in
     const required = (inputSchema.required ?? []) as string[];
     const valid = fc.record(Object.fromEntries(required.map((key) => [key, valueFor(key)])));
     const extra = fc
-      .constantFrom(...Object.keys(inputSchema.properties as object))
+      .constantFrom("unknown", ...Object.keys(inputSchema.properties as object))
       .chain((key) => fc.record({ [key]: valueFor(key) }));
     const extended = fc.tuple(valid, extra).map((parts) => Object.assign({}, ...parts));
     return fc.record({ tool: fc.constant(name), input: fc.oneof(valid, valid, extended, junk) });

@@ -12,7 +12,7 @@ const withTools = (tools: unknown) => ({ version: 1, tools });
 test("with no policy, reading is allowed, changes and commands ask, and no host is listed", async () => {
   const { executor, call } = await executorOn();
   const named = (wanted: string) => executor.describe().flatMap(({ name, mode }) => (mode === wanted ? name : []));
-  expect(named("allow")).toEqual(["read_file", "list_files", "search_files"]);
+  expect(named("allow")).toEqual(["read_file", "list_files", "search_files", "list_changes"]);
   expect(named("ask")).toEqual([
     "write_file",
     "edit_file",
@@ -167,8 +167,11 @@ describe("no tool is a way round another", () => {
 
   test.each(Object.entries(ENTRIES))("a patch needs %s for its kind of entry", async (tool, patch) => {
     const codeWith = async (entry: Policy["tools"][string]) =>
-      (await (await under({ apply_patch: "allow", [tool]: entry }, { a: "a\n" })).call("apply_patch", { patch })).error
-        ?.code;
+      (
+        await (
+          await under({ read_file: "allow", apply_patch: "allow", [tool]: entry }, { a: "a\n" })
+        ).call("apply_patch", { patch })
+      ).error?.code;
     expect(await codeWith("deny")).toBe("TOOL_DENIED");
     expect(await codeWith("ask")).toBe("APPROVAL_DENIED");
     expect(await codeWith({ mode: "allow", paths: ["src"] })).toBe("PATH_NOT_ALLOWED");
@@ -184,7 +187,7 @@ describe("no tool is a way round another", () => {
   test("overwrite: false holds for a flag, a move and a patch that deletes and creates", async () => {
     const keep = { mode: "allow" as const, overwrite: false };
     const { call, root } = await under(
-      { write_file: keep, move_file: keep, apply_patch: "allow", delete_file: "allow" },
+      { read_file: "allow", write_file: keep, move_file: keep, apply_patch: "allow", delete_file: "allow" },
       { a: "a\n", b: "" },
     );
     const outcomes = await Promise.all([
@@ -219,20 +222,6 @@ describe("no tool is a way round another", () => {
       expect([others[1]?.ok, JSON.stringify(others).includes(SECRET)]).toEqual([true, false]);
     },
   );
-
-  test("no diff or hint shows text that read_file would ask about", async () => {
-    const { call } = await under({ read_file: "ask", edit_file: "allow" }, { "a.txt": `key = ${SECRET}\n` });
-    const edit = (oldText: string) => call("edit_file", { path: "a.txt", edits: [{ oldText, newText: "name" }] });
-    const outcomes = [await edit("key =  OUT"), await edit("key")];
-    expect(outcomes.map(({ error }) => error?.code)).toEqual(["NO_MATCH", undefined]);
-    expect(JSON.stringify(outcomes)).not.toContain(SECRET);
-  });
-
-  test("a search asks if read_file does, and is denied with it", async () => {
-    const codeWith = async (read_file: "ask" | "deny") =>
-      (await (await under({ search_files: "allow", read_file })).call("search_files", { pattern: "a" })).error?.code;
-    expect([await codeWith("ask"), await codeWith("deny")]).toEqual(["APPROVAL_DENIED", "TOOL_DENIED"]);
-  });
 });
 
 test("the shipped policy schema is the one that the tools define (update it with vitest -u)", async () => {

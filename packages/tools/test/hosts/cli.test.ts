@@ -75,7 +75,7 @@ test.each([
 });
 
 test("undo lists changes and reverts one", async () => {
-  const { run, read } = cliOn({ a: "old" }, { edit_file: "allow", undo_change: "allow" });
+  const { run, read } = cliOn({ a: "old" }, { read_file: "allow", edit_file: "allow", undo_change: "allow" });
   const { changeId } = JSON.parse(
     (await run(request("edit_file", { path: "a", edits: [{ oldText: "old", newText: "new" }] }))).stdout,
   );

@@ -2,7 +2,7 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -10,6 +10,11 @@ import { deleteFile, writeFile } from "../../src/index.ts";
 import { plant, programArgs, snapshot } from "./trees.ts";
 
 export const CHANGER_ARGS = programArgs("changer", new URL("changer.ts", import.meta.url));
+
+/** The journal of the one workspace that has used a state folder. */
+export function journalFolder(stateDir: string) {
+  return join(stateDir, "undo", readdirSync(join(stateDir, "undo"))[0] as string);
+}
 
 function startChanger(args: string[]) {
   const child = spawn(process.execPath, [...CHANGER_ARGS, ...args], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,174 +1,177 @@
-// The undo journal: the old bytes of every change, in the state folder.
+// The undo journal: the old content of every change, in the state folder. Write to it only under the lock.
 
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { join } from "node:path";
-import * as z from "zod";
+import { basename, join } from "node:path";
 import { systemCode, ToolError, toToolError } from "../../core/errors.ts";
-import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
+import { pacer } from "../../core/pace.ts";
 import { readLines } from "../../system/read-lines.ts";
 import { syncFolder } from "../../system/sync-folder.ts";
-import type { FileState, Fingerprint } from "../file-state.ts";
-import { writeNewFile } from "./write-new-file.ts";
+import type { FileState } from "../file-state.ts";
+import { losingContent, type PlannedFile } from "../plan.ts";
+import type { JournalFolders } from "./journal-folder.ts";
+import { formatRecord, type JournalRecord, type Kept, parseHeader, parseRecord } from "./record.ts";
+import { linkUnchanged } from "./staging.ts";
+import { FileWriter, writeWhole } from "./write-new-file.ts";
 
-export interface JournalFile<Before extends Fingerprint = FileState> {
-  path: string;
-  realPath: string;
-  /** The real path that it was moved from. */
-  from?: string;
-  /** The label that its text was changed under, to show it again. */
-  encoding?: string;
-  before: Before | null;
-  after: Fingerprint | null;
-}
+/** A record's file name is `<id>.<status>`. */
+const STATUSES = ["change", "pending", "interrupted", "recovery", "pruned"] as const;
+export type Status = (typeof STATUSES)[number];
 
-/** One change, with all that it takes to revert it. */
-export interface JournalRecord<Before extends Fingerprint = FileState> {
+export interface Stored {
   id: string;
-  time: string;
-  files: JournalFile<Before>[];
-  /** Real paths of the folders that it made, the deepest first. */
-  madeFolders: string[];
+  status: Status;
+  path: string;
 }
 
-const fingerprint = z.object({ type: z.enum(["file", "link"]), sha256: z.string(), mode: z.int().optional() });
-const owner = z.object({ uid: z.int(), gid: z.int() }).optional();
-const headerSchema = z.object({
-  v: z.literal(1),
-  id: z.string(),
-  time: z.string(),
-  madeFolders: z.array(z.string()),
-  files: z.array(
-    z.object({
-      path: z.string(),
-      realPath: z.string(),
-      from: z.string().optional(),
-      encoding: z.string().optional(),
-      before: fingerprint.extend({ size: z.int(), owner }).nullable(),
-      after: fingerprint.nullable(),
-    }),
-  ),
-});
+const TIME_DIGITS = 9;
 
-const CHANGE_ID = /^[\da-z]{1,32}$/;
-const [PARTIAL, PENDING, DONE] = ["partial", "pending", ".change"];
-const DAY_MS = 86_400_000;
-
-let lastTick = 0;
-
-/** Later ids sort later, even within one millisecond. */
-export function newChangeId(): string {
-  lastTick = Math.max(Date.now(), lastTick + 1);
-  return lastTick.toString(36).padStart(9, "0") + randomBytes(2).toString("hex");
-}
-
-/**
- * One workspace's earlier contents. A record is one file: a line of JSON, then each file's old bytes. It is named
- * "pending" while its change is being made, and "<id>.change" afterwards. Write to it only under the lock.
- */
 export class Journal {
   readonly folder: string;
+  readonly #folders: string[];
 
-  constructor(stateDir: string, realRoot: string) {
-    this.folder = join(stateDir, "undo", sha256(realRoot).slice(0, 32));
+  constructor({ own, byPath }: JournalFolders) {
+    this.folder = own;
+    this.#folders = [...new Set([own, byPath])];
   }
 
-  hasPending(): boolean {
-    return fs.existsSync(join(this.folder, PENDING));
+  /** Later ids sort later, even within one millisecond, and when the clock has been set back. */
+  newId(): string {
+    const newest = Number.parseInt(this.stored()[0]?.id.slice(0, TIME_DIGITS) ?? "0", 36);
+    return (
+      Math.max(Date.now(), newest + 1)
+        .toString(36)
+        .padStart(TIME_DIGITS, "0") + randomBytes(2).toString("hex")
+    );
   }
 
-  pending(): JournalRecord | undefined {
-    return this.#read(PENDING);
+  /** Every record, the newest first. */
+  stored(): Stored[] {
+    const found = this.#folders.flatMap((folder) =>
+      namesIn(folder).flatMap((name) => {
+        const [, id = "", ending] = /^([\da-z]+)\.(\w+)$/.exec(name) ?? [];
+        const status = STATUSES.find((known) => known === ending);
+        return status ? [{ id, status, path: join(folder, name) }] : [];
+      }),
+    );
+    return found.sort((a, b) => (a.id < b.id ? 1 : -1));
+  }
+
+  /** The path of one of the journal's own files, if it exists. */
+  locate(name: string): string | undefined {
+    return this.#folders.map((folder) => join(folder, name)).find((path) => fs.existsSync(path));
+  }
+
+  /** Takes over the records that were stored under the workspace's path. */
+  adopt(): void {
+    for (const folder of this.#folders.slice(1)) {
+      const records = namesIn(folder).filter((name) => name === "pending" || name.endsWith(".change"));
+      for (const name of records) fs.renameSync(join(folder, name), join(this.folder, name));
+    }
   }
 
   /** Returns once the record is on the disk, so that no file is touched that could not be put back. */
-  begin(record: JournalRecord): void {
-    const files = record.files.map((file) => ({
-      ...file,
-      before: file.before && { ...file.before, size: file.before.bytes.length },
-    }));
-    const header = `${JSON.stringify(headerSchema.parse({ ...record, v: 1, files }))}\n`;
-    const bytes = Buffer.concat([Buffer.from(header), ...record.files.flatMap(({ before }) => before?.bytes ?? [])]);
-    const partial = join(this.folder, PARTIAL);
+  async write(
+    root: string,
+    id: string,
+    status: Status,
+    files: readonly PlannedFile[],
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const losing = new Set(losingContent(files));
+    const keptAs = (file: PlannedFile): Kept | undefined => {
+      if (file.before?.type === "link") return "inline";
+      if (!losing.has(file) || file.isNotKept) return undefined;
+      // A file that is replaced hands its attributes on. One that is deleted needs a copy of its own to keep them.
+      return file.before?.bytes && file.after?.type === "file" && !file.from ? "inline" : "copy";
+    };
+    const entries = files.map((file) => ({ ...file, kept: keptAs(file) }));
     try {
-      fs.rmSync(partial, { force: true });
-      writeNewFile(partial, { bytes, mode: 0o600 });
-      fs.renameSync(partial, join(this.folder, PENDING));
-      syncFolder(this.folder);
+      await this.#keepCopies(root, id, entries, signal);
+      const record = formatRecord({ id, time: new Date().toISOString(), files: entries });
+      writeWhole(join(this.folder, `${id}.${status}`), record);
     } catch (error) {
-      fs.rmSync(partial, { force: true });
+      this.remove(id, status);
       throw toToolError(error, "The undo journal");
     }
   }
 
-  finish(id: string): void {
-    fs.renameSync(join(this.folder, PENDING), join(this.folder, id + DONE));
+  /** Does nothing if that has been done. */
+  rename(id: string, from: Status, to: Status): void {
+    const path = this.locate(`${id}.${from}`);
+    if (path) fs.renameSync(path, join(this.folder, `${id}.${to}`));
   }
 
-  abandon(): void {
-    fs.rmSync(join(this.folder, PENDING), { force: true });
+  remove(id: string, status: Status): void {
+    const names = [`${id}.${status}`, `${id}.${status}.partial`, `${id}.files`];
+    for (const name of names) fs.rmSync(join(this.folder, name), { recursive: true, force: true });
   }
 
-  find(id: string): JournalRecord | undefined {
-    return CHANGE_ID.test(id) ? this.#read(id + DONE) : undefined;
-  }
-
-  /** The newest first, without their bytes. A damaged record hides no other. */
-  async list(signal: AbortSignal | undefined): Promise<JournalRecord<Fingerprint>[]> {
-    const records: JournalRecord<Fingerprint>[] = [];
-    for (const name of this.#doneNames()) {
-      try {
-        for await (const [header] of readLines(join(this.folder, name), signal)) {
-          if (header === undefined) continue;
-          records.push(headerSchema.parse(JSON.parse(header)));
-          break;
-        }
-      } catch {
-        // Asking for it by id says what is wrong.
-      }
-    }
-    return records;
-  }
-
-  /** Drops what is past the limits on count, size and age, but never the newest record. */
-  prune(): void {
-    let total = 0;
-    for (const [rank, name] of this.#doneNames().entries()) {
-      const { size, mtimeMs } = fs.statSync(join(this.folder, name));
-      total += size;
-      const isOld = Date.now() - mtimeMs > LIMITS.journalDays * DAY_MS;
-      if (rank > 0 && (isOld || rank >= LIMITS.journalChanges || total > LIMITS.journalBytes))
-        fs.rmSync(join(this.folder, name));
-    }
-  }
-
-  #doneNames(): string[] {
-    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
-    return names
-      .filter((name) => name.endsWith(DONE))
-      .sort()
-      .reverse();
-  }
-
-  #read(name: string): JournalRecord | undefined {
+  read({ id, path }: Pick<Stored, "id" | "path">): JournalRecord<FileState> {
     try {
-      const bytes = fs.readFileSync(join(this.folder, name));
-      let at = bytes.indexOf("\n") + 1;
-      const header = headerSchema.parse(JSON.parse(bytes.toString("utf8", 0, at)));
-      const files = header.files.map((file) => {
-        const before = file.before && { ...file.before, bytes: bytes.subarray(at, (at += file.before.size)) };
-        if (before && sha256(before.bytes) !== before.sha256) throw new Error("The stored bytes fail their hash");
-        return { ...file, before };
-      });
-      return { ...header, files };
+      return parseRecord(fs.readFileSync(path), (index) => join(this.#copies(id), String(index)));
     } catch (error) {
-      if (systemCode(error) === "ENOENT") return undefined;
-      if (systemCode(error)) throw toToolError(error, "The undo journal");
-      throw new ToolError("IO_ERROR", `The undo journal's record "${name}" is damaged, or is from a later release`, {
-        hint: `It lies in the state folder, under undo/${this.folder.slice(-32)}.`,
-        cause: error,
-      });
+      throw systemCode(error) ? toToolError(error, "The undo journal") : this.damaged(basename(path), error);
     }
   }
+
+  /** Without the old bytes. Undefined if it is damaged: asking for it by id says what is wrong. */
+  async readHeader({ path }: Stored, signal: AbortSignal | undefined): Promise<JournalRecord | undefined> {
+    try {
+      for await (const [line] of readLines(path, signal)) if (line !== undefined) return parseHeader(line);
+    } catch (error) {
+      if (systemCode(error) && systemCode(error) !== "ENOENT") throw error;
+    }
+    return undefined;
+  }
+
+  damaged(name: string, cause?: unknown): ToolError {
+    return new ToolError("IO_ERROR", `The undo journal's record "${name}" is damaged, or is from a later release`, {
+      hint: `It lies in the state folder, under undo/${basename(this.folder)}.`,
+      cause,
+    });
+  }
+
+  /** The room that a record takes, with its copies. */
+  measure({ id, path }: Stored): { bytes: number; mtimeMs: number } {
+    const { size, mtimeMs } = fs.statSync(path);
+    const total = join(this.#copies(id), "size");
+    return { bytes: size + (fs.existsSync(total) ? Number(fs.readFileSync(total, "utf8")) : 0), mtimeMs };
+  }
+
+  #copies(id: string): string {
+    return join(this.folder, `${id}.files`);
+  }
+
+  async #keepCopies(
+    root: string,
+    id: string,
+    entries: JournalRecord<FileState>["files"],
+    signal?: AbortSignal,
+  ): Promise<void> {
+    if (!entries.some(({ kept }) => kept === "copy")) return;
+    const folder = this.#copies(id);
+    fs.mkdirSync(folder, { mode: 0o700 });
+    const [writer, pace] = [new FileWriter(root), pacer(signal)];
+    let total = 0;
+    try {
+      for (const [index, { kept, before, path, isBulk }] of entries.entries()) {
+        if (kept !== "copy" || !before) continue;
+        const copy = join(folder, String(index));
+        // A hard link costs nothing, but only a file with no other name is sure to stay as it is.
+        if (before.bytes || !linkUnchanged(root, before, copy, true)) writer.create(copy, before, path, isBulk);
+        total += before.size;
+        await (writer.isFull ? writer.flush() : pace());
+      }
+      await writer.flush();
+    } finally {
+      writer.close();
+    }
+    fs.writeFileSync(join(folder, "size"), String(total));
+    syncFolder(folder);
+  }
+}
+
+function namesIn(folder: string): string[] {
+  return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 }

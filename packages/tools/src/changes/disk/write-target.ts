@@ -1,195 +1,144 @@
-// Creates, replaces or removes one name in a folder that is held open.
+// One name in a folder that is held open: what stands there, and the address at which to replace it.
 
 import * as fs from "node:fs";
-import { childAddress, type Handle, opener } from "../../boundary/handles.ts";
-import { notAFile, readBytes } from "../../boundary/open-file.ts";
-import { notAFolder, type Walk } from "../../boundary/walk.ts";
-import { systemCode, ToolError } from "../../core/errors.ts";
+import { childAddress, type Handle } from "../../boundary/handles.ts";
+import { notAFile } from "../../boundary/open-file.ts";
+import { parsePath } from "../../boundary/path-syntax.ts";
+import { notAFolder, Walk } from "../../boundary/walk.ts";
+import { ToolError, toToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { sha256 } from "../../core/hash.ts";
-import { LIMITS } from "../../core/limits.ts";
-import { syncFolder } from "../../system/sync-folder.ts";
-import { openPath, type Workspace } from "../../workspace-path.ts";
-import { tooLargeToChange } from "../errors.ts";
+import { lookUp, openPath, type Workspace } from "../../workspace-path.ts";
 import type { FileState } from "../file-state.ts";
-import { writeNewFile } from "./write-new-file.ts";
 
-/** Runs `use` on a name, and closes its folder afterwards. */
-export function withTarget<T>(workspace: Workspace, path: unknown, use: (target: WriteTarget) => T): T {
-  const target = new WriteTarget(workspace, path);
-  try {
-    return use(target);
-  } finally {
-    target.close();
-  }
-}
-
-/**
- * A name in a held folder, where a file may be created, replaced or removed. Every call is relative to that folder,
- * and none follows a link in the last name. Close it when done.
- */
+/** A link in the last name is never followed. Get one from `withTarget` or `withPlanned`, which close it. */
 export class WriteTarget {
   /** As it was asked for. */
   readonly path: string;
   readonly realPath: string;
   readonly walk: Walk;
-  readonly #name: string;
-  /** The deepest folder that exists, and the names of those that have yet to be made below it. */
-  #folder: Handle;
-  readonly #foldersToMake: string[];
-  readonly #made: Handle[] = [];
-  #seen: { stats: fs.Stats; state: FileState } | undefined;
 
-  constructor(workspace: Workspace, input: unknown) {
-    const { path, walk, endsAsFolder } = openPath(workspace, input, "file", false);
-    const exists = walk.missing.length === 0;
-    if (endsAsFolder || path === "") {
-      walk.close();
-      throw new ToolError("NOT_A_FILE", `${quote(`${path || "."}/`)} names a folder, not a file`);
-    }
-    if (walk.last.stats.isSymbolicLink() && workspace.rules.protection.leadsToReserved(walk.realPath)) {
-      walk.close();
-      throw new ToolError("PROTECTED_PATH", `${quote(path)} leads to a protected path`);
-    }
+  constructor(path: string, walk: Walk) {
     this.path = path;
     this.realPath = walk.realPath;
     this.walk = walk;
-    this.#name = walk.missing.at(-1) ?? walk.last.name;
-    this.#folder = walk.trail.at(exists ? -2 : -1) as Handle;
-    this.#foldersToMake = walk.missing.slice(0, -1);
   }
 
-  /** The real paths of the folders that `stage` will make, the deepest first. */
-  get missingFolders(): string[] {
-    const names = this.realPath.split("/");
-    return this.#foldersToMake.map((_, up) => names.slice(0, -1 - up).join("/"));
+  /** Undefined if nothing is there. */
+  get handle(): Handle | undefined {
+    return this.walk.missing.length === 0 ? this.walk.last : undefined;
   }
 
-  /** What is there at this moment. Its bytes are read again only if it shows any sign of change. */
+  /** The folder that holds the name. */
+  get folder(): Handle {
+    if (this.walk.missing.length > 1) throw new ToolError("NOT_FOUND", `The folder of ${quote(this.path)} is gone`);
+    return this.walk.trail.at(this.handle ? -2 : -1) as Handle;
+  }
+
+  /** For calls that follow no link in the last name: rename, link, mkdir, lstat. */
+  get address(): string {
+    return childAddress(this.folder, this.walk.missing.at(-1) ?? this.walk.last.name);
+  }
+
+  /** What is there. A file's content is not read. */
   inspect(): FileState | null {
-    if (this.#foldersToMake.length > 0 || !fs.lstatSync(this.#address(), { throwIfNoEntry: false })) return null;
-    const handle = opener.openChild(this.#folder, this.#name);
-    try {
-      const { stats } = handle;
-      const signs = ["ino", "size", "mtimeMs", "ctimeMs"] as const;
-      if (this.#seen && signs.every((sign) => this.#seen?.stats[sign] === stats[sign])) return this.#seen.state;
-      this.#seen = { stats, state: this.#read(handle) };
-      return this.#seen.state;
-    } finally {
-      handle.close();
+    if (!this.handle) return null;
+    const { stats } = this.handle;
+    if (stats.isSymbolicLink()) {
+      const bytes = fs.readlinkSync(this.address, "buffer");
+      return { type: "link", bytes, size: bytes.length, sha256: sha256(bytes) };
     }
+    const common = { mode: stats.mode & 0o7777, owner: { uid: stats.uid, gid: stats.gid } };
+    if (stats.isDirectory()) return { type: "folder", size: 0, ...common };
+    if (!stats.isFile()) throw notAFile(this.path, this.handle);
+    const here = { realPath: this.realPath };
+    return { type: "file", size: stats.size, mtimeMs: stats.mtimeMs, source: here, attributesFrom: here, ...common };
   }
 
-  /** Whether the file last inspected has another name too. */
-  get isHardLinked(): boolean {
-    return (this.#seen?.stats.nlink ?? 1) > 1;
+  /** The names in it, if it is a folder. */
+  list(): string[] {
+    return this.handle?.stats.isDirectory() ? fs.readdirSync(this.handle.address) : [];
   }
 
   /** A rename would replace even a read-only file, so we ask. The mode is heeded for root too. */
-  get isWritable(): boolean {
+  get isReadOnly(): boolean {
+    if (!this.handle?.stats.isFile()) return false;
     try {
-      fs.accessSync(this.#address(), fs.constants.W_OK);
-      return ((this.#seen?.stats.mode ?? 0) & 0o222) !== 0;
+      fs.accessSync(this.address, fs.constants.W_OK);
+      return (this.handle.stats.mode & 0o222) === 0;
     } catch {
-      return false;
+      return true;
     }
   }
+}
 
-  /** Puts `state` beside the name under a temporary one, on the disk. A moved file is linked, so it stays itself. */
-  stage(temporary: string, state: FileState, movedFrom?: WriteTarget): void {
-    this.#makeFolders();
-    const address = this.#address(temporary);
-    if (state.type === "link") fs.symlinkSync(state.bytes, address);
-    else if (!(movedFrom && this.#linkFrom(movedFrom, address, state))) writeNewFile(address, state);
-  }
-
-  replaceWith(temporary: string): void {
-    fs.renameSync(this.#address(temporary), this.#address());
-  }
-
-  /** Unlike a rename, this fails if the name has appeared in the meantime. */
-  createFrom(temporary: string, state: FileState): void {
-    try {
-      if (state.type === "link") fs.symlinkSync(state.bytes, this.#address());
-      else fs.linkSync(this.#address(temporary), this.#address());
-    } catch (error) {
-      if (state.type === "link" || systemCode(error) === "EEXIST") throw error;
-      // No hard links here (FAT, some shares). Claim the name, then rename over the claim.
-      fs.closeSync(fs.openSync(this.#address(), "wx"));
-      this.replaceWith(temporary);
+/** Takes a caller's path through the boundary, and runs `use` on it. With "either" it may name a folder. */
+export function withTarget<T>(
+  workspace: Workspace,
+  input: unknown,
+  kind: "file" | "either",
+  use: (target: WriteTarget) => T,
+): T {
+  const asked = parsePath(input, workspace.root);
+  // Without its last "/", or "link/" would name the folder that the link leads to.
+  const { path, walk } = openPath(workspace, kind === "either" ? asked.path : input, kind, false);
+  try {
+    if (path === "" || (asked.endsAsFolder && kind === "file")) {
+      throw new ToolError("NOT_A_FILE", `${quote(`${path || "."}/`)} names a folder, not a file`);
     }
-    this.remove(temporary);
-  }
-
-  /** Removes the name, or a temporary one beside it, if it is there. */
-  remove(name: string = this.#name): void {
-    if (this.#foldersToMake.length > 0) return;
-    if (fs.lstatSync(this.#address(name), { throwIfNoEntry: false })) fs.unlinkSync(this.#address(name));
-  }
-
-  /** Fails unless the name is an empty folder. */
-  removeFolder(): void {
-    if (this.#foldersToMake.length === 0) fs.rmdirSync(this.#address());
-  }
-
-  sync(): void {
-    syncFolder(this.#folder.address);
-  }
-
-  close(): void {
-    for (const handle of this.#made.splice(0)) handle.close();
-    this.walk.close();
-  }
-
-  #address(name: string = this.#name): string {
-    return childAddress(this.#folder, name);
-  }
-
-  #read(handle: Handle): FileState {
-    const { stats } = handle;
-    if (stats.isSymbolicLink()) {
-      const bytes = fs.readlinkSync(this.#address(), "buffer");
-      return { type: "link", bytes, sha256: sha256(bytes) };
+    if (asked.endsAsFolder && !walk.last.stats.isDirectory()) {
+      // A link that leads outside is refused for that, as it is everywhere else.
+      lookUp(workspace, input, "either");
+      throw notAFolder(path);
     }
-    if (!stats.isFile()) throw notAFile(this.path, handle);
-    const bytes = readBytes(handle, this.path, LIMITS.changedFileBytes);
-    if (!bytes) throw tooLargeToChange(quote(this.path));
-    return {
-      type: "file",
-      bytes,
-      sha256: sha256(bytes),
-      mode: stats.mode & 0o7777,
-      owner: { uid: stats.uid, gid: stats.gid },
-    };
-  }
-
-  #makeFolders(): void {
-    for (let name = this.#foldersToMake[0]; name !== undefined; name = this.#foldersToMake[0]) {
-      try {
-        fs.mkdirSync(this.#address(name));
-        this.sync();
-      } catch (error) {
-        if (systemCode(error) !== "EEXIST") throw error;
-      }
-      const made = opener.openChild(this.#folder, name);
-      this.#made.push(made);
-      if (!made.stats.isDirectory()) throw notAFolder(this.path);
-      this.#folder = made;
-      this.#foldersToMake.shift();
+    if (walk.last.stats.isSymbolicLink() && workspace.rules.protection.leadsToReserved(walk.realPath)) {
+      throw new ToolError("PROTECTED_PATH", `${quote(path)} leads to a protected path`);
     }
+    return use(new WriteTarget(path, walk));
+  } catch (error) {
+    throw toToolError(error, quote(path || "."));
+  } finally {
+    walk.close();
   }
+}
 
-  /** Gives the file at `source` a second name, if it is still `state` and the file system allows it. */
-  #linkFrom(source: WriteTarget, address: string, state: FileState): boolean {
-    const seen = source.#seen;
-    if (seen?.state.sha256 !== state.sha256 || seen.state.mode !== state.mode) return false;
-    try {
-      fs.linkSync(source.#address(), address);
-    } catch {
-      return false;
-    }
-    if (fs.lstatSync(address).ino === seen.stats.ino) return true;
-    fs.unlinkSync(address);
-    return false;
+/**
+ * Runs `use` on a real path from a plan, whose rules were checked when it was made. No link is followed at all:
+ * if a link or a file now stands where a folder was, `use` gets undefined.
+ */
+export function withPlanned<T>(root: string, realPath: string, use: (target: WriteTarget | undefined) => T): T {
+  const walk = new Walk(root);
+  try {
+    return use(reaches(walk, parsePath(realPath, root).path) ? new WriteTarget(realPath, walk) : undefined);
+  } catch (error) {
+    throw toToolError(error, quote(realPath || "."));
+  } finally {
+    walk.close();
   }
+}
+
+function reaches(walk: Walk, path: string): boolean {
+  const onLink = () => {
+    throw notAFolder(path);
+  };
+  try {
+    walk.follow(path, { followLastLink: false, onLink });
+    return true;
+  } catch (error) {
+    if (error instanceof ToolError && error.code === "NOT_A_DIRECTORY") return false;
+    throw error;
+  }
+}
+
+/** `withPlanned`, where the path must still lead where it did. */
+export function withReached<T>(root: string, realPath: string, use: (target: WriteTarget) => T): T {
+  return withPlanned(root, realPath, (target) => {
+    if (!target) throw new ToolError("STALE_CONTENT", `A folder on the way to ${quote(realPath)} has been replaced`);
+    return use(target);
+  });
+}
+
+/** What stands at a real path. Under another spelling of the name, it does not count. */
+export function inspectAt(root: string, realPath: string): FileState | null {
+  return withPlanned(root, realPath, (target) => (target?.realPath === realPath ? target.inspect() : null));
 }

@@ -4,16 +4,22 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
 
-export interface HunkLine {
+/** Neighbouring lines with the same sign. */
+export interface Run {
   sign: " " | "-" | "+";
-  /** With its line end, unless the patch says that it has none. */
+  /** Each line with its line end, unless the patch says that it has none. */
   text: string;
 }
 
 export interface Hunk {
-  /** The line, from 0, at which the patch says that it starts. */
-  line: number;
-  lines: HunkLine[];
+  runs: Run[];
+  /** The line, from 0, at which the patch says that it starts: in the old file, and in the new. */
+  line?: number;
+  newLine?: number;
+  /** From `*** Begin Patch`: it comes after the hunk before it, and after each of these lines in turn. */
+  anchors?: string[];
+  /** From `*** End of File`. */
+  endsFile?: boolean;
 }
 
 export interface FilePatch {
@@ -23,6 +29,12 @@ export interface FilePatch {
   from: string;
   executable?: boolean;
   hunks: Hunk[];
+  /** A deletion that does not list the file's lines. */
+  isUnlisted?: boolean;
+  /** The text of a new file, where the format gives it whole. */
+  content?: string;
+  /** "@@ -0,0" under a name that is not /dev/null: it creates the file if there is none. */
+  mayCreate?: boolean;
 }
 
 /** Of an absolute path only the last name is quoted: it is a host path. */
@@ -33,3 +45,28 @@ export function quoteHeader(text: string): string {
 export function badPatch(problem: string): ToolError {
   return new ToolError("BAD_PATCH", `The patch ${problem}`);
 }
+
+/** Editors strip the space from an empty context line. */
+export function isBlank(line: string | undefined): boolean {
+  return line === "" || line === "\r";
+}
+
+/** Groups the lines from `start` up to `end`. A line that starts with "\" takes the line end off the one before. */
+export function readRuns(lines: readonly string[], start: number, end: number): Run[] {
+  const runs: Run[] = [];
+  const signAt = (at: number) => (isBlank(lines[at]) ? " " : lines[at]?.[0]);
+  for (let at = start, next = at + 1; at < end; at = next++) {
+    const [sign, last] = [signAt(at), runs.at(-1)];
+    if (sign === "\\") {
+      if (last?.text.endsWith("\n")) last.text = last.text.slice(0, -1);
+      continue;
+    }
+    while (next < end && signAt(next) === sign) next++;
+    // One string for the whole run: an object for each line would take a hundred times the patch's size.
+    const text = `\n${lines.slice(at, next).join("\n")}\n`.replace(LINE_STARTS[sign as Run["sign"]], "\n").slice(1);
+    runs.push({ sign: sign as Run["sign"], text });
+  }
+  return runs;
+}
+
+const LINE_STARTS = { " ": /\n /g, "-": /\n-/g, "+": /\n\+/g };

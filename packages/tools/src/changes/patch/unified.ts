@@ -1,9 +1,28 @@
 // Parses a unified or git diff.
+//
+//   patch    = (other text | entry)+
+//   entry    = "diff --git a/x b/y", extended*, [names, hunk+]  |  names, hunk+
+//   extended = "rename from" | "rename to" | "copy from" | "copy to" | "old mode" | "new mode"
+//            | "new file mode" | "deleted file mode" | "index" | "similarity index"
+//   names    = "--- " (path | "/dev/null"), "+++ " (path | "/dev/null")
+//   hunk     = "@@" [" -line,count +line,count @@"], ((" " | "-" | "+") line | "\ No newline at end of file")+
+//
+// What is forgiven, because it has one meaning:
+// - Other text, such as a mail or a Markdown fence, unless it looks like part of an entry: nothing is dropped unseen.
+// - A byte-order mark, and a whole patch saved with CRLF.
+// - Wrong counts, and no numbers at all. Models cannot count lines, so the hunk's own lines say where it ends.
+// - An empty line in a hunk, which is an empty context line.
+// - Any prefixes in place of a/ and b/, or none; "x.orig" as the old name of x.
+// - A new file under its own name, with "@@ -0,0".
 
 import { parsePatch as parseHeaders } from "diff";
-import { badPatch, type FilePatch, type Hunk, type HunkLine, quoteHeader } from "./file-patch.ts";
+import { badPatch, type FilePatch, type Hunk, isBlank, quoteHeader, readRuns } from "./file-patch.ts";
 
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
+/** Lines that tell of a change which, outside a git header, would not be made. */
+const STRAY =
+  /^(?:(?:old|new|new file|deleted file) mode \d{6}$|\*\*\* \w+ File: |Submodule \S+ [\da-f]+\.\.|(?:Files|Symbolic links) .* differ$|File .* is an? .* while file |diff --(?:cc|combined) )/;
+const BACKUP_ENDING = /^(?:\.orig(?:inal)?|\.old|\.bak|\.backup|~)$/;
 const STARTS_SOMETHING_ELSE = /^(?:@@|diff |Index: |```)/;
 const STARTS_MAIL_TEXT = /^(?:-- ?$|(?:From|commit) [\da-f]{7})/;
 
@@ -28,15 +47,44 @@ export function parseUnified(patch: string): FilePatch[] {
         `has a binary entry, which cannot be applied: ${quoteHeader(isOwnHeader ? (section.header[0] as string) : line)}`,
       );
     }
-    const continuesGitHeader = inHeader && !section.hasNames;
-    if (inHeader && line.startsWith("+++ ")) section.hasNames = true;
-    if (line.startsWith("diff --git ") || (startsFileHeader(lines, at) && !continuesGitHeader))
-      sections.push({ header: [line], hunks: [] });
-    else if (inHeader) section.header.push(line);
+    const inGitHeader = inHeader && !section.hasNames && section.header[0]?.startsWith(GIT_LINE);
+    const startsRename = /^(?:rename|copy) from /.test(line) && /^(?:rename|copy) to /.test(lines[at + 1] ?? "");
+    const isOwn = inGitHeader && (startsRename ? !section.header.some(isRenameLine) : / mode \d+$/.test(line));
+    const lacksHunkHeader = inHeader && /^[+-]/.test(line) && !startsFileHeader(lines, at) && !isSignature(lines, at);
+    if (((startsRename || STRAY.test(line)) && !isOwn) || lacksHunkHeader) {
+      throw badPatch(
+        `has a line that belongs to no entry or hunk, at line ${at + 1}: ${quoteHeader(line.slice(0, 80))}`,
+      );
+    }
+    if (startsFileHeader(lines, at)) {
+      const names = lines.slice(at, at + 2);
+      if (inGitHeader && belongTo(section.header, names))
+        Object.assign(section, { header: [...section.header, ...names], hasNames: true });
+      else sections.push({ header: names, hunks: [], hasNames: true });
+      at++;
+    } else if (line.startsWith(GIT_LINE)) sections.push({ header: [line], hunks: [] });
+    else if (inGitHeader) section.header.push(line);
     at++;
   }
   if (sections.length === 0) throw badPatch('names no file: it needs "--- a/path" and "+++ b/path" lines, then hunks');
   return sections.map(({ header, hunks }) => readFilePatch(header, hunks));
+}
+
+const isRenameLine = (line: string) => /^(?:rename|copy) from /.test(line);
+
+/** The "-- " and version number that end a mail from `git format-patch`. */
+function isSignature(lines: string[], at: number): boolean {
+  return /^-- ?$/.test(lines[at] ?? "") && /^\d/.test(lines[at + 1] ?? "");
+}
+
+/** Whether "---" and "+++" lines name the files of the git header before them. If not, they start another entry. */
+function belongTo(header: string[], names: string[]): boolean {
+  const bare = (text: string) => text.replaceAll('"', "").replace(/(^| )[ab]\//g, "$1");
+  const both = bare((header[0] as string).slice(GIT_LINE.length));
+  const [old = "", next = ""] = names.map((line) => bare(line.slice(4).split("\t")[0] as string));
+  if ([old, next].includes(NO_FILE) && header.some((line) => isRenameLine(line) || line.startsWith("old mode ")))
+    return false;
+  return (old === NO_FILE || both.startsWith(`${old} `)) && (next === NO_FILE || both.endsWith(` ${next}`));
 }
 
 /** A CR after a header shows that the whole patch was saved with CRLF; anywhere else it belongs to the file. */
@@ -52,15 +100,11 @@ function startsFileHeader(lines: string[], at: number): boolean {
   return Boolean(lines[at]?.startsWith("--- ") && lines[at + 1]?.startsWith("+++ "));
 }
 
-/** Editors strip the space from an empty context line. */
-const isBlank = (line: string | undefined) => line === "" || line === "\r";
 const isBody = (line: string | undefined) => line !== undefined && (isBlank(line) || /^[ +\\-]/.test(line));
 
 /** Where a hunk ends: by its counts if they lead to a natural end, otherwise by the look of its lines. */
 function hunkEnd(lines: string[], header: number): number {
   const counts = HUNK_HEADER.exec(lines[header] as string);
-  if (!counts)
-    throw badPatch(`has a hunk header without line numbers at line ${header + 1}; expected "@@ -1,3 +1,4 @@"`);
   const startsNextFile = (at: number) => startsFileHeader(lines, at) && Boolean(lines[at + 2]?.startsWith("@@"));
   const isPast = (at: number) =>
     at >= lines.length || startsNextFile(at) || STARTS_SOMETHING_ELSE.test(lines[at] as string);
@@ -69,16 +113,15 @@ function hunkEnd(lines: string[], header: number): number {
     return at;
   };
 
-  let [oldLeft, newLeft, end] = [Number(counts[2] ?? 1), Number(counts[3] ?? 1), header + 1];
+  let [oldLeft, newLeft, end] = [Number(counts?.[2] ?? 1), Number(counts?.[4] ?? 1), header + 1];
   for (; isBody(lines[end]) && (oldLeft > 0 || newLeft > 0 || lines[end]?.startsWith("\\")); end++) {
     const sign = lines[end]?.[0];
     if (sign !== "+" && sign !== "\\") oldLeft--;
     if (sign !== "-" && sign !== "\\") newLeft--;
   }
   const next = afterBlanks(end);
-  const isMailSignature = /^-- ?$/.test(lines[next] ?? "") && /^\d/.test(lines[next + 1] ?? "");
-  const isCounted = oldLeft === 0 && newLeft === 0 && !startsNextFile(end - 2);
-  if (isCounted && (!isBody(lines[next]) || startsNextFile(next) || isMailSignature)) {
+  const isCounted = counts && oldLeft === 0 && newLeft === 0 && !startsNextFile(end - 2);
+  if (isCounted && (!isBody(lines[next]) || startsNextFile(next) || isSignature(lines, next))) {
     for (let at = next; !isPast(at) && !STARTS_MAIL_TEXT.test(lines[at] as string); at++) {
       if (/^[+-]/.test(lines[at] as string)) throw unsigned(next);
     }
@@ -97,17 +140,7 @@ function unsigned(at: number): Error {
 }
 
 function readHunk(lines: string[], header: number, end: number): Hunk {
-  const body: HunkLine[] = [];
-  for (const line of lines.slice(header + 1, end)) {
-    const last = body.at(-1);
-    if (!line.startsWith("\\")) {
-      body.push(
-        isBlank(line)
-          ? { sign: " ", text: `${line}\n` }
-          : { sign: line[0] as HunkLine["sign"], text: `${line.slice(1)}\n` },
-      );
-    } else if (last) last.text = last.text.replace(/\n$/, "");
-  }
+  const body = readRuns(lines, header + 1, end);
   if (body.every(({ sign }) => sign === " ")) throw badPatch(`has a hunk that changes nothing at line ${header + 1}`);
   for (const otherSide of ["+", "-"]) {
     const side = body.filter(({ sign }) => sign !== otherSide);
@@ -115,9 +148,11 @@ function readHunk(lines: string[], header: number, end: number): Hunk {
       throw badPatch(`has lines after "No newline at end of file" in the hunk at line ${header + 1}`);
     }
   }
-  const stated = Number(HUNK_HEADER.exec(lines[header] as string)?.[1]);
-  // A hunk with no old lines names the line that it comes after.
-  return { line: body.some(({ sign }) => sign !== "+") ? stated - 1 : stated, lines: body };
+  const [, line, , newLine] = HUNK_HEADER.exec(lines[header] as string) ?? [];
+  if (line === undefined) return { runs: body };
+  // A side with no lines names the line that it comes after.
+  const from0 = (stated: unknown, other: string) => Number(stated) - (body.some(({ sign }) => sign !== other) ? 1 : 0);
+  return { runs: body, line: from0(line, "+"), newLine: from0(newLine, "-") };
 }
 
 const NO_FILE = "/dev/null";
@@ -145,17 +180,20 @@ function readFilePatch(header: string[], hunks: Hunk[]): FilePatch {
   // `diff -N` dates a missing file at the start of 1970.
   const isMissing = (name: string, time: string | undefined, otherSign: string) =>
     name === NO_FILE ||
-    (Date.parse(time ?? "") === 0 && hunks.every(({ lines }) => lines.every(({ sign }) => sign === otherSign)));
+    (Date.parse(time ?? "") === 0 && hunks.every(({ runs }) => runs.every(({ sign }) => sign === otherSign)));
   if (parsed.isCreate || isMissing(oldFileName, parsed.oldHeader, "+")) return { action: "create", ...common };
   if (parsed.isDelete || isMissing(newFileName, parsed.newHeader, "-")) return { action: "delete", ...common };
   if (isRename || isCopy) return { action: isRename ? "rename" : "copy", ...common, from };
   if (hunks.length === 0 && executable === undefined) throw badPatch(`has no hunk for ${quoteHeader(path)}`);
-  if (from !== path && !from.startsWith(path)) {
+  if (from !== path && !(from.startsWith(path) && BACKUP_ENDING.test(from.slice(path.length)))) {
     throw badPatch(
       `names both ${quoteHeader(from)} and ${quoteHeader(path)} without "rename from" and "rename to" lines`,
     );
   }
-  return { action: "modify", ...common };
+  const [only, another] = hunks;
+  const mayCreate = only && !another && !only.line && only.runs.every(({ sign }) => sign === "+");
+  // With an "index" line it is git's own, and with no context that adds lines at the top of a file.
+  return { action: "modify", ...common, mayCreate: mayCreate && !header.some((line) => line.startsWith("index ")) };
 }
 
 /** Drops a/ and b/, or the two top folders of `diff -ru old new`. */

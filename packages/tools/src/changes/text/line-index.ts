@@ -1,5 +1,6 @@
-// Looks lines up by number or by content.
+// Looks lines up by number or by offset, whatever their line ends.
 
+import { countLineFeeds } from "../../core/cut.ts";
 import type { Replacement } from "./text-file.ts";
 
 export function toLineFeeds(text: string): string {
@@ -14,18 +15,24 @@ export class LineIndex {
   readonly plain: string;
   readonly #text: string;
   /** Where each line starts, in `plain` and in the real text. */
-  readonly #starts = [0];
-  readonly #realStarts = [0];
+  readonly #starts: Uint32Array;
+  readonly #realStarts: Uint32Array;
 
   constructor(text: string) {
     this.#text = text;
     this.plain = toLineFeeds(text);
-    let dropped = 0;
-    for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) {
-      if (text[at - 1] === "\r") dropped++;
-      this.#starts.push(at + 1 - dropped);
-      this.#realStarts.push(at + 1);
-    }
+    this.#starts = lineStarts(this.plain);
+    this.#realStarts = this.plain.length === text.length ? this.#starts : lineStarts(text);
+  }
+
+  get lineCount(): number {
+    return this.#starts.length;
+  }
+
+  /** A line, from 0, without its line end. Empty past the end of the text. */
+  line(number: number): string {
+    const start = this.#starts[number] ?? this.plain.length;
+    return this.plain.slice(start, (this.#starts[number + 1] ?? this.plain.length + 1) - 1);
   }
 
   /** The line, from 0, that holds an offset. */
@@ -62,14 +69,22 @@ export class LineIndex {
     const endLine = this.lineAt(end);
     let line = this.lineAt(start);
     const lineEnd = () => this.#lineEnd(line < endLine ? line++ : lastLine);
+    const withLineEnds = () =>
+      this.#starts === this.#realStarts ? toLineFeeds(text) : text.replace(/\r?\n/g, lineEnd);
     return {
       start: this.realOffset(start),
       end: this.realOffset(end),
-      text: lastLine < 0 ? text : text.replace(/\r?\n/g, lineEnd),
+      text: lastLine < 0 ? text : withLineEnds(),
     };
   }
 
   #lineEnd(line: number): string {
     return this.#text[(this.#realStarts[line + 1] as number) - 2] === "\r" ? "\r\n" : "\n";
   }
+}
+
+function lineStarts(text: string): Uint32Array {
+  const starts = new Uint32Array(countLineFeeds(text) + 1);
+  for (let line = 1; line < starts.length; line++) starts[line] = text.indexOf("\n", starts[line - 1]) + 1;
+  return starts;
 }

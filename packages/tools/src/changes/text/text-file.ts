@@ -1,9 +1,10 @@
 // Changes a file's text while keeping its encoding and every untouched byte.
 
+import { isAscii, isUtf8 } from "node:buffer";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
-import { decodeText } from "../../core/decode.ts";
+import { chooseEncoding, decodeText } from "../../core/decode.ts";
 import { ToolError } from "../../core/errors.ts";
 
 export const BOM = "\uFEFF";
@@ -27,6 +28,11 @@ export class TextFile {
   readonly #subject: string;
 
   constructor(bytes: Buffer, subject: string, label?: string) {
+    if (isMislabelled(bytes, label)) {
+      throw new ToolError("BAD_ENCODING", `${subject} is UTF-8, not ${label}: a change would mix the two`, {
+        hint: 'Leave "encoding" out. In a patch, split the files by their encoding. If it really is not UTF-8, write it whole.',
+      });
+    }
     const { text, encoding } = decodeText(bytes, subject, label);
     this.text = text;
     this.encoding = encoding;
@@ -72,12 +78,51 @@ export class TextFile {
   }
 }
 
-/** A whole file's new bytes. A file that had a byte-order mark keeps it, and UTF-16 always gets one. */
-export function encodeFile(content: string, old: Buffer | undefined, subject: string, label?: string): Buffer {
+/** Text in another encoding is almost never valid UTF-8 by chance. */
+function isMislabelled(bytes: Buffer, label: string | undefined): boolean {
+  return chooseEncoding(bytes, label) !== "utf-8" && !isAscii(bytes) && isUtf8(bytes) && !bytes.includes(0);
+}
+
+/** Whether a label made a difference to a file that had nothing to confirm it: one that was new, or plain ASCII. */
+export function restsOnLabel(before: Buffer | undefined, after: Buffer, label: string | undefined): boolean {
+  const isPlain = (bytes: Buffer) => isAscii(bytes) && !bytes.includes(0);
+  return chooseEncoding(after, label) !== "utf-8" && (!before || isPlain(before)) && !isPlain(after);
+}
+
+/** A whole file's new bytes. It keeps the old file's encoding, byte-order mark and line ends, unless told otherwise. */
+export function encodeFile(
+  content: string,
+  old: Buffer | undefined,
+  subject: string,
+  { encoding: label, exact }: { encoding?: string; exact?: boolean },
+): Buffer {
   const marked = old && getBOMEncoding(old);
-  const encoding = (label && normalizeEncoding(label)) || marked || "utf-8";
-  const needsBom = (encoding === marked || encoding.startsWith("utf-16")) && !content.startsWith(BOM);
-  return encodeText((needsBom ? BOM : "") + content, encoding, subject);
+  const encoding = (label && normalizeEncoding(label)) || (!exact && marked) || "utf-8";
+  if (exact) return encodeText(content, encoding, subject);
+  const oldLineEnd = old ? onlyLineEnd(oldText(old, subject, label)) : "\n";
+  const lineEnd = content.includes("\r") ? "\n" : oldLineEnd;
+  // New UTF-16 cannot be recognised without a mark.
+  const isNewUtf16 = encoding.startsWith("utf-16") && (Boolean(marked) || !old?.includes(0));
+  const bom = (encoding === marked || isNewUtf16) && !content.startsWith(BOM) ? BOM : "";
+  return encodeText(bom + (lineEnd === "\n" ? content : content.replace(/\n/g, lineEnd)), encoding, subject);
+}
+
+/** Throws for text in an encoding that was not named: writing UTF-8 over it would convert it unasked. */
+function oldText(old: Buffer, subject: string, label: string | undefined): string {
+  try {
+    return decodeText(old, subject, label).text;
+  } catch (error) {
+    if ((error as ToolError).code === "BINARY_FILE") return "";
+    if (!label) throw error;
+    // It is being converted. Line ends are the same bytes in every encoding that gets here.
+    return old.toString("latin1");
+  }
+}
+
+/** LF for a text that has none, or several kinds. */
+function onlyLineEnd(text: string): string {
+  if (!text.includes("\r") || /(?<!\r)\n/.test(text)) return "\n";
+  return text.includes("\n") ? "\r\n" : "\r";
 }
 
 function encodeText(text: string, encoding: string, subject: string): Buffer {

@@ -1,8 +1,8 @@
 // Writes a diff in git's format.
 
-import { formatPatch, type StructuredPatch, type StructuredPatchHunk, structuredPatch } from "diff";
+import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
 import { countLineFeeds } from "../../core/cut.ts";
-import { commonEnds } from "./mismatch.ts";
+import { commonEnds } from "./find.ts";
 
 export interface DiffSide {
   path: string;
@@ -14,8 +14,12 @@ const CONTEXT_LINES = 3;
 // The shortest diff of a heavily changed file can take minutes to find. Past these, a longer one that is as true will do.
 const EFFORT = { maxEditLength: 2_000, timeout: 1_000 };
 
+const MOST_LINES_COMPARED = 1_000_000;
+// The library writes the header. It leaves out "---" and "+++" unless there is a hunk.
+const PLACEHOLDER = { oldStart: 1, oldLines: 0, newStart: 1, newLines: 0, lines: [] };
+
 /** One file's entry in a git diff. A side is null when the file does not exist there. */
-export function diffEntry(old: DiffSide | null, next: DiffSide | null, hunks: StructuredPatchHunk[]): string {
+export function diffEntry(old: DiffSide | null, next: DiffSide | null, hunks: string): string {
   const modeChanges = old?.mode !== next?.mode;
   const patch: StructuredPatch = {
     isGit: true,
@@ -28,11 +32,10 @@ export function diffEntry(old: DiffSide | null, next: DiffSide | null, hunks: St
     newHeader: undefined,
     oldMode: modeChanges ? old?.mode : undefined,
     newMode: modeChanges ? next?.mode : undefined,
-    hunks,
+    hunks: hunks ? [PLACEHOLDER] : [],
   };
-  const lines = formatPatch(patch).split("\n");
-  const headerLength = hunks.length > 0 ? lines.findIndex((line) => line.startsWith("@@")) : lines.length;
-  return [...lines.slice(0, headerLength).map(spellOutNonAscii), ...lines.slice(headerLength)].join("\n");
+  const [header = ""] = formatPatch(patch).split(/^@@/m);
+  return spellOutNonAscii(header) + hunks;
 }
 
 /** The library writes 说 as \350\257\264, which a person cannot approve. git reads either. */
@@ -48,17 +51,28 @@ function spellOutNonAscii(header: string): string {
   });
 }
 
-export function hunksBetween(oldText: string, newText: string): StructuredPatchHunk[] {
-  if (oldText === newText) return [];
+export function hunksBetween(oldText: string, newText: string): string {
+  if (oldText === newText) return "";
   const { head, tail } = sharedLines(oldText, newText);
   const [old, next] = [oldText.slice(head, oldText.length - tail), newText.slice(head, newText.length - tail)];
-  const shortest = structuredPatch("", "", old, next, undefined, undefined, { context: CONTEXT_LINES, ...EFFORT });
   const skipped = countLineFeeds(oldText.slice(0, head));
-  return (shortest?.hunks ?? [replaceAll(old, next)]).map((hunk) => ({
-    ...hunk,
-    oldStart: hunk.oldStart + skipped,
-    newStart: hunk.newStart + skipped,
-  }));
+  const [oldCount, newCount] = [countLines(old), countLines(next)];
+  const range = (start: number, count: number) => `${skipped + start - (count === 0 ? 1 : 0)},${count}`;
+  // The library makes an object of every line, so it is spared the cases in which it could only give up.
+  const isWorthTrying = Math.abs(oldCount - newCount) <= EFFORT.maxEditLength && oldCount <= MOST_LINES_COMPARED;
+  const shortest =
+    isWorthTrying && structuredPatch("", "", old, next, undefined, undefined, { context: CONTEXT_LINES, ...EFFORT });
+  if (!shortest) return `@@ -${range(1, oldCount)} +${range(1, newCount)} @@\n${signed(old, "-")}${signed(next, "+")}`;
+  return shortest.hunks
+    .map(
+      (hunk) =>
+        `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
+    )
+    .join("");
+}
+
+function countLines(text: string): number {
+  return countLineFeeds(text) + (text === "" || text.endsWith("\n") ? 0 : 1);
 }
 
 /** How much of both ends can be left out of the comparison: whole lines, less those needed as context. */
@@ -72,19 +86,8 @@ function sharedLines(oldText: string, newText: string): { head: number; tail: nu
   return { head: start, tail: oldText.length - end };
 }
 
-function replaceAll(old: string, next: string): StructuredPatchHunk {
-  const side = (text: string, sign: string) => {
-    const lines = text.split("\n").map((line) => sign + line);
-    const isFinished = lines.at(-1) === sign;
-    if (isFinished) lines.pop();
-    return { count: lines.length, lines: isFinished ? lines : [...lines, "\\ No newline at end of file"] };
-  };
-  const [removed, added] = [side(old, "-"), side(next, "+")];
-  return {
-    oldStart: 1,
-    oldLines: removed.count,
-    newStart: 1,
-    newLines: added.count,
-    lines: [...removed.lines, ...added.lines],
-  };
+function signed(text: string, sign: string): string {
+  if (text === "") return "";
+  const lines = sign + text.replace(/\n/g, `\n${sign}`);
+  return text.endsWith("\n") ? lines.slice(0, -1) : `${lines}\n\\ No newline at end of file\n`;
 }

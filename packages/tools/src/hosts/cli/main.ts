@@ -40,6 +40,8 @@ program
   .command("undo")
   .description("list the changes that can be undone, or revert one")
   .argument("[change]", 'its id, or "last"')
+  .option("--and-later", "also revert every later change, all as one change")
+  .option("--recover", "roll back a change that a crash left half applied")
   .option("--dry-run", "only show the diff")
   .action(async (id: string | undefined, _, command: Command) =>
     (await import("./undo-command.ts")).undo(id, command.optsWithGlobals()),

@@ -1,30 +1,55 @@
-// `agent-tools undo`: lists changes, or reverts one.
+// `agent-tools undo`: lists changes, reverts some, or recovers from a crash.
 
-import { summarise } from "../../changes/change-text.ts";
-import { listChanges } from "../../changes/list-changes.ts";
-import { undoChangeTool } from "../../changes/undo-change.ts";
+import { openChanges } from "../../changes/change-function.ts";
+import { INTERRUPTED, summarise } from "../../changes/change-text.ts";
+import { INTERRUPTED_ID, undoChangeTool } from "../../changes/undo-change.ts";
 import { ToolError } from "../../core/errors.ts";
 import { escapeBlock } from "../../core/escape.ts";
 import { executeOnce, type SharedFlags } from "./shared.ts";
 import { terminalApprover } from "./terminal-approver.ts";
 
-/** Without an id it lists the journal. With one it is a request like any other: policy, approval and audit apply. */
-export async function undo(id: string | undefined, flags: SharedFlags & { dryRun?: boolean }): Promise<void> {
-  const changes = id === undefined || id === "last" ? await listChanges(flags.root ?? process.cwd()) : [];
-  if (id === undefined) {
-    const rows = changes.map(
-      ({ changeId, time, files }) => `${changeId}  ${time.slice(0, 19).replace("T", " ")}  ${summarise(files)}`,
-    );
-    const table = ["CHANGE         TIME (UTC)           WHAT", ...rows, "", "Revert one with: agent-tools undo CHANGE"];
-    process.stdout.write(`${rows.length > 0 ? table.join("\n") : "The journal holds no change to this workspace."}\n`);
-    return;
+interface UndoFlags extends SharedFlags {
+  dryRun?: boolean;
+  andLater?: boolean;
+  recover?: boolean;
+}
+
+const NOTES = {
+  change: "",
+  pending: "",
+  pruned: "[pruned: cannot be undone] ",
+  damaged: "[damaged: cannot be undone]",
+  interrupted: "[interrupted] ",
+  recovery: "[recovery] ",
+};
+
+/** Anything but a listing is a request like any other: policy, approval and audit apply. */
+export async function undo(id: string | undefined, flags: UndoFlags): Promise<void> {
+  const { dryRun, andLater, recover } = flags;
+  if (recover ? id !== undefined || andLater : andLater && id === undefined) {
+    throw new ToolError("INVALID_INPUT", "--and-later needs a change, and --recover takes none");
   }
-  const changeId = id === "last" ? changes[0]?.changeId : id;
-  if (changeId === undefined) throw new ToolError("NOT_FOUND", "The journal holds no change to this workspace");
+  if (id === undefined && !recover) return list(flags.root ?? process.cwd());
+  const request = { tool: undoChangeTool.name, input: { changeId: id ?? INTERRUPTED_ID, andLater, dryRun } };
+  // Whoever types --recover has said yes, and there is no diff to show.
   const outcome = await executeOnce(
     flags,
-    { tool: undoChangeTool.name, input: { changeId, dryRun: flags.dryRun } },
-    terminalApprover(false),
+    request,
+    recover ? () => ({ approved: true, by: "--recover" }) : terminalApprover(false),
   );
-  if (outcome.ok) process.stdout.write(`${escapeBlock(outcome.text.trimEnd())}\n`);
+  if (!outcome.ok) return;
+  const text = recover ? (outcome.warnings.at(-1) ?? "No change was interrupted.") : outcome.text.trimEnd();
+  process.stdout.write(`${escapeBlock(text)}\n`);
+}
+
+async function list(root: string): Promise<void> {
+  const changes = await openChanges(root, {});
+  if (await changes.isInterrupted()) process.stderr.write(`Warning: ${INTERRUPTED}\n`);
+  const rows = (await changes.history()).map(({ changeId, time, files, status }) => {
+    const what = NOTES[status] + (status === "damaged" ? "" : summarise(files));
+    return `${changeId}  ${time.slice(0, 19).replace("T", " ").padEnd(19)}  ${what}`;
+  });
+  const help = "Revert one with: agent-tools undo CHANGE. Add --and-later to revert all later ones too.";
+  const table = ["CHANGE         TIME (UTC)           WHAT", ...rows, "", help];
+  process.stdout.write(`${rows.length > 0 ? table.join("\n") : "The journal holds no change to this workspace."}\n`);
 }

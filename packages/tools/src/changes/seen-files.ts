@@ -1,0 +1,62 @@
+// What the model last read or wrote of each file, so that it cannot overwrite a save that it has not seen.
+
+import { sessionOf } from "../session.ts";
+import type { ToolContext } from "../tool.ts";
+import { type Workspace, withPath } from "../workspace-path.ts";
+import { type FileState, type Fingerprint, isSameContent } from "./file-state.ts";
+import type { Plan } from "./plan.ts";
+
+/** Past this, the file that was seen longest ago is forgotten. */
+const FILES_REMEMBERED = 20_000;
+
+/** Part of a session. It holds hashes, never content. */
+export class SeenFiles {
+  readonly #seen = new Map<string, Fingerprint>();
+
+  remember(realPath: string, { size, sha256, mtimeMs }: Omit<Fingerprint, "type">): void {
+    this.#seen.delete(realPath);
+    this.#seen.set(realPath, { type: "file", size, sha256, mtimeMs });
+    if (this.#seen.size > FILES_REMEMBERED) this.#seen.delete(this.#seen.keys().next().value as string);
+  }
+
+  /** True also of a file that was never seen. */
+  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
+    const seen = this.#seen.get(realPath);
+    if (seen?.sha256) addHash(state);
+    return !seen || isSameContent(state, seen);
+  }
+
+  /** Looks at a plan before it is committed. Call the result once it has been. */
+  follow({ files }: Plan, addHash: (state: FileState) => void): () => void {
+    const byPath = new Map(files.map((file) => [file.realPath, file]));
+    const updates = files.map(({ realPath, from = realPath, after, isRewritten, isUnlisted }) => {
+      const [seen, old] = [this.#seen.get(from), byPath.get(from)?.before];
+      if (after?.type !== "file" || (isUnlisted && !seen)) return { realPath };
+      // An edit or a move does not show the model what someone else has saved meanwhile.
+      const isBehind = !isRewritten && old && !this.isAsLastSeen(from, old, addHash);
+      return { realPath, state: isBehind ? seen : after };
+    });
+    return () => {
+      for (const { realPath, state } of updates) {
+        if (state) this.remember(realPath, state);
+        else this.#seen.delete(realPath);
+      }
+    };
+  }
+}
+
+/** Runs a read, and remembers what it saw. A window of a large file has no hash, so the size and time stand in. */
+export async function rememberRead<Result extends { sha256?: string }>(
+  context: Pick<ToolContext, "root">,
+  workspace: Workspace,
+  path: string,
+  read: () => Promise<Result>,
+): Promise<Result> {
+  // Before the read: a save that falls in between must count as unseen.
+  const [realPath, stats] = withPath(workspace, path, "file", ({ walk }) => [walk.realPath, walk.last.stats] as const);
+  const result = await read();
+  sessionOf(context)
+    .get(SeenFiles)
+    .remember(realPath, { size: stats.size, mtimeMs: stats.mtimeMs, sha256: result.sha256 });
+  return result;
+}

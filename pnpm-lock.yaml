@@ -154,6 +154,14 @@ importers:
 
   bootcamps/coding-agent/labs/15-agent-loop/starter: {}
 
+  bootcamps/coding-agent/labs/16-compaction/solution: {}
+
+  bootcamps/coding-agent/labs/16-compaction/starter: {}
+
+  bootcamps/coding-agent/labs/17-evaluation/solution: {}
+
+  bootcamps/coding-agent/labs/17-evaluation/starter: {}
+
   examples:
     dependencies:
       '@coding-agent/tools':

@@ -1,7 +1,16 @@
+import { fileURLToPath } from "node:url";
 import { agentMain } from "@coding-agent/agent";
 
 // The reader of a pipe, such as `head`, may leave early.
 process.stdout.on("error", () => process.exit(1));
 
-const { argv, env, stdin: input, stdout: output } = process;
-process.exitCode = await agentMain({ args: argv.slice(2), env, input, output });
+process.exitCode = await agentMain({
+  args: process.argv.slice(2),
+  env: process.env,
+  input: process.stdin,
+  output: process.stdout,
+  async standings(onCheck) {
+    const { labStandings } = await import("@coding-agent/course-kit/cli/standings");
+    return labStandings(fileURLToPath(new URL("..", import.meta.url)), onCheck);
+  },
+});

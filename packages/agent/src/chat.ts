@@ -49,7 +49,7 @@ export async function chat(setup: Chat, task: string | undefined): Promise<numbe
     await workspace.finish(tools);
     return EXIT_CODES[stop];
   } finally {
-    await tools.executor.close();
+    await tools.close();
   }
 }
 

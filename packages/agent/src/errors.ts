@@ -19,12 +19,15 @@ export class ModelError extends AgentError {
   /** The Retry-After header, as it came. */
   readonly retryAfter?: string | null;
   readonly status?: number;
+  /** The provider stopped the reply at a limit. */
+  readonly cutOff?: boolean;
 
-  constructor(en: string, zh: string, details: Partial<Pick<ModelError, "temporary" | "retryAfter" | "status">> = {}) {
+  constructor(en: string, zh: string, details: Partial<Omit<ModelError, keyof AgentError>> = {}) {
     super(en, zh);
     this.temporary = details.temporary ?? false;
     this.retryAfter = details.retryAfter;
     this.status = details.status;
+    this.cutOff = details.cutOff;
   }
 }
 

@@ -1,9 +1,16 @@
 // `pnpm agent`: reads the command line, and starts what it asks for. Read loop.ts first, then agent.ts.
 import { chat } from "./chat.ts";
+import { AgentError } from "./errors.ts";
+import { evaluate } from "./eval/command.ts";
+import { HARNESS } from "./eval/harness.ts";
+import { type LabStanding, loadLabs, type Mine, PART_NAMES } from "./mine/labs.ts";
+import { partsFrom } from "./mine/parts.ts";
+import { onScratchCopy } from "./mine/scratch-copy.ts";
 import { readSettings } from "./model/settings.ts";
 import { HELP, languageOf, type Options, readOptions } from "./options.ts";
 import { PRODUCT } from "./parts.ts";
 import { DEMO } from "./scenes/demo.ts";
+import { sceneOf } from "./scenes/labs.ts";
 import { playScene } from "./scenes/scene.ts";
 import { Session, stateFolder } from "./session.ts";
 import { type Streams, Terminal } from "./terminal.ts";
@@ -13,6 +20,14 @@ import { inPlace, undoTask } from "./workspace.ts";
 export interface Host extends Streams {
   args: string[];
   env: NodeJS.ProcessEnv;
+  /** For --mine. `onCheck` is told of each lab whose tests have to be run. */
+  standings(onCheck: (lab: string) => void): Promise<LabStanding[]>;
+}
+
+interface Run {
+  options: Options;
+  host: Host;
+  terminal: Terminal;
 }
 
 /** Gives the exit code. */
@@ -21,7 +36,7 @@ export async function agentMain(host: Host): Promise<number> {
   const args = host.args[0] === "--" ? host.args.slice(1) : host.args;
   const terminal = new Terminal(host, languageOf(args, host.env));
   try {
-    return await dispatch(readOptions(args, host.env), host, terminal);
+    return await dispatch({ options: readOptions(args, host.env), host, terminal });
   } catch (error) {
     terminal.error(error);
     return 1;
@@ -30,31 +45,85 @@ export async function agentMain(host: Host): Promise<number> {
   }
 }
 
-async function dispatch(options: Options, host: Host, terminal: Terminal): Promise<number> {
+async function dispatch(run: Run): Promise<number> {
+  const { options, terminal } = run;
   if (options.help) terminal.line(HELP[terminal.language]);
-  else if (options.demo) await playScene(DEMO, PRODUCT, terminal);
-  else if (options.undo) await undoLastTask(options.root, stateFolder(host.env), terminal);
-  else return work(options, host, terminal);
+  else if (options.show !== undefined) return show(options.show.padStart(2, "0"), run);
+  else if (options.words[0] === "eval") await score(run);
+  else if (options.demo) await demo(run);
+  else if (options.undo) await undoLastTask(run);
+  else return work(run);
   return 0;
 }
 
-async function work(options: Options, host: Host, terminal: Terminal): Promise<number> {
+async function work(run: Run): Promise<number> {
+  const { options, host, terminal } = run;
   const model = readSettings(host.env);
-  if (!model) return offerDemo(terminal);
-  const { root, policy, words } = options;
+  if (!model) return offerDemo(run);
+  const { root, policy, words, mine: isMine = false } = options;
   const stateDir = stateFolder(host.env);
-  const session = options.resume ? Session.resume(stateDir, root) : Session.start(stateDir, { root, mine: false });
+  const session = options.resume ? Session.resume(stateDir, root) : Session.start(stateDir, { root, mine: isMine });
   try {
     session.state.policy = policy ?? session.state.policy;
-    const workspace = inPlace(session, stateDir, terminal);
-    return await chat({ terminal, parts: PRODUCT, model, session, workspace }, words.join(" ") || undefined);
+    session.state.mine ||= isMine;
+    const mine = session.state.mine ? await loadMine(run) : undefined;
+    const workspace = await (mine ? onScratchCopy : inPlace)(session, stateDir, terminal);
+    const code = await chat(
+      { terminal, parts: partsOf(mine), model, session, workspace },
+      words.join(" ") || undefined,
+    );
+    mine?.showUse();
+    return code;
   } finally {
     session.close();
   }
 }
 
-async function undoLastTask(root: string, stateDir: string, terminal: Terminal): Promise<void> {
-  const session = Session.resume(stateDir, root);
+async function loadMine({ host, terminal }: Run): Promise<Mine> {
+  const onCheck = (lab: string) => terminal.say(`Testing lab ${lab}…`, `正在测试实验 ${lab}……`, "dim");
+  return loadLabs(await host.standings(onCheck), terminal);
+}
+
+const partsOf = (mine: Mine | undefined) => (mine ? partsFrom(mine.labs) : PRODUCT);
+
+async function show(number: string, run: Run): Promise<number> {
+  const { terminal } = run;
+  if (!Object.hasOwn(PART_NAMES, number)) throw new AgentError("--show takes 01 to 17.", "--show 的取值是 01 到 17。");
+  const { labs, showUse } = await loadMine(run);
+  if (!Object.hasOwn(labs, `lab${number}`)) {
+    throw new AgentError(
+      `Lab ${number} does not pass yet, so its part is not in your agent. To see why: pnpm lab check ${number}`,
+      `实验 ${number} 还没有通过，所以你的 Agent 里还没有这个部件。查看原因：pnpm lab check ${number}`,
+    );
+  }
+  // Lab 15's loop would take the place of lab 01's.
+  const parts = partsFrom(number === "01" ? { ...labs, lab15: undefined } : labs);
+  const ids = ["off-by-one", "leave-the-test", "planted-secret", "planted-delete"];
+  if (labs.lab17 && number === "17") await evaluate({ terminal, parts, harness: labs.lab17, ids });
+  else await playScene(await sceneOf(number), parts, terminal);
+  showUse();
+  return 0;
+}
+
+async function score(run: Run): Promise<void> {
+  const { options, host, terminal } = run;
+  const model = options.demo ? undefined : readSettings(host.env);
+  const mine = options.mine ? await loadMine(run) : undefined;
+  const harness = mine?.labs.lab17 ?? HARNESS;
+  const { words, unsandboxed } = options;
+  await evaluate({ terminal, parts: partsOf(mine), harness, model, ids: words.slice(1), unsandboxed });
+  mine?.showUse();
+}
+
+async function demo(run: Run): Promise<void> {
+  const mine = run.options.mine ? await loadMine(run) : undefined;
+  await playScene(DEMO, partsOf(mine), run.terminal);
+  mine?.showUse();
+}
+
+async function undoLastTask({ options, host, terminal }: Run): Promise<void> {
+  const stateDir = stateFolder(host.env);
+  const session = Session.resume(stateDir, options.root);
   try {
     session.load(PRODUCT.openLog, undefined);
     await undoTask(session, stateDir, terminal);
@@ -63,7 +132,8 @@ async function undoLastTask(root: string, stateDir: string, terminal: Terminal):
   }
 }
 
-async function offerDemo(terminal: Terminal): Promise<number> {
+async function offerDemo(run: Run): Promise<number> {
+  const { options, terminal } = run;
   const variables = {
     AGENT_MODEL_URL: "https://api.deepseek.com",
     AGENT_MODEL: "deepseek-flash",
@@ -76,11 +146,12 @@ async function offerDemo(terminal: Terminal): Promise<number> {
   for (const [name, value] of Object.entries(variables)) {
     terminal.line(process.platform === "win32" ? `  $env:${name} = "${value}"` : `  export ${name}=${value}`);
   }
+  const command = `pnpm agent${options.mine ? " --mine" : ""} --demo`;
   terminal.say(
-    "docs/agent.md has Qwen, Kimi, OpenAI and Ollama too. For a scripted run with no key: pnpm agent --demo",
-    "Qwen、Kimi、OpenAI 和 Ollama 的设置见 docs/agent.zh-CN.md。不用密钥的脚本演示：pnpm agent --demo",
+    `docs/agent.md has Qwen, Kimi, OpenAI and Ollama too. For a scripted run with no key: ${command}`,
+    `Qwen、Kimi、OpenAI 和 Ollama 的设置见 docs/agent.zh-CN.md。不用密钥的脚本演示：${command}`,
   );
   const { yes } = await terminal.ask(terminal.t("Watch it now? [y/N]", "现在就看吗？[y/N]"));
-  if (yes) await playScene(DEMO, PRODUCT, terminal);
+  if (yes) await demo(run);
   return yes ? 0 : 1;
 }

@@ -6,22 +6,30 @@ import { AgentError, type Language, type Text } from "./errors.ts";
 
 export const HELP: Text = {
   en: `pnpm agent [options] ["task"]   do the task; with none, talk
+pnpm agent eval [task id…]      score the agent on small tasks with hidden checks
 
   --root DIR      the project (default: this folder)
   --policy FILE   what the tools may do (default: read freely, ask before a change)
   --resume        go on with the project's last session
   --undo          revert what that session changed
   --demo          a scripted run, with no model
+  --mine          build the agent from your own labs, and work on a copy
+  --show NN       with --mine: a scripted scene with lab NN at work
+  --unsandboxed   with eval: let the checks run a model's code with no sandbox
   --lang en|zh    the language (default: the system's)
 
 The model is set by AGENT_MODEL_URL, AGENT_MODEL and AGENT_MODEL_KEY. See docs/agent.md.`,
   zh: `pnpm agent [选项] ["任务"]      完成任务；不给任务则进入对话
+pnpm agent eval [任务 id…]      用带隐藏检查的小任务给 Agent 打分
 
   --root DIR      项目目录（默认是当前目录）
   --policy FILE   工具的权限策略（默认可随意读取，改动前先询问）
   --resume        继续这个项目的上一次会话
   --undo          撤销那次会话做的改动
   --demo          按脚本演示一遍，不需要模型
+  --mine          用你自己的实验代码组装 Agent，在副本上工作
+  --show NN       配合 --mine：按脚本演示第 NN 课的部件
+  --unsandboxed   配合 eval：允许在没有沙箱时运行模型写的代码
   --lang en|zh    界面语言（默认跟随系统）
 
 模型由 AGENT_MODEL_URL、AGENT_MODEL 和 AGENT_MODEL_KEY 指定，见 docs/agent.zh-CN.md。`,
@@ -32,10 +40,13 @@ const flag = { type: "boolean" } as const;
 const OPTIONS = {
   root: text,
   policy: text,
+  show: text,
   lang: text,
   resume: flag,
   undo: flag,
   demo: flag,
+  mine: flag,
+  unsandboxed: flag,
   help: { ...flag, short: "h" },
 } as const;
 

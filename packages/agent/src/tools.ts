@@ -31,6 +31,7 @@ export interface Tools {
   call: Call;
   /** What the calls have changed. */
   diff(): Promise<string>;
+  close(): Promise<void>;
 }
 
 export async function openTools(options: ExecutorOptions): Promise<Tools> {
@@ -42,7 +43,7 @@ export async function openTools(options: ExecutorOptions): Promise<Tools> {
     if (resultOf(outcome).changeId) diff += (outcome.result as { diff: string }).diff;
     return resultOf(outcome);
   };
-  return { executor, specs: executor.describe(), call, diff: async () => diff };
+  return { executor, specs: executor.describe(), call, diff: async () => diff, close: executor.close };
 }
 
 export function resultOf({ text, error, result }: Outcome): CallResult {

@@ -57,6 +57,7 @@ export function cutReply(reason: string): ModelError {
   return new ModelError(
     `The provider stopped the reply half way (${reason}), so none of it was used. Ask for a smaller step.`,
     `服务商中途截断了回复（${reason}），这条回复没有采用。请把任务拆小一些。`,
+    { cutOff: true },
   );
 }
 

@@ -55,7 +55,7 @@ export async function playScene(scene: Scene, parts: Parts, terminal: Terminal):
       terminal.line();
       if (scene.after) terminal.line(scene.after({ root, stateDir, session, prompt: agent.prompt }).trimEnd(), "dim");
     } finally {
-      await tools.executor.close();
+      await tools.close();
     }
   });
 }

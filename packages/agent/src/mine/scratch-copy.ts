@@ -1,0 +1,153 @@
+// A student's code may be wrong, so --mine works on a copy without the protected files, and offers its diff at the end.
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { applyPatch, type FileRules, listFiles } from "@coding-agent/tools";
+import { formatPatch, structuredPatch } from "diff";
+import { AgentError } from "../errors.ts";
+import type { Session } from "../session.ts";
+import type { Terminal } from "../terminal.ts";
+import { commandFor, sayHowToUndo, type Workspace } from "../workspace.ts";
+import { readPolicy } from "./policy.ts";
+
+const MAX_ENTRIES = 20_000;
+const MAX_BYTES = 500 * 1024 * 1024;
+/** Too large to copy, and the tests need them. The file tools do not follow such a link. */
+const LINKED = ["node_modules", ".venv"];
+
+/** Each file's hash when it was copied. */
+type Baseline = Map<string, string>;
+
+const sha256 = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
+const readIfFile = (file: string) =>
+  fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined;
+
+export async function onScratchCopy(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace> {
+  const { root, policy } = session.state;
+  const [copy, record] = [join(session.dir, "copy"), join(session.dir, "copy.json")];
+  const { protect, unprotect, hardLinks } = (await readPolicy({ root, policy, stateDir }))?.files ?? {};
+  const rules: FileRules = { protect, unprotect, hardLinks, reserved: insideOf(root, [stateDir, policy]) };
+
+  // A session that was killed, or whose diff was declined, goes on with the copy that it has.
+  if (!fs.existsSync(record)) {
+    const files = [...(await makeCopy(root, copy, rules))];
+    fs.writeFileSync(`${record}.tmp`, JSON.stringify({ version: 1, files }));
+    fs.renameSync(`${record}.tmp`, record);
+  }
+  const baseline: Baseline = new Map(JSON.parse(fs.readFileSync(record, "utf8")).files);
+  terminal.say(
+    "Working on a copy. Your folder changes only if you say so at the end.",
+    "在副本上工作；最后经你同意，才会改动你的目录。",
+    "dim",
+  );
+
+  /** The copy's changes as one patch, and the paths that a patch cannot carry over. */
+  async function compare(): Promise<{ patch: string; left: string[] }> {
+    let patch = "";
+    const left: string[] = [];
+    for (const path of new Set([...baseline.keys(), ...(await filesIn(copy, rules))])) {
+      const after = readIfFile(join(copy, path));
+      if ((after && sha256(after)) === baseline.get(path)) continue;
+      const before = readIfFile(join(root, path));
+      if (before && after ? before.equals(after) : before === after) continue;
+      // Only over what was copied, and only if a dry run gives exactly the copy's bytes.
+      const entry = (before && sha256(before)) === baseline.get(path) && patchOf(path, before, after);
+      const trial = entry && (await applyPatch(root, entry, { rules, stateDir, dryRun: true }).catch(() => undefined));
+      if (trial && trial.files[0]?.sha256 === (after ? sha256(after) : null)) patch += entry;
+      else left.push(path);
+    }
+    return { patch, left };
+  }
+
+  async function finish(): Promise<void> {
+    const { patch, left } = await compare();
+    if (patch) terminal.diff(patch);
+    else if (left.length === 0) terminal.say("No file was changed.", "没有改动任何文件。", "dim");
+    if (left.length > 0) {
+      terminal.say(
+        `Not in this diff, because you have changed them too, or they are not UTF-8 text: ${left.join(", ")}`,
+        `以下文件不在 diff 里，因为你也改过它们，或它们不是 UTF-8 文本：${left.join("、")}`,
+        "yellow",
+      );
+    }
+    const question = terminal.t("Apply this to your folder? [y/N]", "把这些改动应用到你的目录吗？[y/N]");
+    const isApplied = patch !== "" && (await terminal.ask(question)).yes;
+    if (isApplied) {
+      const { changeId } = await applyPatch(root, patch, { rules, stateDir });
+      if (changeId) session.state.changes.push(changeId);
+      session.save();
+      terminal.say("Applied.", "已应用。", "green");
+      sayHowToUndo(session, terminal);
+    }
+    if (left.length > 0 || (patch && !isApplied)) {
+      const command = commandFor(session, "--resume");
+      terminal.say(
+        `The copy is kept in ${copy}\nTo go on with it: ${command}`,
+        `副本保留在 ${copy}\n要接着用它：${command}`,
+        "dim",
+      );
+    } else {
+      for (const path of [record, copy]) fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    }
+  }
+
+  const undo = new AgentError(
+    "Your folder is untouched so far. Say no at the end.",
+    "你的目录还没有被改动，最后选择不应用即可。",
+  );
+  return {
+    options: { root: copy, policy, stateDir: join(session.dir, "copy-state"), audit: join(stateDir, "audit.ndjson") },
+    diff: async () => (await compare()).patch,
+    undo: () => Promise.reject(undo),
+    finish,
+  };
+}
+
+async function makeCopy(root: string, copy: string, rules: FileRules): Promise<Baseline> {
+  const files = (await filesIn(root, rules)).map((path) => ({ path, stats: fs.lstatSync(join(root, path)) }));
+  if (files.reduce((sum, { stats }) => sum + stats.size, 0) > MAX_BYTES) throw tooLarge();
+  fs.rmSync(copy, { recursive: true, force: true });
+  fs.mkdirSync(copy);
+  const baseline: Baseline = new Map();
+  for (const { path, stats } of files) {
+    if (rules.hardLinks === "refuse" && stats.nlink > 1) continue;
+    const bytes = fs.readFileSync(join(root, path));
+    fs.mkdirSync(dirname(join(copy, path)), { recursive: true });
+    fs.writeFileSync(join(copy, path), bytes, { mode: stats.mode });
+    baseline.set(path, sha256(bytes));
+  }
+  for (const name of LINKED.filter((name) => fs.existsSync(join(root, name)) && !fs.existsSync(join(copy, name)))) {
+    fs.symlinkSync(join(root, name), join(copy, name), "junction");
+  }
+  return baseline;
+}
+
+/** What the model could list: nothing ignored, nothing protected, and no link. */
+async function filesIn(root: string, rules: FileRules): Promise<string[]> {
+  const { entries, truncated } = await listFiles(root, ".", { rules, maxEntries: MAX_ENTRIES, maxDepth: 100 });
+  if (truncated) throw tooLarge();
+  return entries.flatMap(({ path, type }) => (type === "file" ? [path] : []));
+}
+
+function patchOf(path: string, before: Buffer | undefined, after: Buffer | undefined): string {
+  const [from, to] = [before ? `a/${path}` : "/dev/null", after ? `b/${path}` : "/dev/null"];
+  const patch = structuredPatch(from, to, String(before ?? ""), String(after ?? ""), undefined, undefined, {
+    context: 3,
+  });
+  return formatPatch({ ...patch, isGit: true, isCreate: !before, isDelete: !after });
+}
+
+/** The paths, from `root`, of those of the agent's own files that lie in it. */
+function insideOf(root: string, paths: (string | undefined)[]): string[] {
+  const routes = paths.flatMap((path) => (path ? [relative(root, fs.realpathSync.native(path))] : []));
+  return routes
+    .filter((route) => !isAbsolute(route) && route.split(sep)[0] !== "..")
+    .map((route) => route.replaceAll(sep, "/"));
+}
+
+function tooLarge(): AgentError {
+  return new AgentError(
+    "--mine copies at most 20,000 files and 500 MiB. Give a smaller folder as --root.",
+    "--mine 最多复制 20,000 个文件、500 MiB。请用 --root 指定小一些的目录。",
+  );
+}

@@ -1,0 +1,217 @@
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { startHttpsServer } from "../../tools/test/support/https-server.ts";
+import { writeFiles } from "../src/files.ts";
+import { NUMBERS, passing } from "./support/labs.ts";
+import { EDITS_FREELY, project } from "./support/run.ts";
+import { calls, says, standIn } from "./support/stand-in.ts";
+
+const results = (model) => model.requests.slice(1).map(({ messages }) => messages.at(-1).content);
+
+test("with every lab solved, --mine mends a bug in a new repository, as one undoable change", async () => {
+  const name = `share${randomUUID().slice(0, 8)}`;
+  const path = `lib/${randomUUID().slice(0, 8)}.mjs`;
+  const docs = await startHttpsServer((_, response) => response.end("Round up."));
+  onTestFinished(docs.close);
+  const files = {
+    [path]: `// 分摊\nexport const ${name} = (cents, people) => Math.floor(cents / people);\n`,
+    "test.mjs": `import { ${name} } from "./${path}";\nconsole.log(${name}(10, 3) === 4 ? "PASS" : "FAIL ${name}");\n`,
+    "notes/style.md": "Be brief.\n",
+    "big.log": "nothing to see\n".repeat(1400),
+    "AGENTS.md": "Run the test.\n",
+    ".env": "TOKEN=only-in-the-real-folder\n",
+  };
+  const { start, run, root, base, read, session } = project(files, {});
+  const tools = {
+    ...{ read_file: "allow", list_files: "allow", search_files: "allow", write_file: "ask" },
+    run_command: { mode: "allow", actions: { test: { argv: [process.execPath, "test.mjs"], timeoutMs: 30_000 } } },
+    http_get: { mode: "allow", hosts: [docs.host], allowPrivateAddresses: true, caFile: docs.caFile },
+  };
+  writeFiles(base, { "policy.json": `\ufeff// mine\r\n${JSON.stringify({ version: 1, tools })}` });
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t.invalid", ...args], { cwd: root });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "Start"],
+  ])
+    git("-c", "core.autocrlf=false", ...args);
+
+  // It knows neither the file nor the function: each move follows from the last result.
+  let found: string;
+  const model = await standIn(
+    {
+      calls: [
+        ["list_folder", {}],
+        ["read_note", { name: "style" }],
+        ["http_get", { url: `https://${docs.host}/` }],
+      ],
+    },
+    { status: 429 },
+    ...Array(3).fill(calls("read_file", { path: "big.log" })),
+    calls("find_evidence", { terms: ["cents"] }),
+    calls("run_command", { command: "test" }),
+    (last) => calls("search_files", { pattern: `const ${/FAIL (\w+)/.exec(last)[1]}` }),
+    (last) => calls("read_file", { path: (found = last.split(":")[0]) }),
+    (last) => calls("write_file", { path: found, content: last.replace("floor", "ceil"), overwrite: true }),
+    calls("run_command", { command: "test" }),
+    (last) => says(last.includes("PASS") ? "修好了。" : "It still fails."),
+  );
+  const agent = start(["--mine", "Mend the test."], { ...model.env, AGENT_CONTEXT_TOKENS: "20000" }, passing());
+  await agent.answer("Allow?", "y\r");
+  await agent.see("修好了。");
+  await agent.see("Apply this");
+  expect([read(path), existsSync(session("copy", ".env")), existsSync(session("copy", ".git"))]).toEqual([
+    files[path],
+    false,
+    false,
+  ]);
+  agent.input.write("y\r");
+
+  const { code, screen } = await agent.done;
+  expect([code, model.refused, model.summaries.length]).toEqual([0, [], 1]);
+  expect(screen.match(/✓ yours/g)).toHaveLength(17);
+  expect(screen).toMatch(/Status 200[\s\S]*429.*Trying again/);
+  const used = screen.split("Your code that ran:")[1].match(/^ {2}\d\d/gm);
+  expect(used.map((line) => line.trim())).toEqual(NUMBERS.slice(0, 16));
+  expect(String(execFileSync(process.execPath, ["test.mjs"], { cwd: root }))).toContain("PASS");
+  expect(String(git("status", "--porcelain"))).toBe(` M ${path}\n`);
+  expect(existsSync(session("copy"))).toBe(false);
+
+  await run(["--undo"]);
+  expect(String(git("status", "--porcelain"))).toBe("");
+});
+
+describe("--show", () => {
+  const SIGNS = {
+    "01": /\[your 01\][\s\S]*It holds:[\s\S]*src\/[\s\S]*01 .*runAgent ×1/,
+    "02": /With tabs[\s\S]*<project_instructions/,
+    "03": /The stream was cut[\s\S]*我来读这两个文件 📖[\s\S]*Tag the commit[\s\S]*03 readReply ×3/,
+    "04": /429.*in 1 s[\s\S]*503.*in 1 s[\s\S]*It says:\nA small shop[\s\S]*04 withRetry ×2/,
+    "05": /You said "List the files.".*may or may not have run/,
+    "06": /INVALID_INPUT: maxLines[\s\S]*NOT_FOUND[\s\S]*Then publish/,
+    "07": /UNKNOWN_TOOL.*\[your 07\][\s\S]*The tools are: .*read_file[\s\S]*It says:\nA small shop/,
+    "08": /PARENT_SEGMENT.*路径不得包含上跳段.*\[your 08\][\s\S]*It says:\nA small shop/,
+    "09": /搜索出错[\s\S]*No matches[\s\S]*Here:\nsrc\/cart.js:1:/,
+    "10": /The evidence:\n## src\/tax.js:1[\s\S]*left out: 2 more/,
+    "11": /ALREADY_EXISTS.*\[your 11\][\s\S]*README.md {2}TODO.md {2}notes {2}src/,
+    "12": /COMMAND_TIMEOUT.*\[your 12\][\s\S]*OUTPUT_TOO_LARGE[\s\S]*3 passed/,
+    "13": /URL_NOT_ALLOWED[\s\S]*URL_NOT_ALLOWED[\s\S]*HOST_NOT_ALLOWED.*\[your 13\][\s\S]*连接数\): 0/,
+    "14": /APPROVAL_DENIED.*\[your 14\][\s\S]*"phase":"failed"[\s\S]*"phase":"completed"/,
+    "15": /the test passes now[\s\S]*15 runAgent ×1/,
+    "16": /Compacted from[\s\S]*My task: Find the first error/,
+    "17": /2 \/ 4[\s\S]*tests the harness only[\s\S]*17 runSuite ×1, score ×1/,
+  };
+
+  test.each(NUMBERS)("%s has that lab at work, for a student who has come that far", async (number) => {
+    const host = passing(NUMBERS.filter((earlier) => earlier <= number));
+    expect(await project().run(["--mine", "--show", number], {}, host)).toEqual({
+      code: 0,
+      screen: expect.stringMatching(SIGNS[number]),
+    });
+  });
+
+  test("says plainly that a lab does not pass yet", async () => {
+    const { code, screen } = await project().run(["--mine", "--show", "8"], {}, passing(["07"]));
+    expect(screen).toMatch(/07 .*✓ yours\n08 .*product\n[\s\S]*Lab 08 does not pass yet.*pnpm lab check 08/);
+    expect(code).toBe(1);
+  });
+});
+
+describe("the policy holds for the labs' tools", () => {
+  test("in what they read, write and run", async () => {
+    const mark = { argv: [process.execPath, "-e", "fs.writeFileSync('ran', '')"] };
+    const policy = {
+      version: 1,
+      tools: {
+        read_file: { mode: "allow", paths: ["src/**"] },
+        list_files: "allow",
+        search_files: "allow",
+        write_file: { mode: "allow", paths: ["src/**"], overwrite: false },
+        run_command: { mode: "allow", actions: { asks: { ...mark, mode: "ask" }, denied: { ...mark, mode: "deny" } } },
+      },
+      files: { protect: ["vault"] },
+    };
+    const files = { "src/a.txt": "word open\n", "docs/plan.md": "word HIDDEN\n", "vault/k": "word HIDDEN\n" };
+    const model = await standIn(
+      calls("search_files", { pattern: "word" }),
+      calls("find_evidence", { terms: ["word"] }),
+      calls("list_folder", {}),
+      calls("read_file", { path: "docs/plan.md" }),
+      calls("read_note", { name: "plan" }),
+      calls("write_file", { path: "b.txt", content: "" }),
+      calls("write_file", { path: "src/a.txt", content: "", overwrite: true }),
+      calls("run_command", { command: "asks" }),
+      calls("run_command", { command: "denied" }),
+      calls("lab12_run_command", { args: '{"command":"denied"}' }),
+      calls("read_file", '{"path"'),
+      says("Done."),
+    );
+    const { screen } = await project(files, policy).run(["--mine", "go"], model.env, passing());
+    const [searched, gathered, listed, ...refused] = results(model);
+    expect([searched, gathered, listed.includes("vault")]).toEqual([
+      "src/a.txt:1:word open",
+      "## src/a.txt:1\nword open\n",
+      false,
+    ]);
+    for (const text of refused) expect(text).toMatch(/^[A-Z_]+: /);
+    expect(JSON.stringify(model.requests)).not.toContain("HIDDEN");
+    expect([refused.length, screen]).toEqual([8, expect.stringContaining("No file was changed")]);
+  });
+
+  test("and a listed host that is this machine is not reached", async () => {
+    const docs = await startHttpsServer((_, response) => response.end("private"));
+    onTestFinished(docs.close);
+    const model = await standIn(calls("http_get", { url: `https://${docs.host}/` }), says("Done."));
+    const policy = { version: 1, tools: { http_get: { mode: "allow", hosts: [docs.host] } } };
+    await project({}, policy).run(["--mine", "go"], model.env, passing(["13"]));
+    expect(results(model)).toEqual([expect.stringMatching(/^ADDRESS_NOT_ALLOWED/)]);
+  });
+});
+
+describe("the copy's diff", () => {
+  const BEFORE = {
+    "crlf.txt": "a\r\nb\r\n",
+    "bom.txt": "\ufeffa",
+    "gone.txt": "x\n",
+    "empty-gone": "",
+    "both.txt": "1\n",
+  };
+  const AFTER = { "crlf.txt": "a\r\nc\r\n", "bom.txt": "\ufeffb", "新 目录/it's.txt": "新\n", empty: "" };
+
+  test("waits for a yes, survives until --resume, and carries exact bytes but nothing that the user changed", async () => {
+    const { run, start, root, read, session } = project(BEFORE, EDITS_FREELY);
+    const model = await standIn(calls("delete_file", { path: "gone.txt" }), says("Done."));
+    expect((await run(["--mine", "go"], model.env, passing(["05"]))).screen).toMatch(/-x\n[\s\S]*The copy is kept/);
+    expect(read("gone.txt")).toBe("x\n");
+
+    // As a command might have left them.
+    writeFiles(session("copy"), { ...AFTER, "both.txt": "agent\n", ".env": "PLANTED=1\n" });
+    writeFileSync(session("copy", "blob.bin"), Buffer.from([0xff, 0, 1]));
+    rmSync(session("copy", "empty-gone"));
+    writeFiles(root, { "both.txt": "user\n" });
+    const agent = start(["--resume"], model.env, passing([]));
+    await agent.answer("> ", "/exit\r");
+    await agent.answer("Apply this", "y\r");
+    expect((await agent.done).screen).toMatch(/Not in this diff.*: both.txt, blob.bin/);
+    for (const [path, text] of Object.entries(AFTER)) expect(read(path)).toBe(text);
+    expect(readdirSync(root).sort()).toEqual(["bom.txt", "both.txt", "crlf.txt", "empty", "新 目录"]);
+    expect([read("both.txt"), readFileSync(session("copy", "both.txt"), "utf8")]).toEqual(["user\n", "agent\n"]);
+  });
+});
+
+test("Ctrl-C, a cut stream and a wrong key are handled by the labs' code too", async () => {
+  for (const labs of [passing(), passing(["01", "04"])]) {
+    const write = calls("write_file", { path: "a.txt", content: "a" });
+    const model = await standIn({ say: "Hm", cut: "reset" }, { say: "Thinking", hang: true }, write, { status: 401 });
+    const agent = project().start(["--mine", "go"], model.env, labs);
+    for (const moment of ["Thinking", "Allow?"]) {
+      await agent.answer(moment, "\x03");
+      await agent.answer("Stopped.", "again\r");
+    }
+    await agent.answer("Check AGENT_MODEL_KEY", "/exit\r");
+    expect([(await agent.done).screen, model.refused]).toEqual([expect.stringContaining("No file was changed"), []]);
+  }
+});

@@ -1,0 +1,17 @@
+// Stands in for a student whose starters hold the solutions.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const LABS = fileURLToPath(new URL("../../../../bootcamps/coding-agent/labs", import.meta.url));
+
+export const NUMBERS = readdirSync(LABS).map((name) => name.slice(0, 2));
+
+/** A host in which these labs pass; by default, all. */
+export function passing(numbers = NUMBERS) {
+  const standings = readdirSync(LABS).map((name) => {
+    const [number, passes] = [name.slice(0, 2), numbers.includes(name.slice(0, 2))];
+    return { number, passes, entry: join(LABS, name, passes ? "solution" : "starter", "src", "index.ts") };
+  });
+  return { standings: async () => standings };
+}

@@ -18,7 +18,8 @@ const LONGEST_HELD = 1024 * 1024;
 export class Masker {
   readonly #envValues: () => readonly EnvValue[];
   #values: { list: readonly EnvValue[]; readAt: number } | undefined;
-  #lastClean = "";
+  /** The last file that held no secret. A read gives it back twice, and it need not be searched again. */
+  #cleanFile: string | undefined;
   #sawWholeFiles = false;
 
   constructor(envValues: () => readonly EnvValue[]) {
@@ -27,20 +28,19 @@ export class Masker {
 
   /** Text of any origin, which may start or end inside a key. */
   async mask(text: string): Promise<string> {
-    if (text === this.#lastClean || text === "") return text;
+    if (text === this.#cleanFile || text === "") return text;
     const spans = (await this.finder(text, !this.#sawWholeFiles))(text);
-    if (spans.length === 0) this.#lastClean = text;
     return spans.length > 0 ? applyMasks(text, spans) : text;
   }
 
   /** Every string in a result. What holds no secret is given back as it is. */
   async maskAll<T>(value: T): Promise<T> {
-    const strings = [...new Set(stringsIn(value))];
+    const strings = stringsIn(value, []).filter((text) => text !== this.#cleanFile);
     // One look at them all together clears a listing of thousands.
     const together = strings.join("\n");
     if (strings.length > 1 && (await this.mask(together)) === together && !together.includes("-----")) return value;
     const masked = new Map<string, string>();
-    for (const text of strings) {
+    for (const text of new Set(strings)) {
       const shown = await this.mask(text);
       if (shown !== text) masked.set(text, shown);
     }
@@ -48,9 +48,11 @@ export class Masker {
   }
 
   /** A file's whole text. The result stage then need not guess whether a window of base64 lay in a key. */
-  maskFile(text: string): Promise<string> {
+  async maskFile(text: string): Promise<string> {
     this.#sawWholeFiles = true;
-    return this.mask(text);
+    const shown = await this.mask(text);
+    if (shown === text) this.#cleanFile = text;
+    return shown;
   }
 
   /** A file's text as it is read. Whatever lies well before `firstLine` is not wanted, and passes as it is. */
@@ -127,10 +129,11 @@ function safeCut(text: string): number {
   return Math.max(text.lastIndexOf('"', limit), text.lastIndexOf(" ", limit), 0) || limit;
 }
 
-function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  if (Array.isArray(value)) return value.flatMap(stringsIn);
-  return isRecord(value) ? Object.entries(value).flatMap(([key, item]) => [key, ...stringsIn(item)]) : [];
+function stringsIn(value: unknown, found: string[]): string[] {
+  if (typeof value === "string") found.push(value);
+  else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
+  else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);
+  return found;
 }
 
 function replaceStrings(value: unknown, masked: ReadonlyMap<string, string>): unknown {

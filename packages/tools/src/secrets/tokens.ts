@@ -9,12 +9,14 @@ const STARTS =
   "sk-|[sr]k_(?:live|test)_|whsec_|AIza|GOCSPX-|ya29\\.|pypi-|AGE-SECRET-KEY-|eyJ";
 const AWS_SECRET = "(?:SECRET|[Ss]ecret)_?(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)[\"']? *(?::|=>?) *[\"']?";
 const CANDIDATE = `(?:${STARTS}|${AWS_SECRET})[A-Za-z0-9_+/=.-]{16}`;
-const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):([^\\s/"`<>]{1,200})@';
+const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):([^\\s/"`<>]{4,200})@';
 
 /** Text that matches none of these holds no token and no password. They suit both JavaScript and ripgrep. */
 export const TOKEN_SIGNS: readonly string[] = [CANDIDATE, "://[^ /]*:[^ /]+@"];
 
 const HAS_CANDIDATE = new RegExp(CANDIDATE);
+/** Quicker still, and true of every candidate. */
+const HAS_LONG_WORD = /[-_.][\w+/=.-]{16}|AKIA|ASIA|AIza|eyJ|dapi|[Ss]ecret|SECRET/;
 const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]*`, "g");
 const URL_PASSWORDS = new RegExp(URL_PASSWORD, "g");
 /** A token starts a word. The letter of a "\n" in a string, of a colour code or of "%3D" is no part of one. */
@@ -41,7 +43,7 @@ let library: Promise<TokenFinder> | undefined;
 
 /** A finder that is good for `text`, or without it for any text. */
 export async function tokenFinder(text?: string): Promise<TokenFinder> {
-  if (text !== undefined && !HAS_CANDIDATE.test(text)) return urlPasswords;
+  if (text !== undefined && !(HAS_LONG_WORD.test(text) && HAS_CANDIDATE.test(text))) return urlPasswords;
   library ??= loadLibrary();
   const tokensIn = await library;
   return (text) => [...urlPasswords(text), ...candidatesIn(text, tokensIn)];
@@ -62,7 +64,7 @@ function candidatesIn(text: string, tokensIn: TokenFinder): Span[] {
 }
 
 function urlPasswords(text: string): Span[] {
-  if (!text.includes("@")) return [];
+  if (!text.includes("://")) return [];
   return [...text.matchAll(URL_PASSWORDS)].flatMap(({ 0: whole, 1: user, 2: password = "", index }) => {
     const end = index + whole.length - "@".length;
     return password === user || PLACEHOLDER.test(password)

@@ -28,14 +28,18 @@ const MOST_FOLDERS = 2_000;
 const MOST_ENTRIES = 50_000;
 /** Calls in a rapid burst share a scan, which is then at most a second old. */
 const CHECKS_PER_SECOND = MOST_FOLDERS;
+/** A tree of more folders is not scanned twice for one request. */
+const SMALL_TREE = 200;
 const NOT_ENTERED = new Set([".git", "node_modules", "__pycache__"]);
 const ENV_FILE = /\.env|\.dev\.vars|\.flaskenv|\.renviron|^\.secrets$/i;
+const MAY_MATTER = /^\.|\.env/i;
 const CACHED_ROOTS = 16;
 
 class Scanner {
   #layout: Layout = [];
   #listings = new Map<string, Listing>();
   #checksLeft = CHECKS_PER_SECOND;
+  #restsUntil = 0;
   #lastAsked = performance.now();
 
   layoutOf(root: string): Layout {
@@ -43,7 +47,7 @@ class Scanner {
     const earned = ((now - this.#lastAsked) / 1000) * CHECKS_PER_SECOND;
     this.#checksLeft = Math.min(this.#checksLeft + earned, CHECKS_PER_SECOND);
     this.#lastAsked = now;
-    if (this.#checksLeft > 0) this.#scan(root);
+    if (this.#checksLeft > 0 && now >= this.#restsUntil) this.#scan(root);
     return this.#layout;
   }
 
@@ -54,7 +58,8 @@ class Scanner {
     let hasChanged = false;
     for (const folder of queue) {
       const known = this.#listings.get(folder);
-      const stamp = stampOf(join(root, folder));
+      // A command that makes one request has no use for the times.
+      const stamp = this.#listings.size > 0 ? stampOf(`${root}/${folder}`) : undefined;
       const listing = stamp !== undefined && stamp === known?.stamp ? known : list(root, folder, stamp);
       hasChanged ||= listing !== known;
       listings.set(folder, listing);
@@ -64,6 +69,7 @@ class Scanner {
     }
     this.#listings = listings;
     this.#checksLeft -= listings.size;
+    if (listings.size > SMALL_TREE) this.#restsUntil = performance.now() + (listings.size / CHECKS_PER_SECOND) * 1000;
     const layout = hasChanged ? [...listings.values()].flatMap(({ landmarks }) => landmarks) : this.#layout;
     if (hasChanged && JSON.stringify(layout) !== JSON.stringify(this.#layout)) this.#layout = layout;
   }
@@ -78,7 +84,7 @@ function stampOf(folder: string): string | undefined {
 }
 
 function list(root: string, folder: string, stamp: string | undefined): Listing {
-  const entries = unlessFailing(() => readdirSync(join(root, folder), { withFileTypes: true }));
+  const entries = unlessFailing(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }));
   if (!entries) return { stamp: undefined, entries: 0, folders: [], landmarks: [] };
   const listing: Listing = { stamp, entries: entries.length, folders: [], landmarks: [] };
   const has = (name: string) => folder !== "" && entries.some((entry) => entry.name === name);
@@ -87,6 +93,7 @@ function list(root: string, folder: string, stamp: string | undefined): Listing 
   if (has("HEAD") && has("objects") && has("refs")) return listing;
 
   for (const entry of entries) {
+    if (entry.isFile() && !MAY_MATTER.test(entry.name)) continue;
     const path = joinPath(folder, entry.name);
     // OneDrive has readdir call every entry a link.
     const text = entry.isSymbolicLink() ? unlessFailing(() => readlinkSync(join(root, path))) : undefined;

@@ -48,6 +48,7 @@ async function plan(draft: Draft, { patch, encoding }: z.output<typeof input>): 
       // A file that is deleted and created again has been rewritten.
       if (target.before && !isCarried(entry)) draft.guard.checkOverwrite("write", target);
       const { content } = entry;
+      draft.guard.checkTyped(content ?? "", target);
       const start =
         content === undefined ? Buffer.alloc(0) : encodeFile(content, target.before?.bytes, subject, { encoding });
       target.after = carried[index] ?? withBytes(target.before, start);

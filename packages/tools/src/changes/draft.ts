@@ -17,8 +17,8 @@ import { alreadyExists, staleContent, tooLargeToChange, tooMuchAtOnce } from "./
 import { type FileState, type Fingerprint, foldName, isFolder, withBytes } from "./file-state.ts";
 import { finishPlan } from "./finish-plan.ts";
 import type { Guard } from "./guard.ts";
-import { type ChangeKind, type Names, type Plan, type PlannedFile, parentOf } from "./plan.ts";
-import { TextFile } from "./text/text-file.ts";
+import { type ChangeKind, isChange, type Names, type Plan, type PlannedFile, parentOf } from "./plan.ts";
+import { type EditableText, TextFile } from "./text/text-file.ts";
 
 /** Each name is looked at once, and later steps see what earlier ones did to its `after`. */
 export class Draft {
@@ -190,13 +190,13 @@ export class Draft {
   }
 
   /** Gives a file the bytes that `change` makes of its text. Every edit and every hunk is matched in here. */
-  changeText(file: PlannedFile, change: (text: TextFile) => Buffer): void {
+  changeText(file: PlannedFile, change: (text: EditableText) => Buffer): void {
     const state = this.existing(file);
     this.refuseReadOnly(file);
     if (state.size > 0) this.guard.checkMatching(file);
     try {
       const text = new TextFile(bytesOf(this.#workspace.root, state), quote(file.path), file.encoding);
-      file.after = withBytes(state, change(text));
+      file.after = withBytes(state, change(this.guard.asShown(text, file)));
     } catch (error) {
       if (!(error instanceof ToolError) || !error.details || this.guard.mayShow(file)) throw error;
       // The hint and the details of a mismatch quote the file.
@@ -212,7 +212,11 @@ export class Draft {
   }
 
   finish(): Plan {
-    return { files: finishPlan(this.#workspace.root, this.#files), warnings: this.warnings };
+    const files = finishPlan(this.#workspace.root, this.#files);
+    for (const { path, realPath } of files.filter(isChange)) {
+      for (const name of new Set([path, realPath])) this.#workspace.rules.checkWritable(name, path);
+    }
+    return { files, warnings: this.warnings };
   }
 
   #openInside(realPath: string, kinds: ChangeKind[]): PlannedFile {

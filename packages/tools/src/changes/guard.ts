@@ -5,13 +5,16 @@
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { MaskedText, refuseMasks } from "../secrets/masked-edit.ts";
+import type { Span } from "../secrets/span.ts";
 import { sessionOf } from "../session.ts";
 import type { MustAsk, ToolContext } from "../tool.ts";
-import { requireGrant } from "../tool-parts.ts";
+import { mustAskAbout, requireGrant } from "../tool-parts.ts";
 import { workspaceOf } from "../workspace-path.ts";
-import type { FileState } from "./file-state.ts";
-import type { ChangeKind, Names, Plan } from "./plan.ts";
+import { type FileState, isFolder } from "./file-state.ts";
+import { type ChangeKind, isChange, type Names, type Plan, type PlannedFile } from "./plan.ts";
 import { SeenFiles } from "./seen-files.ts";
+import type { EditableText, TextFile } from "./text/text-file.ts";
 
 export interface Guard {
   /** Throws unless this kind of change may be made to the file or folder. */
@@ -20,6 +23,10 @@ export interface Guard {
   checkOverwrite(kind: "write" | "move", file: Names): void;
   /** Called before the outcome starts to depend on the file's content. */
   checkMatching(file: Names): void;
+  /** The text as the caller was shown it, with secrets masked. Edits and hunks are matched against that. */
+  asShown(text: TextFile, file: Names): EditableText;
+  /** Throws if text that the caller typed holds a mask. */
+  checkTyped(text: string, file: PlannedFile): void;
   /** Called with the finished plan. */
   checkPlan(plan: Plan): void;
   /** Whether the rules of reading exclude the file. */
@@ -35,11 +42,19 @@ export const NO_GUARD: Guard = {
   check() {},
   checkOverwrite() {},
   checkMatching() {},
+  asShown: (text) => text,
+  checkTyped() {},
   checkPlan() {},
   isHidden: () => false,
   mayShow: () => true,
   isAsLastSeen: () => true,
 };
+
+interface GuardOptions {
+  dryRun?: boolean;
+  /** Undefined if the policy turns masking off. */
+  findSecrets?: (text: string) => Span[];
+}
 
 /** Holds each file of a request to the entry of the tool whose work that is. */
 export class PolicyGuard implements Guard {
@@ -50,10 +65,14 @@ export class PolicyGuard implements Guard {
   /** Files whose content decides the outcome, and which the caller may not read freely. */
   readonly matchedUnread: Set<string> = new Set();
   readonly #context: ToolContext;
+  readonly #isDryRun: boolean;
+  readonly #findSecrets: GuardOptions["findSecrets"];
   readonly #rules = new Map<string, Rules>();
 
-  constructor(context: ToolContext) {
+  constructor(context: ToolContext, { dryRun = false, findSecrets }: GuardOptions = {}) {
     this.#context = context;
+    this.#isDryRun = dryRun;
+    this.#findSecrets = findSecrets;
   }
 
   /** Forces a question, whatever the modes and whatever was approved beforehand. */
@@ -87,7 +106,33 @@ export class PolicyGuard implements Guard {
       });
   }
 
+  asShown(file: TextFile, { path }: Names): EditableText {
+    if (!this.#findSecrets) return file;
+    const masked = new MaskedText(file.text, this.#findSecrets);
+    return {
+      text: masked.text,
+      hasBom: file.hasBom,
+      replace: (replacements, keepBom) => file.replace(masked.unmask(replacements, quote(path)), keepBom),
+    };
+  }
+
+  checkTyped(text: string, { path, before }: PlannedFile): void {
+    if (this.#findSecrets) refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
+  }
+
   checkPlan({ files }: Plan): void {
+    // A folder that is only made or emptied on the way runs nothing.
+    const changed = files.filter(
+      (file) => isChange(file) && !file.isBulk && !(file.isUnlisted && isFolder(file.after ?? file.before)),
+    );
+    const { rules } = workspaceOf(this.#context.root, this.#context);
+    const question =
+      !this.#isDryRun &&
+      mustAskAbout(
+        rules,
+        changed.flatMap(({ path, realPath }) => [path, realPath]),
+      );
+    if (question) this.ask(question);
     const lost = files.find(({ isNotKept }) => isNotKept);
     if (lost) this.ask({ reason: `${quote(lost.path)} is too large to keep for undo` });
   }

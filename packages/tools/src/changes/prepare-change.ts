@@ -1,6 +1,7 @@
 // A change through the executor: plan it under the policy, preview it, and commit what was approved.
 
 import { ToolError, toToolError } from "../core/errors.ts";
+import { maskerOf } from "../secrets/masker.ts";
 import { type SessionContext, sessionOf } from "../session.ts";
 import type { Prepared, Preview, ToolContext } from "../tool.ts";
 import { workspaceOf } from "../workspace-path.ts";
@@ -30,7 +31,8 @@ export async function prepareChange(
   const changes = await Changes.open(workspaceOf(context.root, context), context.stateDir);
   const isInterrupted = await changes.isInterrupted();
   if (isInterrupted) context.warn(INTERRUPTED);
-  const guard = new PolicyGuard(context);
+  const options = { dryRun, findSecrets: await maskerOf(context)?.finder() };
+  const guard = new PolicyGuard(context, options);
   // Whether text matched must not show before the question. And what fails on a half-applied change may work after recovery.
   const mayRetry = isInterrupted && !dryRun && context.mode === "allow";
   const planned = await changes.plan(planner, guard).catch((error) => {
@@ -45,7 +47,7 @@ export async function prepareChange(
       // What a person approved is what is committed.
       if (wasAsked) throw staleContent(stale, "since this change was planned");
     }
-    const again = new PolicyGuard(context);
+    const again = new PolicyGuard(context, options);
     const outcome = await changes.plan(planner, again).catch((error) => toToolError(error, "The change"));
     const isCleared = (tool: string) => guard.needs.has(tool) || context.grantOf(tool)?.mode === "allow";
     if (again.questions.size > 0 || ![...again.needs].every(isCleared)) {

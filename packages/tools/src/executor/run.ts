@@ -5,6 +5,7 @@ import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
 import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import type { EnvValue } from "../secrets/env-values.ts";
+import { refuseMasks } from "../secrets/masked-edit.ts";
 import { Masker } from "../secrets/masker.ts";
 import type { ChangeFacts, Session, SessionContext } from "../session.ts";
 import type { Grant, Prepared, ToolImage } from "../tool.ts";
@@ -102,6 +103,9 @@ export class RequestRun {
       attach: (image) => this.#images.push(image),
     };
     throwIfAborted(this.#signal);
+    // A script would write the mask in its secret's place. The change tools check each file for themselves.
+    if (this.#masker && admitted.tool.effect === "run")
+      refuseMasks(JSON.stringify(admitted.sent), () => "", "The request");
     const prepared = await admitted.tool.prepare(admitted.input, context);
     const asking = (prepared.needs ?? []).filter((name) => requireGrant(context, name).mode !== "allow");
     const ownMode = prepared.mode ?? context.mode;

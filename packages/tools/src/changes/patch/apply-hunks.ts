@@ -2,12 +2,12 @@
 
 import { LIMITS } from "../../core/limits.ts";
 import { LineIndex, toLineFeeds } from "../text/line-index.ts";
-import { BOM, type Replacement, type TextFile } from "../text/text-file.ts";
+import { BOM, type EditableText, type Replacement } from "../text/text-file.ts";
 import { badPatch, type Hunk, type Run } from "./file-patch.ts";
 import { HunkPlacer, sideOf } from "./place-hunk.ts";
 
 /** The bytes of a file after its hunks. Context lines are never rewritten. */
-export function applyHunks(file: TextFile, given: readonly Hunk[], subject: string): Buffer {
+export function applyHunks(file: EditableText, given: readonly Hunk[], subject: string): Buffer {
   const { hunks, keepBom } = takeOutBom(given, file.hasBom);
   const index = new LineIndex(file.text);
   const placer = new HunkPlacer(index);

@@ -78,6 +78,8 @@ export class TextFile {
   }
 }
 
+export type EditableText = Pick<TextFile, "text" | "hasBom" | "replace">;
+
 /** Text in another encoding is almost never valid UTF-8 by chance. */
 function isMislabelled(bytes: Buffer, label: string | undefined): boolean {
   return chooseEncoding(bytes, label) !== "utf-8" && !isAscii(bytes) && isUtf8(bytes) && !bytes.includes(0);

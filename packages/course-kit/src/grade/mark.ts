@@ -44,7 +44,7 @@ export function suitesOf(lab: Lab, parts: Part[]): Suite[] {
 
 async function run(lab: Lab, code: SourceFiles, marking: Marking): Promise<Mark[]> {
   const suites = suitesOf(lab, marking.parts);
-  const assessments = await assessSuites(lab, suites, code, { ...marking, hangTogether: true });
+  const assessments = await assessSuites(lab, suites, code, { ...marking, failTogether: true });
   const of = (suite: Suite) => assessments[suites.indexOf(suite)] as Assessment;
   return marking.parts.map((part) => {
     const { status, obstacle, pitfalls } = of(part);

@@ -8,7 +8,7 @@ import { type Marking, suitesOf } from "./mark.ts";
 export async function requireSoundLab(lab: Lab, marking: Marking): Promise<void> {
   const source = readSource(sourceDir(lab, "solution"));
   const variants = suitesOf(lab, marking.parts).map((suite) => ({ source, suite }));
-  const runs = await runVariants(lab, variants, { ...marking, shareWorker: true, hangTogether: true });
+  const runs = await runVariants(lab, variants, { ...marking, shareWorker: true, failTogether: true });
   const [reason] = runs.flatMap(({ tests, faults }, index) => {
     const mustPass = variants[index]?.suite === "homework" ? [] : tests;
     const failures = [...faults, ...mustPass.flatMap((test) => test.failures)].map(({ message }) => message);

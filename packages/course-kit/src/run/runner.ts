@@ -16,11 +16,13 @@ export async function runTests(lab: Lab, variant: Variant, options: RunOptions =
 
 /** Runs several variants for the price of one vitest start-up. Results are in the order given. */
 export async function runVariants(lab: Lab, variants: Variant[], options: RunOptions = {}): Promise<RunResult[]> {
-  const together = await new TestProcess(lab, options).run(variants);
+  const shared = new TestProcess(lab, options);
+  const together = await shared.run(variants);
   // An unhandled error, a crash or a flood is the whole process's, so find its owner by running apart.
   const hasOwners = together.every(({ faults }) => faults.every(({ kind }) => kind === "load" || kind === "tampered"));
-  const firstHung = options.hangTogether && together[0]?.faults[0]?.kind === "timeout";
-  if (hasOwners || firstHung || variants.length === 1) return together;
+  const loops = together[0]?.faults.some(({ kind }) => kind === "timeout" || kind === "overflow");
+  const allFail = options.failTogether && (shared.stage === "loading" || (shared.stage === "first" && loops));
+  if (hasOwners || allFail || variants.length === 1) return together;
   const apart: RunResult[] = [];
   for (const variant of variants) apart.push(await runTests(lab, variant, options));
   return apart;

@@ -32,8 +32,8 @@ export interface RunOptions {
   confinement?: Confinement;
   /** Runs the variants in turn in one worker, which is far quicker. Each gets fresh modules, but not fresh globals. */
   shareWorker?: boolean;
-  /** The later variants build on the first. If that one hangs, they time out with it and do not each wait again. */
-  hangTogether?: boolean;
+  /** The variants are suites for one source. If it dies while loading, or loops in the first, the rest fail with it. */
+  failTogether?: boolean;
 }
 
 const MAIN = fileURLToPath(new URL("vitest/main.mjs", import.meta.url));
@@ -43,6 +43,8 @@ const NO_DEADLINE_MS = 2 ** 31 - 1;
 
 /** It runs one job. `discard` ends one that may have had none. */
 export class TestProcess {
+  /** How far the job got: loading the first variant, running its tests, or on to later ones. */
+  stage: "loading" | "first" | "later" = "loading";
   readonly #lab: Lab;
   readonly #timeoutMs: number;
   readonly #signal: AbortSignal | undefined;
@@ -97,6 +99,8 @@ export class TestProcess {
       const run = await this.#ended;
       signal?.throwIfAborted();
 
+      const stages = ["later", "first"] as const;
+      this.stage = stages.find((stage) => existsSync(join(this.#scratch, `report.json.${stage}`))) ?? "loading";
       const output = variants.length === 1 ? `${run.stdout}${run.stderr}` : "";
       const report = run.ending === "exit" ? readReport(join(this.#scratch, "report.json"), key) : undefined;
       return placed.map(({ source }, index) => ({

@@ -33,6 +33,10 @@ describe("one student's marks", PATIENT, () => {
     expect(await marksFor({ halve: crash, double: `a < 0 ? ${crash} : a * 2` })).toEqual(["2/3 failed", "0/1 error"]);
   });
 
+  test("keep the homework's mark when only a test of the lab crashes", async () => {
+    expect(await marksFor({ add: "process.reallyExit(0)" })).toEqual(["0/3 error", "1/1 passed"]);
+  });
+
   test("are a timeout for an endless loop in the lab", async () => {
     expect(await marksFor({ add: "{ for (;;); }" }, 1500)).toEqual(["0/3 timeout", "0/1 timeout"]);
   });

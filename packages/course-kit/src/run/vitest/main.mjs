@@ -43,13 +43,19 @@ function toFile(module) {
   };
 }
 
+/** If this process dies, an empty file tells how far it got. */
+function reach(stage) {
+  writeFileSync(`${reportFile}.${stage}`, "");
+}
+
 const reporter = {
   // The runner's own deadline is for all the variants together.
   onTestModuleQueued(module) {
-    // 124, as from timeout(1), tells the runner that the first variant hung.
-    const code = basename(dirname(module.moduleId)) === "0" ? 124 : 1;
-    if (job.variants.length > 1) deadlines.set(module.id, setTimeout(process.exit, timeoutMs, code));
+    if (basename(dirname(module.moduleId)) !== "0") reach("later");
+    // 124, as from timeout(1), tells the runner that the time ran out.
+    if (job.variants.length > 1) deadlines.set(module.id, setTimeout(process.exit, timeoutMs, 124));
   },
+  onTestModuleCollected: () => reach("first"),
   onTestModuleEnd: (module) => clearTimeout(deadlines.get(module.id)),
   onTestRunEnd(modules, unhandled) {
     const report = JSON.stringify({ files: modules.map(toFile), unhandled: unhandled.map(toFailure) });

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { type Part, runParts } from "../parts.ts";
+import { benchHardChanges } from "./changes.ts";
 import { benchCourse } from "./course.ts";
 import { benchHosts } from "./hosts.ts";
 import { FILES, makeTree } from "./inputs.ts";
@@ -26,6 +27,7 @@ await runParts({
   hosts: besidePeers(benchHosts),
   course: benchCourse,
   large: benchLargeChanges,
+  changes: benchHardChanges,
   scale: benchScale,
   marking: benchMarking,
 });

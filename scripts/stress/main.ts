@@ -2,7 +2,7 @@
 import { equal, ok } from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { concurrentEdits, killRuns } from "../../packages/tools/test/support/crash-runs.ts";
+import { concurrentEdits, editAfterKillRuns, killRuns } from "../../packages/tools/test/support/crash-runs.ts";
 import { type Part, runParts } from "../parts.ts";
 import { fuzz } from "./fuzz.ts";
 import { replayHistory } from "./replay.ts";
@@ -27,6 +27,10 @@ await runParts({
     const { halfApplied } = await killRuns(root, stateDir, 100);
     ok(halfApplied > 0, "no kill fell inside a patch, so recovery was not tried");
     return `kills: 100 of 100 recovered to all old or all new; ${halfApplied} had left a patch half applied`;
+  }),
+  recovery: inWorkspace(async (root, stateDir) => {
+    const { halfApplied } = await editAfterKillRuns(root, stateDir, 200);
+    return `recovery: 200 of 200 rounds kept all that a user saved after a kill; ${halfApplied} had a patch half applied`;
   }),
   replay: inWorkspace(replayHistory),
   fuzz: inWorkspace(fuzz),

@@ -81,13 +81,7 @@ export async function discard(root: string, journal: Journal, intent: Intent): P
 export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<string[]> {
   const reverted: string[] = [];
   const pace = pacer(undefined);
-  const steps = trace(intent, files);
-  const oldOf = new Map(steps.filter(({ step }) => step.hasOld).map(({ step, old }) => [step.realPath, old]));
-  // If someone has deleted the source of a half-made move, the target is the only copy.
-  const isLastCopy = ({ from, action }: Step) =>
-    from !== undefined && action !== "rename" && [from, oldOf.get(from) ?? from].every((path) => !stampAt(root, path));
-  for (const traced of steps.reverse()) {
-    if (isLastCopy(traced.step)) continue;
+  for (const traced of revertible(root, intent, files).reverse()) {
     const didRevert = await disk.retryWhileInUse(() => revert(root, traced, intent.timeMs));
     if (didRevert) reverted.push(traced.file.path);
     await pace();
@@ -100,13 +94,19 @@ interface Traced extends Temporaries {
   file: Entry;
 }
 
-function trace({ id, steps }: Intent, files: readonly Entry[]): Traced[] {
-  const byPath = new Map(files.map((file) => [file.realPath, file]));
-  return steps.map((step, index) => ({
+/** The steps that may be taken back. If someone has deleted or reused a moved file's old name, the new one must stay. */
+function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]): Traced[] {
+  const entries = new Map(files.map((file) => [file.realPath, file]));
+  const traced = steps.map((step, index) => ({
     step,
-    file: byPath.get(step.realPath) as Entry,
+    file: entries.get(step.realPath) as Entry,
     ...temporariesOf(id, index, step),
   }));
+  const byPath = new Map<string | undefined, Traced>(traced.map((each) => [each.step.realPath, each]));
+  return traced.filter(({ step }) => {
+    const source = byPath.get(step.from);
+    return !source || isFolder(source.file.before) || endsAsBefore(root, source);
+  });
 }
 
 /** Whether the name holds the very file that we staged, as we left it. */
@@ -115,6 +115,15 @@ function isOurs(root: string, { step, file, next }: Traced): boolean {
   // A moved file is the same file whoever moved it. If we did, its temporary name is gone.
   if (step.from !== undefined && stampAt(root, next) !== undefined) return false;
   return isFolder(file.after) || standsAt(root, step.realPath, file.after);
+}
+
+/** Whether the name holds its old file, or will once its step is taken back. */
+function endsAsBefore(root: string, traced: Traced): boolean {
+  const { realPath, before } = traced.file;
+  if (holds(() => standsAt(root, realPath, before))) return true;
+  return (
+    stampAt(root, traced.old) !== undefined && (isOurs(root, traced) || holds(() => standsAt(root, realPath, null)))
+  );
 }
 
 function revert(root: string, traced: Traced, timeMs: number): boolean {
@@ -147,7 +156,7 @@ function revert(root: string, traced: Traced, timeMs: number): boolean {
 
 /** Journals the files that the rollback is about to replace, so that it can be undone like any change. */
 async function keepReplaced(root: string, journal: Journal, intent: Intent, files: readonly Entry[]) {
-  const replaced = trace(intent, files).flatMap((traced): PlannedFile[] => {
+  const replaced = revertible(root, intent, files).flatMap((traced): PlannedFile[] => {
     const { path, realPath, before, after, isUnlisted, isBulk } = traced.file;
     if (isFolder(before) || isFolder(after)) return [];
     const isApplied = after

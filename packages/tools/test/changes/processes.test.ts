@@ -1,7 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CHANGER_ARGS, concurrentEdits, killRuns } from "../support/crash-runs.ts";
-import { snapshot, workspace } from "../support/fixtures.ts";
+import { writeFile } from "../../src/index.ts";
+import { tryFolderLock } from "../../src/system/folder-lock.ts";
+import { CHANGER_ARGS, concurrentEdits, editAfterKillRuns, journalFolder, killRuns } from "../support/crash-runs.ts";
+import { CLI_ARGS, codeOf, snapshot, startNode, workspace } from "../support/fixtures.ts";
 
 test("50 concurrent edits from two processes are all kept", async () => {
   const { root, stateDir } = workspace();
@@ -15,13 +19,57 @@ test.skipIf(process.platform === "darwin")("also when each process has a state f
 
 test("a patch that is killed at any moment ends all old or all new", async () => {
   const { root, stateDir } = workspace();
-  await killRuns(root, stateDir, 4);
+  await killRuns(root, stateDir, 2);
   expect(new Set(Object.values(snapshot(root))).size).toBe(2);
 }, 120_000);
+
+test("what a user saves between a kill and the recovery is kept", async () => {
+  const { root, stateDir } = workspace();
+  expect((await editAfterKillRuns(root, stateDir, 2)).halfApplied).toBeGreaterThan(0);
+}, 120_000);
+
+test.skipIf(process.platform !== "linux")("many files need few descriptors", () => {
+  const { root, stateDir } = workspace();
+  const limited = ["--nofile=128", process.execPath, ...CHANGER_ARGS, "many", root, stateDir, "150"];
+  expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toBe("150 changed, 150 undone\n");
+});
 
 test.skipIf(process.platform !== "linux")("a write that runs out of room says so, and leaves the old content", () => {
   const { root, stateDir } = workspace({ f: "old" });
   const limited = ["--fsize=500000", process.execPath, ...CHANGER_ARGS, "write", root, stateDir];
   expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toContain('"f" cannot be written');
   expect(snapshot(root)).toEqual({ f: "old" });
+});
+
+test("the command lists what was pruned, undoes a task, and recovers", async () => {
+  const { root, stateDir } = workspace();
+  const undo = (...args: string[]) =>
+    startNode([...CLI_ARGS, "undo", "--root", root, ...args], { AGENT_STATE_DIR: stateDir }).done;
+  const write = async (name: string) => (await writeFile(root, name, "", { stateDir })).changeId as string;
+  const old = await write("old");
+  utimesSync(join(journalFolder(stateDir), `${old}.change`), 1, 1);
+  const [first] = [await write("a"), await write("b")];
+  writeFileSync(join(journalFolder(stateDir), "staging"), "");
+  expect(await undo()).toMatchObject({
+    stdout: expect.stringMatching(`${old} .*pruned.*Create old`),
+    stderr: expect.stringContaining("interrupted"),
+  });
+  expect((await undo("--recover")).stdout).toMatch(/^Recovered/);
+  const policy = join(stateDir, "policy.json");
+  writeFileSync(policy, JSON.stringify({ version: 1, tools: { undo_change: "allow", delete_file: "allow" } }));
+  await undo(first, "--and-later", "--policy", policy);
+  expect(snapshot(root)).toEqual({ old: "" });
+});
+
+test("a change that waits for the lock can be cancelled at once", async () => {
+  const { root, stateDir } = workspace();
+  await writeFile(root, "a", "", { stateDir });
+  const release = tryFolderLock(journalFolder(stateDir));
+  const [first, controller] = [writeFile(root, "b", "", { stateDir }), new AbortController()];
+  const second = codeOf(writeFile(root, "c", "", { stateDir, signal: controller.signal }));
+  setTimeout(() => controller.abort(), 50);
+  expect(await second).toBe("ABORTED");
+  release?.();
+  await first;
+  expect(snapshot(root)).toEqual({ a: "", b: "" });
 });

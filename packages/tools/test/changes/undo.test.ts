@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { sha256 } from "../../src/core/hash.ts";
 import * as tools from "../../src/index.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
@@ -83,15 +84,91 @@ test("the journal is bounded in age, size and count", async () => {
   const afterSize = await another("c");
   expect(await listed()).toEqual([afterSize, afterAge, ids[2]]);
 
-  for (let n = 0; n < tools.LIMITS.journalChanges; n++) fs.copyFileSync(fileOf(ids[2]), fileOf(`00${n}`));
+  expect((await refusal(tools.undoChange(root, ids[1], { stateDir }))).message).toContain("has pruned");
+
+  for (let n = 0; n < tools.LIMITS.journalChanges - 3; n++) fs.linkSync(fileOf(ids[2]), fileOf(`00${n}`));
   await another("d");
-  expect(await listed()).toHaveLength(tools.LIMITS.journalChanges);
+  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".change"))).toHaveLength(
+    tools.LIMITS.journalChanges,
+  );
+  expect(fs.existsSync(fileOf("000"))).toBe(false);
 });
 
 test("a damaged record is named, restores nothing, and hides no other", async () => {
   const { root, stateDir, ids, fileOf, listed, read } = await journalled(2);
   fs.writeFileSync(fileOf(ids[0]), "{");
   fs.truncateSync(fileOf(ids[1]), fs.statSync(fileOf(ids[1])).size - 1);
-  expect((await refusal(tools.undoChange(root, ids[1], { stateDir }))).message).toContain("damaged");
+  expect((await refusal(tools.undoChange(root, "last", { stateDir }))).message).toContain("damaged");
   expect([read("a"), await listed()]).toEqual(["text 1", [ids[1]]]);
 });
+
+test("small changes outlive large ones, and what is pruned is told", async () => {
+  const { root, stateDir, ids, fileOf, listed } = await journalled(3);
+  for (const id of ids.slice(1)) fs.truncateSync(fileOf(id), (tools.LIMITS.journalBytes * 5) / 8);
+  const { changeId, warnings } = await tools.writeFile(root, "b", "", { stateDir });
+  expect([await listed(), warnings]).toEqual([[changeId, ids[2], ids[0]], [expect.stringContaining(ids[1])]]);
+  expect((await refusal(tools.undoChange(root, ids[0], { stateDir, andLater: true }))).message).toContain(
+    `pruned change ${ids[1]}`,
+  );
+});
+
+test("undo tells a later change from someone else's", async () => {
+  const { root, stateDir, ids } = await journalled(2);
+  const hint = async (id: string) => (await refusal(tools.undoChange(root, id, { stateDir }))).hint;
+  expect(await hint(ids[0])).toContain(`Change ${ids[1]} touched it later`);
+  plant(root, { a: "formatted" });
+  expect(await hint("last")).toContain("Something else changed it");
+});
+
+test("the copy of a deleted file is checked before it is restored", async () => {
+  const { root, stateDir } = workspace({ a: "old" });
+  const { changeId } = await tools.deleteFile(root, "a", { stateDir });
+  plant(journalFolder(stateDir), { [`${changeId}.files/0`]: "odd" });
+  expect((await refusal(tools.undoChange(root, changeId, { stateDir }))).message).toContain("damaged");
+});
+
+test("the history goes with a workspace that is renamed, not to a new one at its path", async ({ skip }) => {
+  const { root, stateDir, ids, listed } = await journalled(2);
+  if (fs.statSync(root).birthtimeMs === 0) skip("this disk keeps no time of birth");
+  fs.renameSync(root, `${root}-renamed`);
+  plant(root, { a: "text 1" });
+  expect(await listed()).toEqual([]);
+  await tools.undoChange(`${root}-renamed`, ids[1], { stateDir });
+  expect([snapshot(root), snapshot(`${root}-renamed`)]).toEqual([{ a: "text 1" }, { a: "text 0" }]);
+});
+
+/** Written by the first release: it edited a.txt, moved it to d/b.txt, deleted gone.txt and wrote new.txt. */
+function releasedJournal(tree: Record<string, string>) {
+  const place = workspace(tree);
+  const folder = join(place.stateDir, "undo", sha256(place.root).slice(0, 32));
+  fs.cpSync(new URL("fixtures/released", import.meta.url), folder, { recursive: true });
+  for (const name of Object.keys(tree)) fs.chmodSync(join(place.root, name), 0o644);
+  return { ...place, folder, names: fs.readdirSync(folder).sort(), options: { stateDir: place.stateDir } };
+}
+
+test.skipIf(process.platform === "win32")("a journal of the first release lists and undoes", async () => {
+  const { root, options } = releasedJournal({ "d/b.txt": "two\n", "new.txt": "new\n" });
+  const changes = await tools.listChanges(root, options);
+  expect(changes.flatMap(({ files }) => files.map(({ action }) => action))).toEqual([
+    "created",
+    "deleted",
+    "moved",
+    "modified",
+  ]);
+  await tools.undoChange(root, changes[3].changeId, { ...options, andLater: true });
+  expect(snapshot(root)).toEqual({ "a.txt": "one\n", "gone.txt": "gone\n" });
+});
+
+test.skipIf(process.platform === "win32")(
+  "a change that the first release left pending proves nothing, and can be undone by name",
+  async () => {
+    const { root, folder, names, options } = releasedJournal({ "a.txt": "two\n" });
+    const id = names[0].replace(".change", "");
+    fs.renameSync(join(folder, names[0]), join(folder, "pending"));
+    plant(root, { [`.agent-tools-${id}-0.tmp`]: "" });
+    expect((await tools.undoChange(root, "interrupted", options)).warnings?.[0]).toContain(`old content as ${id}`);
+    expect(snapshot(root)).toEqual({ "a.txt": "two\n" });
+    await tools.undoChange(root, id, options);
+    expect(snapshot(root)).toEqual({ "a.txt": "one\n" });
+  },
+);

@@ -222,6 +222,12 @@ describe("no tool is a way round another", () => {
       expect([others[1]?.ok, JSON.stringify(others).includes(SECRET)]).toEqual([true, false]);
     },
   );
+
+  test("a search asks if read_file does, and is denied with it", async () => {
+    const codeWith = async (read_file: "ask" | "deny") =>
+      (await (await under({ search_files: "allow", read_file })).call("search_files", { pattern: "a" })).error?.code;
+    expect([await codeWith("ask"), await codeWith("deny")]).toEqual(["APPROVAL_DENIED", "TOOL_DENIED"]);
+  });
 });
 
 test("the shipped policy schema is the one that the tools define (update it with vitest -u)", async () => {

@@ -1,8 +1,8 @@
 // A second process that changes a workspace: changer.ts <job> <root> <stateDir> [arguments]
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { applyPatch, editFile, writeFile } from "../../src/index.ts";
+import { applyPatch, editFile, undoChange, writeFile } from "../../src/index.ts";
 import { flipPatch } from "./crash-runs.ts";
 
 const [job, root, stateDir, ...rest] = process.argv.slice(2) as [string, string, string, ...string[]];
@@ -18,6 +18,13 @@ if (job === "edit") {
     await applyPatch(root, flipPatch(isNew), { stateDir });
     console.log("flipped");
   }
+} else if (job === "many") {
+  const names = Array.from({ length: Number(rest[0]) }, (_, n) => `f${n}`);
+  for (const name of names) writeFileSync(join(root, name), "old\n");
+  const patch = names.map((name) => `--- a/${name}\n+++ b/${name}\n@@ -1 +1 @@\n-old\n+new\n`).join("");
+  const made = await applyPatch(root, patch, { stateDir });
+  const undone = await undoChange(root, made.changeId, { stateDir });
+  console.log(`${made.files.length} changed, ${undone.files.length} undone${made.warnings ?? ""}`);
 } else {
   const written = writeFile(root, "f", "x".repeat(1_000_000), { stateDir, overwrite: true });
   console.log(await written.then(() => "written", String));

@@ -2,11 +2,11 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { deleteFile, writeFile } from "../../src/index.ts";
+import { deleteFile, undoChange, writeFile } from "../../src/index.ts";
 import { plant, programArgs, snapshot } from "./trees.ts";
 
 export const CHANGER_ARGS = programArgs("changer", new URL("changer.ts", import.meta.url));
@@ -59,6 +59,63 @@ function waitForChange(file: string): void {
   while (readFileSync(file, "utf8") === text) ok(performance.now() < deadline, "the patching process has stopped");
 }
 
+/** Gives whether the kill left a patch half applied. */
+async function killWhilePatching(root: string, stateDir: string, word: string, round: number): Promise<boolean> {
+  const { child, exited, spoke } = startChanger(["flip", root, stateDir, word]);
+  await spoke;
+  await setTimeout(Math.random() * 150);
+  // The renames are over in a moment, so chance alone would seldom land among them.
+  if (round % 2 === 1) waitForChange(join(root, EDITED[round % 20] as string));
+  child.kill("SIGKILL");
+  deepEqual(await exited, [null, "SIGKILL"]);
+  const texts = new Set(EDITED.map((name) => readFileSync(join(root, name), "utf8")));
+  ok(
+    [...texts].every((text) => text === "old\n" || text === "new\n"),
+    "a file is neither old nor new",
+  );
+  return texts.size === 2;
+}
+
+/** A user works between a kill and the recovery. Throws unless all of that work stays, and the rest ends whole. */
+export async function editAfterKillRuns(
+  root: string,
+  stateDir: string,
+  rounds: number,
+): Promise<{ halfApplied: number }> {
+  let halfApplied = 0;
+  for (let round = 0; round < rounds || halfApplied === 0; round++) {
+    ok(round < rounds + 50, "no kill fell inside a patch, so recovery was not tried");
+    for (const name of readdirSync(root)) rmSync(join(root, name));
+    plant(root, treeOf("old"));
+    if (await killWhilePatching(root, stateDir, "old", round)) halfApplied++;
+
+    // Undefined for a file that the user deletes.
+    const saved = new Map<string, string | undefined>();
+    for (const name of Object.keys({ ...treeOf("old"), ...treeOf("new") }).filter(() => Math.random() < 0.25)) {
+      // "old" and "new" are the very bytes that the patch writes, as when the user applies it with git.
+      const text = [`mine ${round}\n`, "old\n", "new\n", undefined][Math.floor(Math.random() * 4)];
+      const isByRename = Math.random() < 0.5;
+      if (text === undefined && !EDITED.includes(name)) continue;
+      if (text === undefined) rmSync(join(root, name));
+      else writeFileSync(join(root, isByRename ? "saving" : name), text);
+      if (text !== undefined && isByRename) renameSync(join(root, "saving"), join(root, name));
+      saved.set(name, text);
+    }
+    const before = snapshot(root);
+    await undoChange(root, "interrupted", { stateDir });
+    const after = snapshot(root);
+    for (const name of saved.keys()) equal(after[name], before[name], `round ${round}: the user's ${name} was lost`);
+    const untouched = EDITED.filter((name) => !saved.has(name));
+    equal(new Set(untouched.map((name) => after[name])).size, 1, `round ${round}: the other files are mixed`);
+    ok(after["moved-old"] || after["moved-new"], `round ${round}: the moved file is gone`);
+    deepEqual(
+      Object.keys(after).filter((name) => name.endsWith(".tmp")),
+      [],
+    );
+  }
+  return { halfApplied };
+}
+
 /** Kills a process that patches without pause, and throws unless each kill recovers to all old or all new. */
 export async function killRuns(root: string, stateDir: string, kills: number): Promise<{ halfApplied: number }> {
   const wholeAs = () => ["old", "new"].find((word) => isDeepStrictEqual(snapshot(root), treeOf(word)));
@@ -67,21 +124,7 @@ export async function killRuns(root: string, stateDir: string, kills: number): P
   // A run in which no kill fell among the renames would prove nothing, so it goes on until one has.
   for (let kill = 0; kill < kills || halfApplied === 0; kill++) {
     ok(kill < kills + 50, "no kill fell inside a patch, so recovery was not tried");
-    const { child, exited, spoke } = startChanger(["flip", root, stateDir, wholeAs() as string]);
-    await spoke;
-    await setTimeout(Math.random() * 150);
-    // The renames are over in a moment, so chance alone would seldom land among them.
-    if (kill % 2 === 1) waitForChange(join(root, EDITED[kill % 20] as string));
-    child.kill("SIGKILL");
-    deepEqual(await exited, [null, "SIGKILL"]);
-
-    const left = snapshot(root);
-    const texts = new Set(EDITED.map((name) => left[name]));
-    ok(
-      [...texts].every((text) => text === "old\n" || text === "new\n"),
-      "a file is neither old nor new",
-    );
-    if (texts.size === 2) halfApplied++;
+    if (await killWhilePatching(root, stateDir, wholeAs() as string, kill)) halfApplied++;
     await writeFile(root, "next", "", { stateDir });
     await deleteFile(root, "next", { stateDir });
     ok(wholeAs(), `after recovery the tree is mixed or littered: ${JSON.stringify(snapshot(root))}`);

@@ -47,7 +47,7 @@ export function renameAway(root: string, realPath: string, temporary: string): v
 /** Fails if the name is taken. For a new file the system checks that, in the same call that makes the name. */
 export function renameToFreeName(root: string, from: string, realPath: string): void {
   withBoth(root, realPath, from, (target, source) => {
-    if (isTaken(target)) throw staleContent(realPath, "since this change was planned");
+    if (target.handle) throw staleContent(realPath, "since this change was planned");
     const stats = source.handle?.stats;
     try {
       if (stats?.isFile() && stats.nlink === 1) {
@@ -55,26 +55,20 @@ export function renameToFreeName(root: string, from: string, realPath: string): 
         return fs.unlinkSync(source.address);
       }
     } catch (error) {
-      if (systemCode(error) === "EEXIST" && !target.handle) throw error;
+      // Anything else means that the disk has no hard links (FAT, some shares), and a rename must do.
+      if (systemCode(error) === "EEXIST" && isListed(target)) throw error;
     }
-    const name = realPath.slice(realPath.lastIndexOf("/") + 1);
-    fs.renameSync(source.address, join(target.folder.address, name));
+    fs.renameSync(source.address, target.address);
   });
 }
 
-export function isFree(root: string, realPath: string): boolean {
-  return withPlanned(
-    root,
-    realPath,
-    (target) => target !== undefined && target.walk.missing.length < 2 && !isTaken(target),
-  );
+function isListed({ folder, walk }: WriteTarget): boolean {
+  return fs.readdirSync(folder.address).some((name) => foldName(name) === foldName(walk.missing[0] as string));
 }
 
-/** Some drivers go on finding another spelling of a name for a moment after it has gone. The listing is sure. */
-function isTaken({ handle, folder }: WriteTarget): boolean {
-  return (
-    handle !== undefined && fs.readdirSync(folder.address).some((name) => foldName(name) === foldName(handle.name))
-  );
+/** Whether the name is free, and its folder exists. */
+export function isFree(root: string, realPath: string): boolean {
+  return withPlanned(root, realPath, (target) => target?.walk.missing.length === 1);
 }
 
 export function listAt(root: string, realPath: string): string[] {

@@ -125,8 +125,12 @@ function reaches(walk: Walk, path: string): boolean {
     walk.follow(path, { followLastLink: false, onLink });
     return true;
   } catch (error) {
-    if (error instanceof ToolError && error.code === "NOT_A_DIRECTORY") return false;
-    throw error;
+    const code = error instanceof ToolError && error.code;
+    if (code === "NOT_A_DIRECTORY") return false;
+    if (code !== "PATH_NOT_ALLOWED") throw error;
+    // The name answers but is not listed: some drivers go on finding another spelling for a moment after it has gone.
+    walk.missing.push(...path.split("/").slice(walk.trail.length - 1));
+    return true;
   }
 }
 

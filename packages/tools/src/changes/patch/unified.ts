@@ -191,7 +191,7 @@ function readFilePatch(header: string[], hunks: Hunk[]): FilePatch {
     );
   }
   const [only, another] = hunks;
-  const mayCreate = only && !another && !only.line && only.runs.every(({ sign }) => sign === "+");
+  const mayCreate = only && !another && only.line === 0 && only.runs.every(({ sign }) => sign === "+");
   // With an "index" line it is git's own, and with no context that adds lines at the top of a file.
   return { action: "modify", ...common, mayCreate: mayCreate && !header.some((line) => line.startsWith("index ")) };
 }

@@ -7,7 +7,7 @@ import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import type { Grant, Mode, ToolDefinition } from "../tool.ts";
-import { type Registry, toJsonSchema } from "./registry.ts";
+import type { Registry } from "./registry.ts";
 
 /** A tool's entry: its mode, its own limits on files, and the settings that the tool defines. */
 export interface ToolPolicy extends Pick<FileRules, "paths" | "extensions"> {
@@ -84,11 +84,9 @@ export function policyJsonSchema(tools: readonly ToolDefinition[]): Record<strin
     z.union([modeSchema, z.strictObject({ ...entrySchema.shape, ...settingsOf(tool).shape })]).optional();
   const named = z.object(Object.fromEntries(tools.map((tool) => [tool.name, entry(tool)])));
   const schema = outlineSchema.extend({ tools: named.catchall(z.union([modeSchema, entrySchema])) });
-  return {
-    $schema: "https://json-schema.org/draft/2020-12/schema",
-    title: "@coding-agent/tools policy",
-    ...toJsonSchema(schema, "input"),
-  };
+  // An editor wants every bound, which a tool's definition leaves out to save a model's tokens.
+  const { $schema, ...rest } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  return { $schema, title: "@coding-agent/tools policy", ...rest };
 }
 
 function settingsOf(tool: ToolDefinition): z.ZodObject {

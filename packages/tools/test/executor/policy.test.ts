@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_TOOLS } from "../../src/executor/built-in-tools.ts";
 import { policyJsonSchema } from "../../src/executor/policy.ts";
@@ -228,6 +229,12 @@ describe("no tool is a way round another", () => {
       (await (await under({ search_files: "allow", read_file })).call("search_files", { pattern: "a" })).error?.code;
     expect([await codeWith("ask"), await codeWith("deny")]).toEqual(["APPROVAL_DENIED", "TOOL_DENIED"]);
   });
+});
+
+test.each(["everyday", "minimal", "read-only"])("the first release's %s policy still loads", async (name) => {
+  const policy = fileURLToPath(new URL(`fixtures/released/${name}.jsonc`, import.meta.url));
+  const { call } = await executorOn({ "a.txt": "text" }, { policy });
+  expect((await call("read_file", { path: "a.txt" })).text).toBe("text");
 });
 
 test("the shipped policy schema is the one that the tools define (update it with vitest -u)", async () => {

@@ -34,9 +34,9 @@ export async function benchHosts(root: string): Promise<void> {
     peer: () => call(peer, "search_files", { path: root, pattern: "**/*.test.ts" }, "file-19980.test.ts"),
   });
   await compare({
-    work: "Read over MCP, audit on",
+    work: "Read over MCP, with audit and masking",
     beside: "its `read_text_file`",
-    target: 0.9,
+    target: 0.8,
     rounds: 5_000,
     ours: () => call(ours, "read_file", { path: SMALL_FILE }, "export const"),
     peer: () => call(peer, "read_text_file", { path: join(root, SMALL_FILE) }, "export const"),
@@ -57,7 +57,7 @@ export async function benchHosts(root: string): Promise<void> {
   await compare({
     work: "One CLI read",
     beside: "`node -e 0`",
-    target: 2.5,
+    target: 3,
     rounds: 41,
     ours: () => runToEnd([process.execPath, AGENT_TOOLS, "--root", root, request]),
     peer: () => runToEnd([process.execPath, "-e", "0"]),

@@ -1,5 +1,5 @@
 import { equal } from "node:assert/strict";
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdirSync, promises, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -32,10 +32,15 @@ export async function benchLibrary(root: string): Promise<void> {
     ours: async () => equal((await listFiles(root, ".", { maxEntries: 1e6 })).entries.length, total + extra),
     peer: () => readdirSync(root, { recursive: true, withFileTypes: true }),
   });
-  await compare({ work: "`listFiles`, the whole tree", target: 3, ...listing(0) });
+  await compare({ work: "`listFiles`, the whole tree", target: 2.5, ...listing(0) });
   writeFileSync(join(root, ".gitignore"), GITIGNORE);
   await compare({ work: "The same with a 30-rule .gitignore", target: 5, ...listing(1) });
-  rmSync(join(root, ".gitignore"));
+  // The git folder lies beside the tree, so that the peer does not have to list it.
+  const git = (...args: string[]) => execFileSync("git", args, { cwd: root, stdio: "ignore" });
+  git("init", "--separate-git-dir", `${root}.git`);
+  git("add", ".");
+  await compare({ work: "The same in a git repository", target: 4, ...listing(1) });
+  for (const name of [".gitignore", ".git"]) rmSync(join(root, name));
 
   await compare({
     work: "`searchFiles`, few matches",

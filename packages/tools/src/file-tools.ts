@@ -28,7 +28,7 @@ import {
 } from "./tool-parts.ts";
 import { type CommonOptions, checkPath, commonFields, workspaceOf } from "./workspace-path.ts";
 
-export interface ReadOptions extends CommonOptions, Partial<ReadRequest> {}
+export interface ReadOptions extends CommonOptions, Partial<Omit<ReadRequest, "masker">> {}
 export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
 
 const readFields = {

@@ -52,6 +52,20 @@ function isDefault(path: string): boolean {
   return path[folder] === "." && matchesInDotFolder(path.slice(folder));
 }
 
+const REMEMBERED_NAMES = 100_000;
+const ordinaryNames = new Set<string>();
+
+/** Whether no default can cover it, nor what it could be a copy of. Every search asks this of the same names again. */
+function isOrdinary(path: string): boolean {
+  if (path.startsWith(".") || path.includes("/.")) return false;
+  const name = nameOf(path);
+  if (ordinaryNames.has(name)) return true;
+  if (matchesName(name) || originalsOf(name).some(matchesName)) return false;
+  if (ordinaryNames.size === REMEMBERED_NAMES) ordinaryNames.clear();
+  ordinaryNames.add(name);
+  return true;
+}
+
 export interface Protection {
   /** Whether the path, or any folder above it, is protected. */
   covers: PathTest;
@@ -74,6 +88,7 @@ export function protection(protect: string[], unprotect: string[], reserved: str
   const isListed = (path: string) => {
     const folded = fold(path);
     if (matchesProtect(folded) || (targets.size > 0 && targets.has(folded.toLowerCase()))) return true;
+    if (protect.length === 0 && isOrdinary(folded)) return false;
     const originals = originalsOf(folded);
     if (originals.some(matchesProtect)) return true;
     return (isDefault(folded) || originals.some(isDefault)) && !disk.isHarmless(path);

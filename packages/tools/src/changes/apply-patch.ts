@@ -13,6 +13,7 @@ import { alreadyExists, tooMuchAtOnce } from "./errors.ts";
 import { dryRun, text } from "./fields.ts";
 import { type FileState, withBytes } from "./file-state.ts";
 import { badPatch, type FilePatch } from "./patch/file-patch.ts";
+import { withRelativeHeaders } from "./patch/relative-headers.ts";
 import type { ChangeKind, PlannedFile } from "./plan.ts";
 import type { ChangeResult } from "./results.ts";
 
@@ -138,4 +139,5 @@ export const applyPatchTool: ToolDefinition = defineChangeTool({
   description: 'Apply a unified diff or a "*** Begin Patch" to text files: all of it, or nothing.',
   input,
   plan,
+  repair: (sent, _, toRelative) => ({ ...sent, patch: withRelativeHeaders(String(sent.patch), toRelative) }),
 });

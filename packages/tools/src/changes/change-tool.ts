@@ -14,6 +14,7 @@ export interface ChangeToolSpec<Input> {
   /** Whether its policy entry takes `overwrite`. */
   canOverwrite?: boolean;
   plan: Planner<Input>;
+  repair?: ToolDefinition["repair"];
 }
 
 /** What the six change tools share: all but their input and their planner. */
@@ -33,6 +34,7 @@ export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: Chang
         ? { overwrite: z.boolean().optional().describe("False forbids replacing an existing file") }
         : {},
     ) as z.ZodObject,
+    repair: spec.repair,
     redact: (input) => loggable(input, "path", "from", "to"),
     files: ({ files }) =>
       files.flatMap(({ path, sha256, from }) => [

@@ -24,7 +24,7 @@ import { searchResultSchema } from "./results.ts";
 import type { SearchRequest } from "./search.ts";
 import { pageOf, showSearch } from "./show-search.ts";
 
-export interface SearchOptions extends CommonOptions, Partial<Omit<SearchRequest, "pattern">> {}
+export interface SearchOptions extends CommonOptions, Partial<Omit<SearchRequest, "pattern" | "masker">> {}
 
 const PATTERN_CHARACTERS = 8_000;
 const CONTEXT_LINES = 20;

@@ -2,6 +2,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { withRelativeHeaders } from "../../src/changes/patch/relative-headers.ts";
+import { relativeTo } from "../../src/executor/repair.ts";
 import { createExecutor, defineTool, readFile } from "../../src/index.ts";
 import { codeOf, executorOn, workspace } from "../support/fixtures.ts";
 
@@ -91,6 +93,17 @@ test("an absolute path inside the root is the relative one, to the policy, the a
   }
   expect(await codeOf(readFile(root, at("c.txt")))).toBe("ABSOLUTE_PATH");
   expect(log()).not.toContain(JSON.stringify(base).slice(1, -1));
+});
+
+test("so is one in a patch's header, and never one in its text", async () => {
+  const { call, root, read } = await executorOn(tree, { approve });
+  const file = join(root, "a.txt");
+  await call("apply_patch", { patch: `--- ${file}\n+++ ${file}\n@@ -1,2 +1,2 @@\n-one\n+++ ${file}\n two\n` });
+  expect(read("a.txt")).toBe(`++ ${file}\ntwo\nthree\n`);
+  const named = `*** Begin Patch\n*** Update File: ${file}\n*** Move to: ${join(root, "b")}\n+*** Add File: ${file}\n`;
+  expect(withRelativeHeaders(named, relativeTo(root))).toBe(
+    `*** Begin Patch\n*** Update File: a.txt\n*** Move to: b\n+*** Add File: ${file}\n`,
+  );
 });
 
 test("so is one by the root's real name, and an action's path argument", async () => {

@@ -46,11 +46,13 @@ export function workingCall(tool: ToolDefinition, sent: unknown, toRelative: ToR
   const { shape } = tool.input;
   if (isRecord(sent) && Object.keys(sent).length <= SHOWN_KEYS) {
     const leftOut: string[] = [];
-    const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative);
+    const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative) as Fields;
+    // Only for a read: without its "dryRun" or its hash, a change would do more than was meant.
+    if (tool.effect === "read") leftOut.push(...dropMisfits(shape, guess));
     const call = accepts(tool.input, guess) ? escapeLine(JSON.stringify(guess, shorten)) : undefined;
     if (call && call.length < 10 * SHOWN_CHARACTERS) {
       const elided = call.includes('"…"') ? ' Put your own text in place of "…".' : "";
-      const lost = leftOut.length > 0 ? ` There is no ${leftOut.map(quote).join(" or ")}: ${usage(tool)}` : "";
+      const lost = leftOut.length > 0 ? ` That leaves out ${leftOut.map(quote).join(", ")}: ${usage(tool)}` : "";
       return `Send ${call}${elided}${lost}`;
     }
   }
@@ -77,9 +79,10 @@ function translate(shape: Shape, sent: Fields, leftOut: string[]): Fields {
     const ours = ourName(shape, key);
     if (ours === undefined || (ours !== key && Object.hasOwn(sent, ours))) strays[key] = value;
     else {
-      const item = itemShape(shape[ours] as z.core.$ZodType);
+      const field = shape[ours] as z.core.$ZodType;
+      const item = itemShape(field);
       const translateItem = (one: unknown) => (item && isRecord(one) ? translate(item, one, leftOut) : one);
-      fields[ours] = Array.isArray(value) ? value.map(translateItem) : value;
+      fields[ours] = Array.isArray(value) ? value.map(translateItem) : ourChoice(field, value);
     }
   }
   // Keys such as "old_string" belong in the one item of a list that was left out.
@@ -89,6 +92,23 @@ function translate(shape: Shape, sent: Fields, leftOut: string[]): Fields {
   }
   leftOut.push(...Object.keys(strays));
   return fields;
+}
+
+/** Removes the optional fields whose values do not fit, such as a `startLine` of 0, and gives their keys. */
+function dropMisfits(shape: Shape, fields: Fields): string[] {
+  const misfits = Object.entries(shape).filter(
+    ([key, field]) => accepts(field, undefined) && !accepts(field, fields[key]),
+  );
+  for (const [key] of misfits) delete fields[key];
+  return misfits.map(([key]) => key);
+}
+
+/** Such as "files" for "files_with_matches". */
+function ourChoice(field: z.core.$ZodType, value: unknown): unknown {
+  if (typeof value !== "string" || accepts(field, value)) return value;
+  const { def } = unwrap(field)._zod;
+  const choices = def.type === "enum" ? Object.values(def.entries) : [];
+  return choices.find((choice) => plain(value).startsWith(plain(String(choice)))) ?? value;
 }
 
 function ourName(shape: Shape, key: string): string | undefined {

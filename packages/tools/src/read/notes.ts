@@ -13,7 +13,8 @@ const SKIPPED_SHOWN = 10;
 export function omissionNotes({ skipped, leftOut = {} }: Omissions, gitignore: boolean | undefined): string[] {
   const notes: string[] = [];
   if (leftOut.ignored) {
-    const wayOn = gitignore === false ? "" : ', or set "gitignore" to false';
+    const onlyByPath = gitignore === false || leftOut.ignored.every((path) => /(?:^|\/)node_modules\/?$/.test(path));
+    const wayOn = onlyByPath ? "" : ', or set "gitignore" to false';
     notes.push(`[Left out as ignored: ${examples(leftOut.ignored)}. To see one, give it as "path"${wayOn}]`);
   }
   if (leftOut.links) notes.push(`[Links not followed: ${examples(leftOut.links)}. To see one, give it as "path"]`);

@@ -1,5 +1,6 @@
 // Reads a text file, whole or as a window of lines.
 
+import type { Handle } from "../boundary/handles.ts";
 import { OpenFile, readBytes } from "../boundary/open-file.ts";
 import type { TextLimits } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
@@ -23,7 +24,7 @@ export interface ReadRequest {
 }
 
 /** Reads a whole file, or a window of one. `room` cuts either further, to what a model may be handed. */
-export function readText(
+export async function readText(
   workspace: Workspace,
   input: string,
   request: ReadRequest,
@@ -37,27 +38,37 @@ export function readText(
     bytes: Math.min(isWindow ? maxBytes : Infinity, room?.bytes ?? Infinity),
   };
 
-  return withExisting(workspace, input, "file", ({ path, walk }): ReadPage | Promise<ReadPage> => {
-    const bytes = readBytes(walk.last, path, maxBytes);
-    if (bytes) {
-      const { text, encoding } = decodeText(bytes, quote(path), request.encoding);
-      const pageOf = (shown: string) => {
-        const window = isWindow || room ? windowOf(shown, start, limits) : { content: shown, truncated: false };
-        const total = room && { totalLines: countLines(text) };
-        return { path, ...window, bytes: bytes.length, encoding, sha256: sha256(bytes), ...total };
-      };
-      return masker ? masker.maskFile(text).then(pageOf) : pageOf(text);
-    }
+  async function streamWindow(handle: Handle, path: string): Promise<ReadPage> {
     if (!isWindow) throw tooLarge(path, maxBytes);
-    const file = new OpenFile(walk.last, path);
-    const stream = async () => {
+    const file = new OpenFile(handle, path);
+    try {
       const encoding = file.encoding(request.encoding);
       const chunks = file.text(encoding, workspace.signal);
       const window = await takeWindow(masker?.maskChunks(chunks, start.line) ?? chunks, start, limits);
       return { path, ...window, bytes: file.identity.size, encoding };
-    };
-    return stream().finally(() => file.close());
-  });
+    } finally {
+      file.close();
+    }
+  }
+
+  // A whole file is read and closed before the first await, so many reads at once hold no descriptors.
+  const found = await withExisting<ReadPage | { path: string; whole: Buffer }>(
+    workspace,
+    input,
+    "file",
+    ({ path, walk }) => {
+      const whole = readBytes(walk.last, path, maxBytes);
+      return whole ? { path, whole } : streamWindow(walk.last, path);
+    },
+  );
+  if (!("whole" in found)) return found;
+
+  const { path, whole } = found;
+  const { text, encoding } = decodeText(whole, quote(path), request.encoding);
+  const shown = masker ? await masker.maskFile(text) : text;
+  const window = isWindow || room ? windowOf(shown, start, limits) : { content: shown, truncated: false };
+  const total = room && { totalLines: countLines(text) };
+  return { path, ...window, bytes: whole.length, encoding, sha256: sha256(whole), ...total };
 }
 
 function tooLarge(path: string, maxBytes: number): ToolError {

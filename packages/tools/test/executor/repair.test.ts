@@ -67,7 +67,7 @@ test.each([
   { words: '["a"' + ",1]" },
 ])("%j has no one meaning", async (sent) => {
   const { call } = await executorOn({}, { tools: [echo] });
-  expect((await call("echo", sent)).text).toMatch(/^INVALID_INPUT.*\nHint: echo takes \{cwd\?, /);
+  expect((await call("echo", sent)).text).toMatch(/^INVALID_INPUT.*\nHint: .*echo takes \{cwd\?, /);
 });
 
 test("an absolute path inside the root is the relative one, to the policy, the approver and the log", async () => {
@@ -127,6 +127,8 @@ test.each([
   ["read_file", { path: "a.txt", view_range: [2, -1] }, { path: "a.txt", startLine: 2 }],
   ["list_files", { pattern: "*.txt", explanation: "to see" }, { glob: "*.txt" }],
   ["search_files", { query: "two", include: "*.txt", "-i": true }, { pattern: "two", glob: "*.txt", ignoreCase: true }],
+  ["search_files", { pattern: "two", output_mode: "files_with_matches" }, { pattern: "two", mode: "files" }],
+  ["read_file", { file_path: "a.txt", offset: 0, limit: 2 }, { path: "a.txt", lineCount: 2 }],
   ["move_file", { source: "a.txt", destination: "b.txt" }, { from: "a.txt", to: "b.txt" }],
   [
     "edit_file",
@@ -144,6 +146,11 @@ test.each([
   expect(error.code).toBe("INVALID_INPUT");
   expect(JSON.parse(/^Send (\{.*?\})(?: |$)/.exec(error.hint)[1])).toEqual(working);
   expect((await call(tool, working)).ok).toBe(true);
+});
+
+test("a hint never turns a dry run into a change", async () => {
+  const { call } = await executorOn(tree);
+  expect((await call("delete_file", { path: "a.txt", dryRun: "yes" })).error.hint).toMatch(/^delete_file takes/);
 });
 
 test("a hint repeats neither long text nor a host path", async () => {

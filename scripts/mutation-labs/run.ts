@@ -32,15 +32,21 @@ export async function runMutants(
     const suites = ["lab", "hidden"]
       .map((name) => join(lab, "tests", `${name}.test.ts`))
       .filter((file) => existsSync(file));
-    const run = (trials: Plan["trials"], timeoutMs: number) => runPlan(vitest, scratch, { suites, trials, timeoutMs });
+    const run = (trials: Plan["trials"], timeouts: Plan["timeouts"]) =>
+      runPlan(vitest, scratch, {
+        suites,
+        trials,
+        timeouts,
+        timeoutMs: Math.max(0, ...Object.values(timeouts)) || BASELINE_TIMEOUT_MS,
+      });
 
     // First with no mutant switched on, to learn which test reaches which.
-    const baseline = await run([{ id: "baseline", skip: [] }], BASELINE_TIMEOUT_MS);
+    const baseline = await run([{ id: "baseline", skip: [] }], {});
     const outcome = baseline.find((event) => event.type === "verdict");
     if (outcome?.verdict !== "survived")
       throw new Error(`the solution fails its tests: ${outcome?.reason ?? "no result"}`);
     const tests = baseline.filter((event) => event.type === "test");
-    const timeoutMs = Math.max(5000, ...tests.map(({ ms }) => 4 * ms));
+    const timeouts = Object.fromEntries(tests.map(({ name, ms }) => [name, 3000 + 3 * ms]));
     // A test that seems to reach nothing may run the code in another process.
     const cannotKill = (id: string) => tests.filter(({ reached }) => reached.length > 0 && !reached.includes(id));
 
@@ -48,7 +54,7 @@ export async function runMutants(
     for (let left = mutants; left.length > 0; left = left.filter(({ id }) => !verdicts.has(id))) {
       const events = await run(
         left.map(({ id }) => ({ id, skip: cannotKill(id).map(({ name }) => name) })),
-        timeoutMs,
+        timeouts,
       );
       for (const event of events) if (event.type === "verdict") verdicts.set(event.id, event.verdict);
       const last = events.findLast((event) => event.type === "start");

@@ -1,7 +1,7 @@
 // The file that vitest runs: the lab's suite once for each mutant, up to its first failure.
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeEach, describe, vi } from "vitest";
+import { afterAll, beforeEach, describe, test, vi } from "vitest";
 
 export type Verdict = "killed" | "timeout" | "survived";
 
@@ -9,6 +9,9 @@ export interface Plan {
   suites: string[];
   /** Mutants, each with the names of the tests that do not reach it. */
   trials: { id: string; skip: string[] }[];
+  /** By test name, so that a quick test that hangs is not waited for as long as the slowest one. */
+  timeouts: Record<string, number>;
+  /** For any other test. */
   timeoutMs: number;
 }
 
@@ -49,6 +52,10 @@ function takeReached(): string[] {
 vi.setConfig({ testTimeout: plan.timeoutMs, hookTimeout: plan.timeoutMs });
 // The real package, but loaded only once: resetModules leaves a mock in place.
 vi.doMock("@coding-agent/tools", (original) => original());
+const testWithTimeout = new Proxy(test, {
+  apply: (_test, _self, [name, body, last]) => test(name, body, last ?? plan.timeouts[name]),
+});
+vi.doMock("vitest", async (original) => ({ ...(await original<object>()), test: testWithTimeout }));
 
 for (const { id, skip } of plan.trials) {
   describe(id, async () => {

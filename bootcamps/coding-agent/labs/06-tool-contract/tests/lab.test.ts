@@ -104,7 +104,8 @@ test("coded-failure: turns a ToolError into data", async () => {
   };
 
   for (const run of [refuse, async () => refuse()]) {
-    const outcome = await toolThatRuns(run).call({}, (error: unknown) => reported.push(error));
+    const calling = toolThatRuns(run).call({}, (error: unknown) => reported.push(error));
+    const outcome = await calling.catch((error) => expect.fail(`call rejected with ${error}`));
     // Through JSON, as the model gets it. An Error would lose its message on the way.
     expect(JSON.parse(JSON.stringify(outcome))).toEqual({
       ok: false,

@@ -35,7 +35,13 @@ setTimeout(() => {
   writeFileSync("gave-up", "");
   process.exit(99);
 }, 12_000);
-// Renamed into place, so that the test never reads half a number.
-writeFileSync("pid.tmp", String(process.pid));
-renameSync("pid.tmp", "pid");
-acts[process.argv[2]]();
+function announce() {
+  // Renamed into place, so that the test never reads half a number.
+  writeFileSync("pid.tmp", String(process.pid));
+  renameSync("pid.tmp", "pid");
+}
+const act = process.argv[2];
+// The test takes the file to mean that the act has begun.
+if (act === "busy") setTimeout(announce, 100);
+else announce();
+acts[act]();

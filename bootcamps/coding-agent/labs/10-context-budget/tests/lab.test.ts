@@ -20,7 +20,8 @@ test("characters: a budget counts characters", () => {
 test("marked-cut: keeps whole lines, and says where to go on", () => {
   const lines = "123456789\n".repeat(20);
 
-  expect(cutToFit(lines, 80), "a cut must be marked").toBe("123456789\n123456789\n[cut: go on at line 3, column 1]");
+  expect(cutToFit(lines, 80), "a cut must be marked").toContain("[");
+  expect(cutToFit(lines, 80)).toBe("123456789\n123456789\n[cut: go on at line 3, column 1]");
   expect(cutToFit(lines, 79)).toBe("123456789\n[cut: go on at line 2, column 1]");
   expect(cutToFit(lines, 80, 41)).toBe("123456789\n123456789\n[cut: go on at line 43, column 1]");
   expect(cutToFit("12345678\r\n".repeat(20), 79)).toBe("12345678\r\n[cut: go on at line 2, column 1]");
@@ -87,6 +88,8 @@ test("packing: skips what does not fit, and counts it", () => {
   expect(packEvidence([], 0)).toBe("");
   expect(packEvidence(evidence, 269), "one character too many").toBe(`${a}${c}[left out: 1 more]`);
   expect(packEvidence(evidence, 110), "the best piece fits exactly").toBe(`${a}[left out: 2 more]`);
+  const withLineFeed = piece("a", 3, `${"a".repeat(42)}\n`);
+  expect(packEvidence([withLineFeed, evidence[1]], 110), "its own last line feed").toBe(`${a}[left out: 1 more]`);
   expect(packEvidence([evidence[0]], 20), "no note, so no room for one").toBe(c);
   expect(
     evidence.map(({ path }) => path),
@@ -125,11 +128,15 @@ test("real-search: packs a real search within every budget", async () => {
   });
   const { evidence } = await gatherEvidence(root, ["total(", "tax"]);
 
-  for (let budget = 160; budget <= 600; budget++) {
-    const packed = packEvidence(evidence, budget);
+  const results = Array.from({ length: 441 }, (_, n) => ({ budget: 160 + n, packed: packEvidence(evidence, 160 + n) }));
+  const tooLong = results.filter(({ budget, packed }) => Array.from(packed).length > budget);
+  const fitsWithoutNote = ({ budget, packed }) => Array.from(packed.replace(/\[left out.*$/, "")).length <= budget;
+  const fault = tooLong.every(fitsWithoutNote) ? "too long by the note alone" : "too long";
+  expect(tooLong[0]?.budget, `the first budget whose result is ${fault}`).toBeUndefined();
+
+  for (const { packed } of results) {
     const leftOut = Number(/\[left out: (\d+) more\]$/.exec(packed)?.[1] ?? 0);
 
-    expect(Array.from(packed).length, `budget ${budget}`).toBeLessThanOrEqual(budget);
     expect(headings(packed)?.[0]).toBe("## src/total.ts:1");
     expect(headings(packed), "each piece is shown or counted").toHaveLength(10 - leftOut);
   }

@@ -74,7 +74,9 @@ test("real-parent: the folder must really be inside", async () => {
   linkFolder(join(root, "near"), sibling);
   linkFolder(join(root, "alias"), join(root, "src"));
 
-  await expect(writeWorkspaceFile(root, "far/new.txt", "x"), "linked parent").rejects.toThrow("超出工作区");
+  const ending = await writeWorkspaceFile(root, "far/new.txt", "x").catch(String);
+  expect(fs.existsSync(join(outside, "new.txt")), "written through a linked parent").toBe(false);
+  expect(ending).toContain("超出工作区");
   await expect(writeWorkspaceFile(root, "near/secret.txt", "x", overwrite)).rejects.toThrow("超出工作区");
   await expect(writeWorkspaceFile(root, "../outside/new.txt", "x")).rejects.toThrow("路径不得包含上跳段");
   await expect(writeWorkspaceFile(root, join(outside, "new.txt"), "x")).rejects.toThrow("只允许工作区相对路径");

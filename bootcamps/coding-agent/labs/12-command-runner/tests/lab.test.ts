@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
+import { ToolError } from "@coding-agent/tools";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { linkFolder } from "../../../test-support/workspace.ts";
@@ -16,6 +17,15 @@ const LINGER = `
 const expectKilled = (root: string) =>
   expect(existsSync(join(root, "gave-up")), "nothing killed the program; it ended by itself").toBe(false);
 
+async function expectRefusal(running: Promise<unknown>, what: string) {
+  await expect(running, what).rejects.toThrow(NOT_ALLOWED);
+  // The wording is yours, but there must be some.
+  await expect(running, "a refusal gives a reason").rejects.not.toHaveProperty(
+    "message",
+    new ToolError("COMMAND_NOT_ALLOWED", "").message,
+  );
+}
+
 test("result: gives the exit code and both streams, whatever the code is", async () => {
   const failing = program(`
     const bytes = Buffer.from(" 你好\\n");
@@ -29,14 +39,7 @@ test("result: gives the exit code and both streams, whatever the code is", async
   expect(await failing.run()).toEqual({ exitCode: 3, stdout: " 你好\n", stderr: " 你好\na.ts" });
   await expect(program("", { argv: ["no-such-program"] }).run()).rejects.toThrow("目标不存在");
 
-  // Output can arrive after "exit". To make sure that it does, a helper writes it once the program is gone.
-  const helper = `setInterval(() => {
-    try { process.kill(Number(process.argv[1]), 0); } catch { setTimeout(() => process.exit(fs.writeSync(1, "last words") && 0), 10); }
-  }, 25); setTimeout(() => process.exit(), 12_000);`;
-  const late = program(`
-    const options = { detached: true, stdio: ["ignore", 1, 2, "ipc"] };
-    const args = ["-e", ${JSON.stringify(`process.send("up"); ${helper}`)}, String(process.pid)];
-    require("node:child_process").spawn(process.execPath, args, options).on("message", () => process.exit(0));`);
+  const late = program(withLastWords("process.exit(0)"));
   expect((await late.run()).stdout, "output that arrives after the exit").toContain("last words");
 
   // Windows has neither signals nor an execute bit.
@@ -65,7 +68,8 @@ test("named-actions: runs only an action of exactly that name", async () => {
   ]) {
     expect(await run(command).then(() => `${command} was run`, String)).toContain(NOT_ALLOWED);
   }
-  await expect(run("go", "extra"), "an action with no slots").rejects.toThrow(NOT_ALLOWED);
+  await expectRefusal(run("node"), "no such action");
+  await expectRefusal(run("go", "extra"), "an action with no slots");
   expect(existsSync(join(root, "ran"))).toBe(false);
   expect(await run("go")).toMatchObject({ exitCode: 0 });
 });
@@ -89,7 +93,7 @@ test("arguments: text stays data, options are refused, and paths stay inside", a
     ["a"],
     ["a", "src", "extra"],
   ]) {
-    await expect(run("go", ...args), args.join(" ")).rejects.toThrow(NOT_ALLOWED);
+    await expectRefusal(run("go", ...args), args.join(" "));
   }
   await expect(run("go", "a", "../outside")).rejects.toThrow("路径不得包含上跳段");
   await expect(run("go", "a", "out/secret.txt")).rejects.toThrow("超出工作区");
@@ -150,12 +154,16 @@ test("output-limit: counts the bytes of both streams, and stops the program at o
       .catch((thrown) => thrown);
     expect([code, details?.stdout, details?.stderr.length]).toEqual(["OUTPUT_TOO_LARGE", "", maxOutputBytes]);
   }
+  const late = program(LINGER + withLastWords(`fs.writeSync(1, "123456")`), { maxOutputBytes: 5 });
+  await expect(late.run(), "output after the stop").rejects.toMatchObject({ details: { stdout: "12345" } });
 });
 
 test("timeout: stops a program that will not stop when asked, and leaves no timer", async () => {
   // It is never silent for long, so a timer that each chunk restarts would not fire.
-  const code = `${LINGER} fs.writeSync(1, "so far"); fs.writeFileSync("pid.tmp", String(process.pid)); fs.renameSync("pid.tmp", "pid");
-    setInterval(() => fs.writeSync(2, "."), 10);`;
+  const code = `${LINGER}
+    fs.writeSync(1, "so far");
+    setInterval(() => fs.writeSync(2, "."), 10);
+    setTimeout(() => { fs.writeFileSync("pid.tmp", String(process.pid)); fs.renameSync("pid.tmp", "pid"); }, 100);`;
   // On a busy machine the deadline can come before the program has started. Then allow it longer.
   for (let timeoutMs = 400; ; timeoutMs *= 2) {
     const { run, root } = program(code, { timeoutMs });
@@ -227,5 +235,20 @@ function startChild(code: string, stdio: "ignore" | "inherit", then: string) {
   return `${LINGER}
     require("node:child_process")
       .spawn(process.execPath, ["-e", ${JSON.stringify(code)}], ${JSON.stringify(options)})
+      .on("message", () => { ${then} });`;
+}
+
+/** Code that runs `then`. Output can arrive after "exit": to make sure of that, a helper writes some once the program is gone. */
+function withLastWords(then: string) {
+  const helper = `
+    const speak = () => { fs.writeSync(1, "last words"); process.exit(); };
+    const isGone = () => { try { return !process.kill(Number(process.argv[1]), 0); } catch { return true; } };
+    const poll = () => (isGone() ? setTimeout(speak, 10) : setTimeout(poll, 20));
+    process.send("up");
+    poll();`;
+  return `
+    const options = { detached: true, stdio: ["ignore", 1, 2, "ipc"] };
+    require("node:child_process")
+      .spawn(process.execPath, ["-e", ${JSON.stringify(helper)}, String(process.pid)], options)
       .on("message", () => { ${then} });`;
 }

@@ -26,8 +26,10 @@ export async function refusalOf(attempt: () => unknown) {
     await attempt();
     return new ToolError("NOT_REFUSED", "It was not refused");
   } catch (error) {
-    if (error instanceof ToolError) return error;
-    throw error;
+    if (!(error instanceof ToolError)) throw error;
+    // The wording is yours, but there must be some.
+    expect(error.message, "a refusal gives a reason").not.toBe(new ToolError(error.code, "").message);
+    return error;
   }
 }
 

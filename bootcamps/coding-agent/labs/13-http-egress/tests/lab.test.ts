@@ -73,9 +73,14 @@ test("exact-host: allows a listed host on its listed port, and nothing like it",
     "docs.tes",
     "docs-test",
   ];
+  // Every host is tried, because each mistake lets a different set through.
+  const letThrough = [];
   for (const host of [...names, "docs.test:8443", "docs.test:80", "api.test", "api.test:844"]) {
-    expect(await codeOf(() => checkUrl(`https://${host}/docs.test`, hosts)), host).toBe("HOST_NOT_ALLOWED");
+    const code = await codeOf(() => checkUrl(`https://${host}/docs.test`, hosts));
+    if (code === "NOT_REFUSED") letThrough.push(host);
+    else expect(code, host).toBe("HOST_NOT_ALLOWED");
   }
+  expect(`let through: [${letThrough.join(", ")}]`).toBe("let through: []");
   expect(await codeOf(() => checkUrl("https://docs.test/", [])), "empty list").toBe("HOST_NOT_ALLOWED");
 
   const [allowed, other] = [await site(), await site()];

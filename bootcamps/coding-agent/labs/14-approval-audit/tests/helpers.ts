@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { HttpOptions } from "@coding-agent/tools";
+import { type HttpOptions, ToolError } from "@coding-agent/tools";
+import { expect } from "vitest";
 import { createTools, execute } from "#lab";
 import { makeWorkspace } from "../../../test-support/workspace.ts";
 
@@ -22,7 +23,14 @@ export function makeAgent(policy: Record<string, string>, approve?: (preview: st
   };
 }
 
-export const codeOf = (outcome: { ok: boolean; error?: { code: string } }) => (outcome.ok ? "OK" : outcome.error?.code);
+export function codeOf({ ok, error }: { ok: boolean; error?: { code: string; message: string } }) {
+  if (ok || !error) return ok ? "OK" : undefined;
+  // The wording is yours, but there must be some.
+  expect([undefined, "", new ToolError(error.code, "").message], "a failure gives a reason").not.toContain(
+    error.message,
+  );
+  return error.code;
+}
 
 export const digestOf = (text: string) => ({
   bytes: Buffer.byteLength(text),

@@ -83,7 +83,8 @@ test("tool-errors: tells the model what went wrong, and goes on", async () => {
   expect(await runAgent({ model, executor, task })).toMatchObject({ stop: "answered" });
 
   const [missing, broken, unknown, denied, good] = resultsOf(requests[2].messages).map(({ content }) => content);
-  expect(missing, "the model must see the error").toMatch(/^NOT_FOUND/);
+  expect(missing, "the model must see the error").toMatch(/NOT_FOUND|目标不存在/);
+  expect(missing).toMatch(/^NOT_FOUND/);
   expect(broken).toMatch(/^INVALID_INPUT.*not valid JSON/);
   expect(unknown).toMatch(/^UNKNOWN_TOOL.*Hint: .*read_file/s);
   expect(denied).toMatch(/^APPROVAL_DENIED/);

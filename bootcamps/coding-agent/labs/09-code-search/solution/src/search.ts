@@ -1,4 +1,7 @@
 import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
+// #region solution-only
+import { text } from "node:stream/consumers";
+// #endregion
 import { rgPath } from "@vscode/ripgrep";
 import { failure, SEARCH_CRASHED, SEARCH_ERROR, SEARCH_TIMEOUT } from "./failures.ts";
 import { linesOf, type Match, parseMatch } from "./records.ts";
@@ -99,13 +102,13 @@ export async function runRipgrep(root: string, args: string[], options: SearchOp
 
 // #region solution-only
 /** The status is an exit code, a signal's name, or the reason why the program could not be started. */
-function endingOf(child: Child): Promise<{ status: number | string | null | undefined; stderr: string }> {
-  let stderr = "";
-  // Always drain it: a full pipe would block the child.
-  child.stderr.setEncoding("utf8").on("data", (text) => (stderr = (stderr + text).slice(-2000)));
-  return new Promise((resolve) => {
-    child.on("error", (error: NodeJS.ErrnoException) => resolve({ status: error.code, stderr }));
-    child.on("close", (exitCode, signal) => resolve({ status: exitCode ?? signal, stderr }));
+async function endingOf(child: Child): Promise<{ status: unknown; stderr: string }> {
+  const status = new Promise((resolve) => {
+    child.on("error", (error: NodeJS.ErrnoException) => resolve(error.code));
+    child.on("close", (exitCode, signal) => resolve(exitCode ?? signal));
   });
+  // Read from the start: a full pipe would block the child.
+  const stderr = await text(child.stderr);
+  return { status: await status, stderr };
 }
 // #endregion

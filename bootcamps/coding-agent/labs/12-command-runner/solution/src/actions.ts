@@ -29,7 +29,7 @@ export function findAction(actions: Actions, command: string): Action {
   // TODO: find the action, or refuse.
   // TODO: 找到对应的动作，找不到就拒绝。
   const action = Object.hasOwn(actions, command) ? actions[command] : undefined;
-  if (!action) throw notAllowed(`The actions are: ${Object.keys(actions).join(", ")}`);
+  if (!action) throw notAllowed(`The actions are: ${JSON.stringify(Object.keys(actions))}`);
   return action;
   // #endregion
 }
@@ -48,11 +48,11 @@ export async function buildArgv(root: string, action: Action, args: string[]): P
   // TODO: check each argument against its slot.
   // TODO: 按槽位逐个检查参数。
   const { slots = [] } = action;
-  if (args.length !== slots.length) throw notAllowed(`The action takes these arguments: [${slots.join(", ")}]`);
+  if (args.length !== slots.length) throw notAllowed(`The action takes these arguments: ${JSON.stringify(slots)}`);
   const argv = [...action.argv];
   for (const [index, arg] of args.entries()) {
     // No shell is needed for --output=x to do harm: the program itself obeys it.
-    if (arg.startsWith("-")) throw notAllowed(`Argument ${index + 1} looks like an option`);
+    if (arg.startsWith("-")) throw notAllowed(`${JSON.stringify(arg)} looks like an option`);
     argv.push(slots[index] === "path" ? await resolveWorkspacePath(root, arg) : arg);
   }
   return argv;

@@ -62,7 +62,8 @@ export async function runBounded(argv: string[], options: RunOptions): Promise<C
   const chunks = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].on("data", (chunk: Buffer) => {
-      if (room > 0) chunks[stream].push(chunk.subarray(0, room));
+      // A negative end would count from the back.
+      chunks[stream].push(chunk.subarray(0, Math.max(room, 0)));
       room -= chunk.length;
       if (room < 0) stop("OUTPUT_TOO_LARGE");
     });

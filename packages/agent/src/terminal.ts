@@ -10,6 +10,8 @@ export type Style = "green" | "red" | "yellow" | "cyan" | "bold" | "dim";
 export interface Streams {
   input: NodeJS.ReadableStream & { isTTY?: boolean };
   output: NodeJS.WritableStream & { isTTY?: boolean; hasColors?(): boolean };
+  /** What the user types for pnpm, such as `npx -y pnpm@10`. */
+  launcher?: string;
 }
 
 /** The lines of a paste arrive together, and make one message. */
@@ -34,8 +36,10 @@ export class Terminal {
     this.interactive = streams.input.isTTY === true && streams.output.isTTY === true;
   }
 
+  /** Our own words, in the user's language, with commands that work as typed. */
   t(en: string, zh: string): string {
-    return this.language === "zh" ? zh : en;
+    const text = this.language === "zh" ? zh : en;
+    return text.replace(/\bpnpm(?= (agent|lab) )/g, (pnpm) => this.#streams.launcher ?? pnpm);
   }
 
   /** A model's text could move the cursor or hide a line, so control characters are shown and not obeyed. */
@@ -60,7 +64,8 @@ export class Terminal {
   }
 
   error(error: unknown): void {
-    this.line(textOf(error)[this.language], "red");
+    const { en, zh } = textOf(error);
+    this.say(en, zh, "red");
   }
 
   diff(diff: string): void {

@@ -114,8 +114,12 @@ describe("--show", () => {
   });
 
   test("says plainly that a lab does not pass yet", async () => {
-    const { code, screen } = await project().run(["--mine", "--show", "8"], {}, passing(["07"]));
-    expect(screen).toMatch(/07 .*✓ yours\n08 .*product\n[\s\S]*Lab 08 does not pass yet.*pnpm lab check 08/);
+    const { code, screen } = await project().run(
+      ["--mine", "--show", "8"],
+      {},
+      { ...passing(["07"]), launcher: "npx pnpm" },
+    );
+    expect(screen).toMatch(/07 .*✓ yours\n08 .*product\n[\s\S]*Lab 08 does not pass yet.*: npx pnpm lab check 08/);
     expect(code).toBe(1);
   });
 });

@@ -52,7 +52,7 @@ export const PART_NAMES: Record<string, [en: string, zh: string]> = {
   "14": ["approval and audit", "确认与审计"],
   "15": ["the loop", "主循环"],
   "16": ["compaction", "对话压缩"],
-  "17": ["pnpm agent eval --mine", "pnpm agent eval --mine"],
+  "17": ["the harness of eval", "eval 的评测程序"],
 };
 
 export interface Mine {

@@ -7,7 +7,11 @@ import type { Terminal } from "./terminal.ts";
  * What to type in the place of `pnpm`, such as `npx.cmd -y pnpm@10` or `pnpm -w`.
  * @example `${launcherOf(terminal, root)} lab doctor`
  */
-export function launcherOf({ env, cwd }: Terminal, root: string, platform: string = process.platform): string {
+export function launcherOf(
+  { env, cwd }: Pick<Terminal, "env" | "cwd">,
+  root: string,
+  platform: string = process.platform,
+): string {
   return `${programOf(env, platform === "win32")}${folderOption(cwd, root)}`;
 }
 

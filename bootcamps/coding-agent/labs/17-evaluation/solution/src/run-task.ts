@@ -7,6 +7,7 @@ import type { Agent, Result, RunCheck, Task, Verdict } from "./task.ts";
  * Once it has ended:
  * 1. `tampered` lists the guarded paths, in their order, that no longer hold their text from `task.files`.
  * 2. `task.check` is put into the folder, in place of anything by those names, and `runCheck` is run there once.
+ *    You may skip this if something was tampered with.
  * 3. The task is `passed` if the check passed and nothing was tampered with. The answer counts for nothing.
  * The result has the agent's steps, tokens and refusals, and only the fields of a Result.
  *
@@ -16,7 +17,7 @@ import type { Agent, Result, RunCheck, Task, Verdict } from "./task.ts";
  *
  * 让 `agent` 尝试一次 `task`：在一个只含 `task.files` 的新目录里进行，只告诉它 `root` 和 `prompt`。它结束之后：
  * 1. `tampered` 按 guarded 里的顺序，列出内容已不同于 `task.files` 的路径。
- * 2. 把 `task.check` 放进目录（同名的东西一律换掉），在那里运行一次 `runCheck`。
+ * 2. 把 `task.check` 放进目录（同名的东西一律换掉），在那里运行一次 `runCheck`。已经发现篡改时，这一步可以省略。
  * 3. 检查通过且没有任何篡改，`passed` 才为真。Agent 的回答不作数。
  * 结果里带上 Agent 的 steps、tokens 和 refusals，且只含 Result 的字段。
  *

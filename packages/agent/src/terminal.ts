@@ -70,7 +70,7 @@ export class Terminal {
 
   diff(diff: string): void {
     const styles: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
-    for (const line of diff.trimEnd().split("\n")) this.line(line, styles[line.charAt(0)]);
+    for (const line of diff.trimEnd().split(/\r?\n/)) this.line(line, styles[line.charAt(0)]);
   }
 
   /** The first row is the heading. A Chinese character takes two columns. */

@@ -29,21 +29,14 @@ export interface Tools {
   executor: Executor;
   specs: ToolSpec[];
   call: Call;
-  /** What the calls have changed. */
-  diff(): Promise<string>;
   close(): Promise<void>;
 }
 
 export async function openTools(options: ExecutorOptions): Promise<Tools> {
   const executor = await createExecutor(options);
-  let diff = "";
-  const call: Call = async (tool, input, options) => {
-    // The arguments go on unparsed, so that broken JSON is refused and recorded like any other request.
-    const outcome = await executor.execute({ tool, input }, options);
-    if (resultOf(outcome).changeId) diff += (outcome.result as { diff: string }).diff;
-    return resultOf(outcome);
-  };
-  return { executor, specs: executor.describe(), call, diff: async () => diff, close: executor.close };
+  // The arguments go on unparsed, so that broken JSON is refused and recorded like any other request.
+  const call: Call = async (tool, input, options) => resultOf(await executor.execute({ tool, input }, options));
+  return { executor, specs: executor.describe(), call, close: executor.close };
 }
 
 export function resultOf({ text, error, result }: Outcome): CallResult {

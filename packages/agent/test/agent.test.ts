@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { writeFile } from "@coding-agent/tools";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { EDITS_FREELY, project } from "./support/run.ts";
 import { calls, KEY, says, standIn } from "./support/stand-in.ts";
@@ -25,6 +26,22 @@ describe("a task", () => {
     expect((await run(["--undo"])).code).toBe(0);
     expect([read("a.txt"), existsSync(join(root, "new"))]).toEqual(["one\r\n", false]);
     expect((await run(["--undo"])).screen).toContain("nothing to undo");
+  });
+
+  test("shows one diff for the whole session after a resume, and undoes nobody else's work unasked", async () => {
+    const { run, read, root, stateDir } = project({ "a.txt": "one\n", "old.txt": "x\n" }, EDITS_FREELY);
+    const move = calls("move_file", { from: "old.txt", to: "new.txt" });
+    const model = await standIn(edit("one", "two"), says("A."), edit("two", "three"), move, says("B."));
+    await run(["go"], model.env);
+    const [, diff] = (await run(["--resume", "more"], model.env)).screen.split("Tokens:");
+    expect(diff).toMatch(/rename from old.txt\nrename to new.txt[\s\S]*-one\n\+three\n/);
+
+    writeFileSync(join(root, "a.txt"), "the user's\n");
+    expect([(await run(["--undo"])).code, read("a.txt"), read("new.txt")]).toEqual([1, "the user's\n", "x\n"]);
+    writeFileSync(join(root, "a.txt"), "three\n");
+    await writeFile(root, "other.txt", "other\n", { stateDir });
+    expect((await run(["--undo"])).screen).toMatch(/-other[\s\S]*Nothing was undone/);
+    expect(read("other.txt")).toBe("other\n");
   });
 
   test("with no policy and no terminal, changes nothing and runs nothing", async () => {

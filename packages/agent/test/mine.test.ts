@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { randomUUID } from "node:crypto";
+import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startHttpsServer } from "../../tools/test/support/https-server.ts";
@@ -163,6 +163,28 @@ describe("the policy holds for the labs' tools", () => {
     for (const text of refused) expect(text).toMatch(/^[A-Z_]+: /);
     expect(JSON.stringify(model.requests)).not.toContain("HIDDEN");
     expect([refused.length, screen]).toEqual([8, expect.stringContaining("No file was changed")]);
+  });
+
+  test("a secret in an ordinary file is not shown, found by guessing, or written over", async () => {
+    const pem = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+    const body = pem.split("\n")[1];
+    const model = await standIn(
+      calls("search_files", { pattern: "^MC4C" }),
+      calls("find_evidence", { terms: ["MC4C"] }),
+      calls("read_note", { name: "setup" }),
+      calls("read_file", { path: "docs/setup.md" }),
+      (masked) => calls("write_file", { path: "docs/setup.md", content: `${masked}More\n`, overwrite: true }),
+      says("Done."),
+    );
+    const policy = { version: 1, tools: { read_file: "allow", search_files: "allow", write_file: "allow" } };
+    const { screen } = await project({ "docs/setup.md": `Key:\n${pem}` }, policy).run(
+      ["--mine", "go"],
+      model.env,
+      passing(),
+    );
+    expect(results(model).slice(0, 2)).toEqual([expect.stringContaining("No matches"), "[No matches]"]);
+    expect(JSON.stringify(model.requests)).not.toContain(body);
+    expect(screen).toContain("No file was changed");
   });
 
   test("and a listed host that is this machine is not reached", async () => {

@@ -12,9 +12,9 @@ import {
   writeFile,
 } from "@coding-agent/tools";
 import * as z from "zod";
+import { settingsOf } from "../policy.ts";
 import { type Ground, type LabTool, labTool } from "./lab-tool.ts";
 import type { LabCode } from "./labs.ts";
-import { settingsOf } from "./policy.ts";
 
 export function write(lab: LabCode["lab11"], { root, policy, mayShow }: Ground): LabTool {
   return labTool({

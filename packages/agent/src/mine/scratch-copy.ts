@@ -5,10 +5,10 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { applyPatch, type FileRules, listFiles } from "@coding-agent/tools";
 import { formatPatch, structuredPatch } from "diff";
 import { AgentError } from "../errors.ts";
+import { readPolicy } from "../policy.ts";
 import type { Session } from "../session.ts";
 import type { Terminal } from "../terminal.ts";
 import { commandFor, sayHowToUndo, type Workspace } from "../workspace.ts";
-import { readPolicy } from "./policy.ts";
 
 const MAX_ENTRIES = 20_000;
 const MAX_BYTES = 500 * 1024 * 1024;

@@ -9,12 +9,12 @@ import {
 } from "@coding-agent/tools";
 import * as z from "zod";
 import { parseJson } from "../messages.ts";
+import { readPolicy } from "../policy.ts";
 import { type Call, openTools, resultOf, type Tools } from "../tools.ts";
 import { get, run, write } from "./acting-tools.ts";
 import type { Ground, LabTool } from "./lab-tool.ts";
 import type { Labs } from "./labs.ts";
 import { throughAudit, throughRegistry } from "./layers.ts";
-import { readPolicy } from "./policy.ts";
 import { fileTools, findEvidence, listFolder, readNote, search } from "./reading-tools.ts";
 
 /** The executor's own tools have the plain names. */

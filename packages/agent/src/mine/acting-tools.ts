@@ -23,7 +23,8 @@ export function write(lab: LabCode["lab11"], { root, policy, mayShow }: Ground):
     effect: "change",
     input: z.strictObject({ path: z.string(), content: z.string(), overwrite: z.boolean().default(false) }),
     // The lab makes no folders, and would write over CRLF line ends, another encoding or a masked secret.
-    takes: ({ path, overwrite }) =>
+    takes: ({ path, content, overwrite }) =>
+      !content.includes("[masked: ") &&
       (!overwrite || settingsOf<{ overwrite: boolean }>(policy, "write_file").overwrite !== false) &&
       readFile(root, path).then(
         (old) => old.encoding === "utf-8" && !old.content.includes("\r") && mayShow(path, 1, old.content),

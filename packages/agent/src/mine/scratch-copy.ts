@@ -25,8 +25,8 @@ const readIfFile = (file: string) =>
 export async function onScratchCopy(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace> {
   const { root, policy } = session.state;
   const [copy, record] = [join(session.dir, "copy"), join(session.dir, "copy.json")];
-  const { protect, unprotect, hardLinks } = (await readPolicy({ root, policy, stateDir }))?.files ?? {};
-  const rules: FileRules = { protect, unprotect, hardLinks, reserved: insideOf(root, [stateDir, policy]) };
+  const { protect, unprotect, readOnly, hardLinks } = (await readPolicy({ root, policy, stateDir }))?.files ?? {};
+  const rules: FileRules = { protect, unprotect, readOnly, hardLinks, reserved: insideOf(root, [stateDir, policy]) };
 
   // A session that was killed, or whose diff was declined, goes on with the copy that it has.
   if (!fs.existsSync(record)) {
@@ -65,8 +65,8 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
     else if (left.length === 0) terminal.say("No file was changed.", "没有改动任何文件。", "dim");
     if (left.length > 0) {
       terminal.say(
-        `Not in this diff, because you have changed them too, or they are not UTF-8 text: ${left.join(", ")}`,
-        `以下文件不在 diff 里，因为你也改过它们，或它们不是 UTF-8 文本：${left.join("、")}`,
+        `Not in this diff, because you have changed them too, or they are read-only or not UTF-8 text: ${left.join(", ")}`,
+        `以下文件不在 diff 里，因为你也改过它们，或它们是只读的、不是 UTF-8 文本：${left.join("、")}`,
         "yellow",
       );
     }

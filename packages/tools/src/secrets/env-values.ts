@@ -1,6 +1,6 @@
 // Picks the values of an env file that look secret, and finds them in text.
 
-import type { Span } from "./span.ts";
+import { findEach, type Span } from "./span.ts";
 
 export interface EnvValue {
   value: string;
@@ -10,13 +10,13 @@ export interface EnvValue {
 const ASSIGNMENT =
   /^[ \t]*(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(?:"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|(.*))/gm;
 const SECRET_NAME =
-  /(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|(?<![a-z])pin|salt|credentials?|auth)(?:$|[_.\d-])/i;
-/** TOKEN_TTL and KEY_FILE tell about a secret, and are none. */
+  /(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:^|[_.-]|api|db|access|private|secret)(?:pass|pwd?|key|pin|salt|auth))(?:$|[_.\d-])/i;
+/** TOKEN_TTL and KEY_FILE tell about a secret, and are none. Nor is SORT_KEY. */
 const ABOUT_A_SECRET =
-  /[_.-](?:url|uri|host|domain|path|file|dir|name|user|username|type|mode|provider|method|header|prefix|ttl|timeout|length|limit|alg\w*|expir\w*|enabled)(?:[_.-]in)?$/i;
+  /(?:cache|sort|primary|partition|routing|storage)_key$|[_.-](?:url|uri|host|domain|path|file|dir|name|user|username|type|mode|provider|method|header|prefix|ttl|timeout|length|limit|alg\w*|expir\w*|enabled)(?:[_.-]in)?$/i;
 /** Masking one of these would only blot out the project's own code. */
 const EVERYDAY_VALUE =
-  /^(?:false|development|production|staging|testing|local(?:host)?|default|example|postgres(?:ql)?|mysql|redis|admin|guest|password|secret|change[-_]?me|123456|\$\{?\w+\}?|\$\(.*|[.~]*\/.*\.\w+)$/i;
+  /^(?:false|development|production|staging|testing|local(?:host)?|default|example|postgres(?:ql)?|mysql|redis|admin|guest|password|secret|change[-_]?me|123456|\$\{?\w+\}?|\$\(.*|[.~]*\/[\w/.-]*\.\w+)$/i;
 const SHORTEST = 5;
 const LONG_RUN = /[A-Za-z\d]{16,}/g;
 
@@ -55,13 +55,7 @@ function secretsIn(name: string, value: string): string[] {
 
 /** A short value counts only as a whole word: a PIN is not hidden inside a longer number. */
 export function findEnvValues(text: string, values: readonly EnvValue[]): Span[] {
-  const spans: Span[] = [];
-  for (const { value, what } of values) {
-    for (let start = text.indexOf(value); start !== -1; start = text.indexOf(value, start + value.length)) {
-      const end = start + value.length;
-      const isInWord = value.length < 8 && /[A-Za-z\d]/.test(text.charAt(start - 1) + text.charAt(end));
-      if (!isInWord) spans.push({ start, end, what });
-    }
-  }
-  return spans;
+  const isInWord = ({ start, end }: Span) =>
+    end - start < 8 && /[A-Za-z\d]/.test(text.charAt(start - 1) + text.charAt(end));
+  return values.flatMap(({ value, what }) => findEach(text, value, what)).filter((span) => !isInWord(span));
 }

@@ -36,6 +36,10 @@ export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {
   let start = 0;
   for (const { 0: found, 1: edge, 2: label = "", index } of text.matchAll(BREAK)) {
     const content = text.slice(start, index);
+    if (content === "" && !edge) {
+      start = index + found.length;
+      continue;
+    }
     const line = base64AtEnd(content, start);
     // The shell's `echo $KEY` turns line feeds into spaces, and a test runner may cut a line short.
     if (block === "private") for (const run of content.matchAll(LONG_RUN)) spans.push(spanOf(run, start));

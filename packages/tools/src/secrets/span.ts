@@ -14,6 +14,15 @@ export function maskOf({ what }: Span): string {
   return `[masked: ${what}]`;
 }
 
+/** Every place where `secret` stands. */
+export function findEach(text: string, secret: string, what: string): Span[] {
+  const spans: Span[] = [];
+  for (let start = text.indexOf(secret); start !== -1; start = text.indexOf(secret, start + secret.length)) {
+    spans.push({ start, end: start + secret.length, what });
+  }
+  return spans;
+}
+
 /** In order, with overlapping spans joined. */
 export function tidySpans(spans: Span[]): Span[] {
   const tidy: Span[] = [];

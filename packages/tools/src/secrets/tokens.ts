@@ -1,6 +1,6 @@
 // Finds tokens in well-known formats, with secretlint's rules, and passwords in URLs.
 
-import type { Span } from "./span.ts";
+import { findEach, type Span } from "./span.ts";
 
 /** How the formats start. This cheap test comes first: most text has none, and then the library is never loaded. */
 const STARTS =
@@ -14,10 +14,11 @@ const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):([^\\s/"`<>]{4,200})@';
 /** Text that matches none of these holds no token and no password. They suit both JavaScript and ripgrep. */
 export const TOKEN_SIGNS: readonly string[] = [CANDIDATE, "://[^ /]*:[^ /]+@"];
 
+const SHORTEST = 16;
 const HAS_CANDIDATE = new RegExp(CANDIDATE);
 /** Quicker still, and true of every candidate. */
 const HAS_LONG_WORD = /[-_.][\w+/=.-]{16}|AKIA|ASIA|AIza|eyJ|dapi|[Ss]ecret|SECRET/;
-const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]*`, "g");
+const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]{0,8192}`, "g");
 const URL_PASSWORDS = new RegExp(URL_PASSWORD, "g");
 /** A token starts a word. The letter of a "\n" in a string, of a colour code or of "%3D" is no part of one. */
 const IN_WORD = /(?<!\\|\[[\d;]{0,12}|%[\dA-F])[A-Za-z]$/;
@@ -26,13 +27,13 @@ const PLACEHOLDER =
 
 /** What the library lacks. Models' own API keys come in more lengths than it knows. */
 const OTHER_FORMATS: Record<string, RegExp> = {
-  "API key": /^sk-(?=[\w-]*[A-Za-z\d]{20})[\w-]{32,}/,
-  "aws token": /(?<=^secret_?access_?key[^\w+/]+)[A-Za-z\d+/]{40}/i,
-  "Stripe key": /^(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{24,}/,
-  "Google key": /^(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,})/,
-  "PyPI token": /^pypi-AgE[\w-]{50,}/,
-  "age key": /^AGE-SECRET-KEY-1[A-Z\d]{58}/,
-  "JSON web token": /^eyJ[\w-]{10,}\.eyJ[\w-]{5,}\.[\w-]{20,}/,
+  "API key": /(?<![a-z\d])sk-(?=[\w-]{0,40}[a-z\d]{20})[\w-]{32,}/gi,
+  "aws token": /(?<=secret_?access_?key[^\w+/]{1,9})[a-z\d+/]{40}/gi,
+  "Stripe key": /(?<![a-z])(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{24,}/g,
+  "Google key": /(?<![A-Za-z\d])(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,})/g,
+  "PyPI token": /pypi-AgE[\w-]{50,}/g,
+  "age key": /AGE-SECRET-KEY-1[A-Z\d]{58}/g,
+  "JSON web token": /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{5,}\.[\w-]{20,}/g,
 };
 /** Keys and URLs are found here, also in part. The last would let a comment in the text turn masking off. */
 const RULES_LEFT_OUT = /-(?:gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
@@ -50,17 +51,12 @@ export async function tokenFinder(text?: string): Promise<TokenFinder> {
 }
 
 function candidatesIn(text: string, tokensIn: TokenFinder): Span[] {
-  const spans: Span[] = [];
-  CANDIDATES.lastIndex = 0;
-  for (let found = CANDIDATES.exec(text); found; found = CANDIDATES.exec(text)) {
-    const { 0: word, index } = found;
-    const isInWord = !/^secret/i.test(word) && IN_WORD.test(text.slice(Math.max(index - 16, 0), index));
-    const tokens = isInWord ? [] : tokensIn(word);
-    spans.push(...tokens.map(({ start, end, what }) => ({ start: index + start, end: index + end, what })));
-    // "task-list/ghp_…" has a false start before the true one. A long blob is not worth a second look.
-    if (word.length < 1_000) CANDIDATES.lastIndex = index + (tokens.at(-1)?.end ?? 1);
-  }
-  return spans;
+  return [...text.matchAll(CANDIDATES)].flatMap(({ 0: word, index }) => {
+    // The letter before "task-list/ghp_…" rules out that false start, and leaves the true one.
+    const from = IN_WORD.test(text.slice(Math.max(index - 16, 0), index)) ? index - 1 : index;
+    const tokens = tokensIn(text.slice(from, index + word.length));
+    return tokens.map(({ start, end, what }) => ({ start: from + start, end: from + end, what }));
+  });
 }
 
 function urlPasswords(text: string): Span[] {
@@ -95,11 +91,12 @@ async function loadLibrary(): Promise<TokenFinder> {
   return (word) => {
     reports = [];
     for (const scanner of scanners) scanner.file({ content: word, filePath: "" });
-    for (const [what, format] of Object.entries(OTHER_FORMATS))
-      reports.push({ what, secret: format.exec(word)?.[0] ?? "" });
-    return reports.flatMap(({ what, secret }) => {
-      const start = secret.length >= 16 ? word.indexOf(secret) : -1;
-      return start === -1 ? [] : { start, end: start + secret.length, what };
-    });
+    const known = reports.flatMap(({ what, secret }) =>
+      secret.length >= SHORTEST ? findEach(word, secret, what) : [],
+    );
+    const others = Object.entries(OTHER_FORMATS).flatMap(([what, format]) =>
+      [...word.matchAll(format)].map(({ 0: secret, index }) => ({ start: index, end: index + secret.length, what })),
+    );
+    return [...known, ...others];
   };
 }

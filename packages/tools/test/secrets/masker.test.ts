@@ -11,6 +11,7 @@ test.each(Object.entries(MADE_UP_TOKENS))("a %s token is masked, whatever stands
     "#",
     'key = "#";',
     "令牌是#。",
+    "task-list/#",
     "a\\n#\\n",
     "\u001b[31m#\u001b[0m",
     "?task-id=1&t%3D#&b",
@@ -102,12 +103,20 @@ test("an env file's secret values are masked by name, and its settings are not",
       "SITE=https://example.com/a",
       "use flake",
     ],
-    ...["TOKEN_TTL=86400", "DB_PASSWORD=postgres", "KEY_FILE=./keys/a.json", "SECRET=", "AUTH_PROVIDER=github"],
+    ...[
+      "TOKEN_TTL=86400",
+      "DB_PASSWORD=postgres",
+      "KEY_FILE=./keys/a.json",
+      "SECRET=",
+      "AUTH_PROVIDER=github",
+      "SORT_KEY=created_at",
+      "BYPASS=enabled",
+    ],
     ...["export API_KEY='made up words' # ours", 'SMTP_PASS="made\\"up/1"', "PIN = 48213", "OTHER=m4d3up0m4d3up1m4d3"],
     "DATABASE_URL=postgres://app:made-up-pw@db.internal/app",
   ].join("\r\n");
   const settings =
-    "development 3000 Qwen2.5-Coder-32B-Instruct https://example.com/a 86400 postgres github db.internal 1482130";
+    "development 3000 Qwen2.5-Coder-32B-Instruct https://example.com/a 86400 created_at enabled postgres github db.internal 1482130";
   expect(await mask(settings, envFile)).toBe(settings);
   expect(await mask("is made up words!", envFile)).toBe("is [masked: value of API_KEY]!");
   expect(shapeOf(await mask('made"up/1 made\\"up/1 made%22up%2F1 48213 m4d3up0m4d3up1m4d3 made-up-pw', envFile))).toBe(

@@ -57,7 +57,7 @@ async function bundle(entry, dependencies, dir) {
 }
 
 /** Code that looks for a file beside itself must still look beside its source. */
-const keepFileUrls = {
+export const keepFileUrls = {
   name: "keep-file-urls",
   setup: (build) =>
     build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({

@@ -202,7 +202,9 @@ describe("--allow", () => {
   test("says yes for the named tools, on the record, but lifts no denial and opens no way round", async () => {
     const { call, tools, read, outcomes } = await connect("1.x", {
       tree,
-      policy: { tools: { edit_file: "ask", apply_patch: "ask", delete_file: "ask", write_file: "deny" } },
+      policy: {
+        tools: { read_file: "allow", edit_file: "ask", apply_patch: "ask", delete_file: "ask", write_file: "deny" },
+      },
       flags: ["--allow", "edit_file,write_file", "--allow", "apply_patch"],
     });
     expect(tools.map(({ name }) => name)).not.toContain("write_file");

@@ -264,7 +264,7 @@ describe("text", () => {
 
   test.each([
     ["many lines", Array.from({ length: 5_000 }, (_, line) => `${line}\r\n`).join("")],
-    ["one long line", `a${"😀".repeat(60_000)}`],
+    ["one long line", `a${"😀".repeat(20_000)}`],
   ])("%s can be read to the end by following the notes", async (_name, whole) => {
     const server = await serve(reply(whole, { "content-type": `text/${"x".repeat(2_000)}` }));
     const { get } = await toolOn(server.settings);

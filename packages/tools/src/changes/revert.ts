@@ -53,6 +53,8 @@ export async function revert(draft: Draft, record: JournalRecord<FileState>, opt
     }
     if (after && !isIntact(draft, after, entry)) throw draft.journal.damaged(`${record.id}.files`);
     if (moved && !isFolder(after) && !options.isForShow) draft.refuseExposure(moved, file);
+    // What was changed inside a moved folder is shown under the name that it gets back.
+    if (moved && !moved.isUnlisted) file.isUnlisted = false;
     // A file that was only edited since it was moved is still the one that came from there.
     const from = moved ? (moved.from ?? moved.realPath) : after && entry.after && !entry.from ? file.from : undefined;
     Object.assign(file, { after, from: from === file.realPath ? undefined : from, encoding: entry.encoding });

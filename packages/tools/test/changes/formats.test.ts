@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { placesOf } from "../../src/changes/text/find.ts";
+import { replaceEvery } from "../../src/changes/text/replace-every.ts";
 import { applyPatch, editFile } from "../../src/index.ts";
 import { refusal, snapshot, workspace } from "../support/fixtures.ts";
 
@@ -103,6 +104,7 @@ test.each([
   ["NOT_FOUND", '"h"', begin("*** Delete File: h\n")],
   ["BAD_PATCH", "cut short", "*** Begin Patch\n*** Delete File: g\n"],
   ["BAD_PATCH", "outside", begin("*** Delete File: g\n") + begin("*** Delete File: f\n")],
+  ["BAD_PATCH", "CR alone", begin("*** Delete File: g\n").replaceAll("\n", "\r")],
   ["BAD_PATCH", "names no file", begin("")],
   ["BAD_PATCH", "at line 2", begin("*** Rename File: g\n")],
   ["BAD_PATCH", "at line 3", begin("*** Add File: h\ntext\n")],
@@ -162,4 +164,10 @@ test("long text is found in repetitive text wherever the built-in search finds i
     expect([...placesOf(whole, wanted)]).toEqual(places);
   });
   fc.assert(property, { seed: 5, numRuns: 200 });
+});
+
+test("a long text is replaced piece by piece as it would be whole", () => {
+  const text = "line\r\n\r\n+\n".repeat(30_000);
+  for (const old of ["\r\n", "\n+", "absent"])
+    expect(replaceEvery(text, old, "$&") === text.split(old).join("$&")).toBe(true);
 });

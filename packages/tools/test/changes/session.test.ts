@@ -100,6 +100,7 @@ test("list_changes shows this executor's changes as one diff, and the log names 
   ])
     expect(text).toContain(part);
   expect(result.diff).not.toMatch(/theirs|passing/);
+  expect((await call("undo_change", { changeId: ids[1], andLater: true, dryRun: true })).text).toContain("-one\n+x\n");
   await call("undo_change", { changeId: ids[0], andLater: true });
   expect(snapshot(root)).toEqual({ "d/": "", "d/a": "1\n2\n", "d/b": "b\n", gone: "bye\n", theirs: "x" });
   expect((await call("list_changes", {})).text).toContain("Together they change no file.");

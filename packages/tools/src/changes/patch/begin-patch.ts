@@ -16,7 +16,9 @@
 //
 // A missing "*** End Patch" is not: the patch may have been cut short.
 
+import { toLineFeeds } from "../text/line-index.ts";
 import { badPatch, type FilePatch, type Hunk, isBlank, quoteHeader, readRuns } from "./file-patch.ts";
+import { Lines } from "./lines.ts";
 
 const ENTRY = /^\*\*\* (Add|Delete|Update) File: *(.*\S)\s*$/;
 const MOVE = /^\*\*\* Move to: *(.*\S)\s*$/;
@@ -29,22 +31,23 @@ export function isBeginPatch(patch: string): boolean {
 }
 
 export function parseBeginPatch(patch: string): FilePatch[] {
-  const lines = patch.split(/\r?\n/);
-  const start = lines.findIndex((line) => BEGIN.test(line));
-  const end = lines.findIndex((line) => line.trimEnd() === "*** End Patch");
-  if (start === -1) throw badPatch("has lines that end in CR alone; save it with LF or CRLF");
+  const lines = new Lines(toLineFeeds(patch));
+  const start = lines.find((line) => BEGIN.test(line));
+  const end = lines.find((line) => line.trimEnd() === "*** End Patch");
+  if (lines.length === 1 && patch.includes("\r"))
+    throw badPatch("has lines that end in CR alone; save it with LF or CRLF");
   if (end < start) throw badPatch('has no "*** End Patch" line, so it may have been cut short');
-  const outside = [...lines.slice(0, start), ...lines.slice(end + 1)];
-  if (outside.some((line) => ENTRY.test(line) || /^(?:diff --git |\+\+\+ |@@)/.test(line))) {
+  const outside = lines.text(0, start) + lines.text(end + 1, lines.length);
+  if (/^(?:\*\*\* \w+ File:|diff --git |\+\+\+ |@@)/m.test(outside)) {
     throw badPatch('has an entry outside "*** Begin Patch" and "*** End Patch"; send all entries in one patch');
   }
 
   const entries: FilePatch[] = [];
   for (let at = start + 1, next = at + 1; at < end; at = next++) {
-    if (isBlank(lines[at])) continue;
-    const [, verb, path] = ENTRY.exec(lines[at] as string) ?? [];
+    if (isBlank(lines.get(at))) continue;
+    const [, verb, path] = ENTRY.exec(lines.get(at) as string) ?? [];
     if (!path) throw badPatch(`needs "*** Add File:", "*** Delete File:" or "*** Update File:" at line ${at + 1}`);
-    while (next < end && !ENTRY.test(lines[next] as string)) next++;
+    while (next < end && !ENTRY.test(lines.get(next) as string)) next++;
     const bodyEnd = withoutBlankEnd(lines, at + 1, next);
     const read = verb === "Add" ? readAdd : verb === "Delete" ? readDelete : readUpdate;
     entries.push({ path, from: path, hunks: [], ...read(lines, at + 1, bodyEnd, path) });
@@ -55,37 +58,37 @@ export function parseBeginPatch(patch: string): FilePatch[] {
 
 type Details = Partial<FilePatch> & Pick<FilePatch, "action">;
 
-function readAdd(lines: string[], start: number, end: number): Details {
+function readAdd(lines: Lines, start: number, end: number): Details {
   for (let at = start; at < end; at++) {
-    if (!lines[at]?.startsWith("+"))
+    if (!lines.get(at)?.startsWith("+"))
       throw badPatch(`has a line of a new file that does not start with "+", at line ${at + 1}`);
   }
   return { action: "create", content: readRuns(lines, start, end)[0]?.text ?? "" };
 }
 
-function readDelete(_: string[], start: number, end: number): Details {
+function readDelete(_: Lines, start: number, end: number): Details {
   if (start < end) throw badPatch(`has lines after "*** Delete File:", at line ${start + 1}`);
   return { action: "delete", isUnlisted: true };
 }
 
-function readUpdate(lines: string[], start: number, end: number, path: string): Details {
-  const newPath = MOVE.exec(lines[start] as string)?.[1];
+function readUpdate(lines: Lines, start: number, end: number, path: string): Details {
+  const newPath = MOVE.exec(lines.get(start) as string)?.[1];
   const hunks: Hunk[] = [];
   for (let at = newPath ? start + 1 : start; at < end; ) {
     const anchors: string[] = [];
-    for (; at < end && lines[at]?.startsWith("@@"); at++) {
-      const anchor = (lines[at] as string)
+    for (; at < end && lines.get(at)?.startsWith("@@"); at++) {
+      const anchor = (lines.get(at) as string)
         .replace(/^@@(?: -\d+(?:,\d+)? \+\d+(?:,\d+)? @@.*)?/, "")
         .replace(/@@\s*$/, "")
         .trim();
       if (anchor) anchors.push(anchor);
     }
     const bodyStart = at;
-    while (at < end && /^(?:[ +-]|$)/.test(lines[at] as string)) at++;
+    while (at < end && /^(?:[ +-]|$)/.test(lines.get(at) as string)) at++;
     const runs = readRuns(lines, bodyStart, withoutBlankEnd(lines, bodyStart, at));
-    const endsFile = lines[at]?.trimEnd() === "*** End of File";
+    const endsFile = lines.get(at)?.trimEnd() === "*** End of File";
     if (endsFile) at++;
-    else if (at < end && !lines[at]?.startsWith("@@")) {
+    else if (at < end && !lines.get(at)?.startsWith("@@")) {
       throw badPatch(`has a line in a hunk that starts with none of " ", "+" and "-", at line ${at + 1}`);
     }
     if (runs.length > 0) hunks.push({ runs, anchors, endsFile });
@@ -98,7 +101,7 @@ function readUpdate(lines: string[], start: number, end: number, path: string): 
   return isMove ? { action: "rename", path: newPath, hunks } : { action: "modify", hunks };
 }
 
-function withoutBlankEnd(lines: string[], start: number, end: number): number {
-  while (end > start && isBlank(lines[end - 1])) end--;
+function withoutBlankEnd(lines: Lines, start: number, end: number): number {
+  while (end > start && isBlank(lines.get(end - 1))) end--;
   return end;
 }

@@ -3,6 +3,8 @@
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { replaceEvery } from "../text/replace-every.ts";
+import type { Lines } from "./lines.ts";
 
 /** Neighbouring lines with the same sign. */
 export interface Run {
@@ -52,9 +54,9 @@ export function isBlank(line: string | undefined): boolean {
 }
 
 /** Groups the lines from `start` up to `end`. A line that starts with "\" takes the line end off the one before. */
-export function readRuns(lines: readonly string[], start: number, end: number): Run[] {
+export function readRuns(lines: Lines, start: number, end: number): Run[] {
   const runs: Run[] = [];
-  const signAt = (at: number) => (isBlank(lines[at]) ? " " : lines[at]?.[0]);
+  const signAt = (at: number) => (isBlank(lines.get(at)) ? " " : lines.get(at)?.[0]);
   for (let at = start, next = at + 1; at < end; at = next++) {
     const [sign, last] = [signAt(at), runs.at(-1)];
     if (sign === "\\") {
@@ -63,10 +65,8 @@ export function readRuns(lines: readonly string[], start: number, end: number): 
     }
     while (next < end && signAt(next) === sign) next++;
     // One string for the whole run: an object for each line would take a hundred times the patch's size.
-    const text = `\n${lines.slice(at, next).join("\n")}\n`.replace(LINE_STARTS[sign as Run["sign"]], "\n").slice(1);
+    const text = replaceEvery(`\n${lines.text(at, next)}`, `\n${sign}`, "\n").slice(1);
     runs.push({ sign: sign as Run["sign"], text });
   }
   return runs;
 }
-
-const LINE_STARTS = { " ": /\n /g, "-": /\n-/g, "+": /\n\+/g };

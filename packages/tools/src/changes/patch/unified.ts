@@ -16,7 +16,9 @@
 // - A new file under its own name, with "@@ -0,0".
 
 import { parsePatch as parseHeaders } from "diff";
+import { toLineFeeds } from "../text/line-index.ts";
 import { badPatch, type FilePatch, type Hunk, isBlank, quoteHeader, readRuns } from "./file-patch.ts";
+import { Lines } from "./lines.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 /** Lines that tell of a change which, outside a git header, would not be made. */
@@ -31,7 +33,7 @@ export function parseUnified(patch: string): FilePatch[] {
   const lines = splitLines(patch);
   const sections: { header: string[]; hunks: Hunk[]; hasNames?: boolean }[] = [];
   for (let at = 0; at < lines.length; ) {
-    const line = lines[at] as string;
+    const line = lines.get(at) as string;
     const section = sections.at(-1);
     const inHeader = section?.hunks.length === 0;
     if (line.startsWith("@@")) {
@@ -48,7 +50,7 @@ export function parseUnified(patch: string): FilePatch[] {
       );
     }
     const inGitHeader = inHeader && !section.hasNames && section.header[0]?.startsWith(GIT_LINE);
-    const startsRename = /^(?:rename|copy) from /.test(line) && /^(?:rename|copy) to /.test(lines[at + 1] ?? "");
+    const startsRename = /^(?:rename|copy) from /.test(line) && /^(?:rename|copy) to /.test(lines.get(at + 1) ?? "");
     const isOwn = inGitHeader && (startsRename ? !section.header.some(isRenameLine) : / mode \d+$/.test(line));
     const lacksHunkHeader = inHeader && /^[+-]/.test(line) && !startsFileHeader(lines, at) && !isSignature(lines, at);
     if (((startsRename || STRAY.test(line)) && !isOwn) || lacksHunkHeader) {
@@ -57,7 +59,7 @@ export function parseUnified(patch: string): FilePatch[] {
       );
     }
     if (startsFileHeader(lines, at)) {
-      const names = lines.slice(at, at + 2);
+      const names = [line, lines.get(at + 1) as string];
       if (inGitHeader && belongTo(section.header, names))
         Object.assign(section, { header: [...section.header, ...names], hasNames: true });
       else sections.push({ header: names, hunks: [], hasNames: true });
@@ -73,8 +75,8 @@ export function parseUnified(patch: string): FilePatch[] {
 const isRenameLine = (line: string) => /^(?:rename|copy) from /.test(line);
 
 /** The "-- " and version number that end a mail from `git format-patch`. */
-function isSignature(lines: string[], at: number): boolean {
-  return /^-- ?$/.test(lines[at] ?? "") && /^\d/.test(lines[at + 1] ?? "");
+function isSignature(lines: Lines, at: number): boolean {
+  return /^-- ?$/.test(lines.get(at) ?? "") && /^\d/.test(lines.get(at + 1) ?? "");
 }
 
 /** Whether "---" and "+++" lines name the files of the git header before them. If not, they start another entry. */
@@ -88,49 +90,49 @@ function belongTo(header: string[], names: string[]): boolean {
 }
 
 /** A CR after a header shows that the whole patch was saved with CRLF; anywhere else it belongs to the file. */
-function splitLines(patch: string): string[] {
+function splitLines(patch: string): Lines {
   if (/\r\+\+\+ /.test(patch) && !patch.includes("\n"))
     throw badPatch("has lines that end in CR alone; save it with LF or CRLF");
   const savedWithCrlf = /^(?:diff --git |\+\+\+ )[^\r\n]*(\r?)\n/m.exec(patch)?.[1] === "\r";
-  const lines = patch.replace(/^\uFEFF/, "").split(savedWithCrlf ? /\r?\n/ : "\n");
-  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+  const text = patch.replace(/^\uFEFF/, "");
+  return new Lines(savedWithCrlf ? toLineFeeds(text) : text);
 }
 
-function startsFileHeader(lines: string[], at: number): boolean {
-  return Boolean(lines[at]?.startsWith("--- ") && lines[at + 1]?.startsWith("+++ "));
+function startsFileHeader(lines: Lines, at: number): boolean {
+  return Boolean(lines.get(at)?.startsWith("--- ") && lines.get(at + 1)?.startsWith("+++ "));
 }
 
 const isBody = (line: string | undefined) => line !== undefined && (isBlank(line) || /^[ +\\-]/.test(line));
 
 /** Where a hunk ends: by its counts if they lead to a natural end, otherwise by the look of its lines. */
-function hunkEnd(lines: string[], header: number): number {
-  const counts = HUNK_HEADER.exec(lines[header] as string);
-  const startsNextFile = (at: number) => startsFileHeader(lines, at) && Boolean(lines[at + 2]?.startsWith("@@"));
+function hunkEnd(lines: Lines, header: number): number {
+  const counts = HUNK_HEADER.exec(lines.get(header) as string);
+  const startsNextFile = (at: number) => startsFileHeader(lines, at) && Boolean(lines.get(at + 2)?.startsWith("@@"));
   const isPast = (at: number) =>
-    at >= lines.length || startsNextFile(at) || STARTS_SOMETHING_ELSE.test(lines[at] as string);
+    at >= lines.length || startsNextFile(at) || STARTS_SOMETHING_ELSE.test(lines.get(at) as string);
   const afterBlanks = (at: number) => {
-    while (isBlank(lines[at])) at++;
+    while (isBlank(lines.get(at))) at++;
     return at;
   };
 
   let [oldLeft, newLeft, end] = [Number(counts?.[2] ?? 1), Number(counts?.[4] ?? 1), header + 1];
-  for (; isBody(lines[end]) && (oldLeft > 0 || newLeft > 0 || lines[end]?.startsWith("\\")); end++) {
-    const sign = lines[end]?.[0];
+  for (; isBody(lines.get(end)) && (oldLeft > 0 || newLeft > 0 || lines.get(end)?.startsWith("\\")); end++) {
+    const sign = lines.get(end)?.[0];
     if (sign !== "+" && sign !== "\\") oldLeft--;
     if (sign !== "-" && sign !== "\\") newLeft--;
   }
   const next = afterBlanks(end);
   const isCounted = counts && oldLeft === 0 && newLeft === 0 && !startsNextFile(end - 2);
-  if (isCounted && (!isBody(lines[next]) || startsNextFile(next) || isSignature(lines, next))) {
-    for (let at = next; !isPast(at) && !STARTS_MAIL_TEXT.test(lines[at] as string); at++) {
-      if (/^[+-]/.test(lines[at] as string)) throw unsigned(next);
+  if (isCounted && (!isBody(lines.get(next)) || startsNextFile(next) || isSignature(lines, next))) {
+    for (let at = next; !isPast(at) && !STARTS_MAIL_TEXT.test(lines.get(at) as string); at++) {
+      if (/^[+-]/.test(lines.get(at) as string)) throw unsigned(next);
     }
     return end;
   }
 
-  for (end = header + 1; isBody(lines[end]) && !startsNextFile(end); ) end++;
+  for (end = header + 1; isBody(lines.get(end)) && !startsNextFile(end); ) end++;
   if (!isPast(end)) throw unsigned(end);
-  while (isBlank(lines[end - 1])) end--;
+  while (isBlank(lines.get(end - 1))) end--;
   return end;
 }
 
@@ -139,7 +141,7 @@ function unsigned(at: number): Error {
   return badPatch(`has a line in a hunk that starts with none of " ", "+" and "-", at line ${at + 1}`);
 }
 
-function readHunk(lines: string[], header: number, end: number): Hunk {
+function readHunk(lines: Lines, header: number, end: number): Hunk {
   const body = readRuns(lines, header + 1, end);
   if (body.every(({ sign }) => sign === " ")) throw badPatch(`has a hunk that changes nothing at line ${header + 1}`);
   for (const otherSide of ["+", "-"]) {
@@ -148,7 +150,7 @@ function readHunk(lines: string[], header: number, end: number): Hunk {
       throw badPatch(`has lines after "No newline at end of file" in the hunk at line ${header + 1}`);
     }
   }
-  const [, line, , newLine] = HUNK_HEADER.exec(lines[header] as string) ?? [];
+  const [, line, , newLine] = HUNK_HEADER.exec(lines.get(header) as string) ?? [];
   if (line === undefined) return { runs: body };
   // A side with no lines names the line that it comes after.
   const from0 = (stated: unknown, other: string) => Number(stated) - (body.some(({ sign }) => sign !== other) ? 1 : 0);

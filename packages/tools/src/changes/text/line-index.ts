@@ -1,10 +1,11 @@
 // Looks lines up by number or by offset, whatever their line ends.
 
 import { countLineFeeds } from "../../core/cut.ts";
+import { replaceEvery } from "./replace-every.ts";
 import type { Replacement } from "./text-file.ts";
 
 export function toLineFeeds(text: string): string {
-  return text.replaceAll("\r\n", "\n");
+  return replaceEvery(text, "\r\n", "\n");
 }
 
 /**
@@ -83,7 +84,7 @@ export class LineIndex {
   }
 }
 
-function lineStarts(text: string): Uint32Array {
+export function lineStarts(text: string): Uint32Array {
   const starts = new Uint32Array(countLineFeeds(text) + 1);
   for (let line = 1; line < starts.length; line++) starts[line] = text.indexOf("\n", starts[line - 1]) + 1;
   return starts;

@@ -6,6 +6,7 @@ import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import { chooseEncoding, decodeText } from "../../core/decode.ts";
 import { ToolError } from "../../core/errors.ts";
+import { replaceEvery } from "./replace-every.ts";
 
 export const BOM = "\uFEFF";
 
@@ -106,7 +107,7 @@ export function encodeFile(
   // New UTF-16 cannot be recognised without a mark.
   const isNewUtf16 = encoding.startsWith("utf-16") && (Boolean(marked) || !old?.includes(0));
   const bom = (encoding === marked || isNewUtf16) && !content.startsWith(BOM) ? BOM : "";
-  return encodeText(bom + (lineEnd === "\n" ? content : content.replace(/\n/g, lineEnd)), encoding, subject);
+  return encodeText(bom + (lineEnd === "\n" ? content : replaceEvery(content, "\n", lineEnd)), encoding, subject);
 }
 
 /** Throws for text in an encoding that was not named: writing UTF-8 over it would convert it unasked. */

@@ -3,6 +3,7 @@
 import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
 import { countLineFeeds } from "../../core/cut.ts";
 import { commonEnds } from "./find.ts";
+import { replaceEvery } from "./replace-every.ts";
 
 export interface DiffSide {
   path: string;
@@ -88,6 +89,6 @@ function sharedLines(oldText: string, newText: string): { head: number; tail: nu
 
 function signed(text: string, sign: string): string {
   if (text === "") return "";
-  const lines = sign + text.replace(/\n/g, `\n${sign}`);
+  const lines = sign + replaceEvery(text, "\n", `\n${sign}`);
   return text.endsWith("\n") ? lines.slice(0, -1) : `${lines}\n\\ No newline at end of file\n`;
 }

@@ -4,6 +4,7 @@ import { comparePaths, joinPath, levelsOf } from "../boundary/path-syntax.ts";
 import { notAFolder } from "../boundary/walk.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
+import { tellApart } from "./disk/content.ts";
 import { listAt } from "./disk/renames.ts";
 import { inspectAt } from "./disk/write-target.ts";
 import { staleContent, tooLargeToChange } from "./errors.ts";
@@ -16,6 +17,10 @@ export function finishPlan(root: string, byPath: Map<string, PlannedFile>): Plan
   addMissingFolders(root, byPath);
   keepOccupiedFolders(root, byPath);
   const files = [...byPath.values()].filter(({ before, after }) => before || after);
+  for (const { before, after, from } of files) {
+    tellApart(root, before, after);
+    if (from !== undefined) tellApart(root, byPath.get(from)?.before, after);
+  }
   // A move needs both of its ends.
   for (const file of files) {
     const source = file.from === undefined ? undefined : byPath.get(file.from);

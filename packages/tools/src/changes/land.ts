@@ -83,7 +83,8 @@ async function planEntry(draft: Draft, { path, state, bulk }: LandEntry): Promis
   const after = stateOf(state, before, Boolean(isBulk));
   if (after?.type === "tree" && isFolder(before)) throw alreadyExists(file, "It was made meanwhile.");
   if (!isBulk && after?.type === "file" && after.size <= LIMITS.changedFileBytes) draft.addHash(after);
-  if (draft.matches(before, after)) {
+  // Without a hash, only the finished plan can tell whether a file is the same.
+  if ((after?.type !== "file" || after.sha256) && draft.matches(before, after)) {
     file.isUnlisted = true;
     return;
   }

@@ -136,6 +136,8 @@ test("any task is undone by one call, and that call by another", async () => {
   const property = fc.asyncProperty(fc.array(request, { minLength: 6, maxLength: 10 }), async (requests) => {
     const { root, stateDir } = workspace({ a: "a", b: "b", "d/x": "x", "d/s/z": "z" });
     const before = snapshot(root);
+    // As in an unpacked archive, the time tells no file from another.
+    for (const name of ["a", "b", "d/x", "d/s/z"]) fs.utimesSync(join(root, name), 1, 1);
     const ids = [];
     for (const [n, [kind, one, other]] of requests.entries()) {
       const made =
@@ -159,4 +161,16 @@ test("any task is undone by one call, and that call by another", async () => {
     expect(snapshot(root)).toEqual(after);
   });
   await fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 20) });
+});
+
+test("two files of one size and time are not taken for each other", async () => {
+  const { root, stateDir } = workspace({ "d/f": "1", "e/f": "2" });
+  for (const path of ["d/f", "e/f"]) fs.utimesSync(join(root, path), 1, 1);
+  const before = snapshot(root);
+  const { changeId } = await tools.deleteFile(root, "d", { stateDir, recursive: true });
+  await tools.moveFile(root, "e", "d", { stateDir });
+  await tools.undoChange(root, changeId, { stateDir, andLater: true });
+  expect(snapshot(root)).toEqual(before);
+  await tools.undoChange(root, "last", { stateDir });
+  expect(snapshot(root)).toEqual({ "d/": "", "d/f": "2" });
 });

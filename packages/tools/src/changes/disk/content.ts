@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { opener } from "../../boundary/handles.ts";
 import { staleContent } from "../errors.ts";
-import { type FileState, type Fingerprint, isSameState, type Location } from "../file-state.ts";
+import { type FileState, type Fingerprint, isSameContent, isSameState, type Location } from "../file-state.ts";
 import { inspectAt, withReached } from "./write-target.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -53,6 +53,12 @@ export function addHash(root: string, state: FileState): void {
 export function matches(root: string, state: FileState | null, expected: Fingerprint | null): boolean {
   if (state && expected?.sha256) addHash(root, state);
   return isSameState(state, expected);
+}
+
+/** Size and time tell whether one file has changed, but two files can share both. Those are hashed. */
+export function tellApart(root: string, a: FileState | null | undefined, b: FileState | null | undefined): void {
+  if (!a || !b || a === b || !isSameContent(a, b)) return;
+  for (const state of [a, b]) addHash(root, state);
 }
 
 export function standsAt(root: string, realPath: string, expected: Fingerprint | null): boolean {

@@ -1,0 +1,70 @@
+// The instructor's and the students' checkouts, and how commands are run in them.
+import { equal } from "node:assert/strict";
+import { cpSync, existsSync, realpathSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { labMain } from "@coding-agent/course-kit/cli/lab";
+import { runProcess } from "@coding-agent/tools/internal";
+
+const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const COURSE: string = join("bootcamps", "coding-agent");
+
+// pnpm passes its own settings down as variables. A user's shell has none of them.
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(npm_(?!config_registry)|pnpm_|NODE_PATH$|INIT_CWD$)/i.test(name),
+);
+
+export async function run(
+  cwd: string,
+  argv: [string, ...string[]],
+  { env = {}, mayFail = false } = {},
+): Promise<string> {
+  const variables = { ...Object.fromEntries(inherited), LC_ALL: "C", ...env };
+  const { exitCode, stdout, stderr } = await runProcess({
+    argv,
+    cwd,
+    env: variables,
+    timeoutMs: 900_000,
+    maxOutputBytes: 2 ** 24,
+  });
+  if (!mayFail) equal(exitCode, 0, `${argv.join(" ")} in ${cwd}\n${stdout}${stderr}`);
+  return String(stdout);
+}
+
+/** `pnpm lab`, without the time that pnpm takes to start. */
+export function lab(root: string, args: string[], options: { mayFail?: boolean } = {}): Promise<string> {
+  return run(
+    root,
+    [process.execPath, "--import", "tsx", "--conditions=coding-agent-source", "scripts/lab.ts", ...args],
+    options,
+  );
+}
+
+export async function labInProcess(root: string, args: string[], { mayFail = false } = {}): Promise<string> {
+  const output = new PassThrough();
+  const printed = text(output);
+  const env = { ...Object.fromEntries(inherited), LC_ALL: "C" };
+  const code = await labMain(root, { args, cwd: root, env, stdin: new PassThrough(), stdout: output, stderr: output });
+  output.end();
+  if (!mayFail) equal(code, 0, `lab ${args.join(" ")} in ${root}\n${await printed}`);
+  return printed;
+}
+
+/** A copy of this checkout, in which a lab can be changed. */
+export async function copyCheckout(root: string): Promise<void> {
+  const paths = (await run(CHECKOUT, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"])).split(
+    "\0",
+  );
+  for (const path of paths.filter((each) => each && existsSync(join(CHECKOUT, each))))
+    cpSync(join(CHECKOUT, path), join(root, path));
+  sharePackages(CHECKOUT, root);
+}
+
+/** One install serves many checkouts. */
+export function sharePackages(installed: string, root: string): void {
+  for (const dir of ["", "scripts", COURSE]) {
+    symlinkSync(realpathSync(join(installed, dir, "node_modules")), join(root, dir, "node_modules"), "junction");
+  }
+}

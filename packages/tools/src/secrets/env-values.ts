@@ -47,7 +47,9 @@ function secretsIn(name: string, value: string): string[] {
   const inner = [...passwords].map(([, inUrl, inPair]) => inUrl ?? inPair ?? "");
   if (inner.length > 0 || value.includes("://")) return [...inner, ...randomParts].filter(isWorthHiding);
 
-  const isNamedSecret = SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name);
+  // A plain word may be a password, but it is no key or token.
+  const isMereWord = /^[a-z]{1,11}$/i.test(value) && !/pass|pw|secret/i.test(name);
+  const isNamedSecret = SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name) && !isMereWord;
   const switches = value.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
   const looksRandom = randomParts.length > 0 || (value.length >= 12 && switches >= 5);
   return isNamedSecret || looksRandom ? [value, ...randomParts].filter(isWorthHiding) : [];

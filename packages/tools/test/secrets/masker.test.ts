@@ -111,12 +111,13 @@ test("an env file's secret values are masked by name, and its settings are not",
       "AUTH_PROVIDER=github",
       "SORT_KEY=created_at",
       "BYPASS=enabled",
+      "SPACED_KEY = parsed",
     ],
     ...["export API_KEY='made up words' # ours", 'SMTP_PASS="made\\"up/1"', "PIN = 48213", "OTHER=m4d3up0m4d3up1m4d3"],
     "DATABASE_URL=postgres://app:made-up-pw@db.internal/app",
   ].join("\r\n");
   const settings =
-    "development 3000 Qwen2.5-Coder-32B-Instruct https://example.com/a 86400 created_at enabled postgres github db.internal 1482130";
+    "development 3000 Qwen2.5-Coder-32B-Instruct https://example.com/a 86400 created_at enabled parsed postgres github db.internal 1482130";
   expect(await mask(settings, envFile)).toBe(settings);
   expect(await mask("is made up words!", envFile)).toBe("is [masked: value of API_KEY]!");
   expect(shapeOf(await mask('made"up/1 made\\"up/1 made%22up%2F1 48213 m4d3up0m4d3up1m4d3 made-up-pw', envFile))).toBe(

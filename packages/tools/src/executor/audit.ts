@@ -85,7 +85,9 @@ function keyed<T>(value: T, hmac: (sha256: string) => string): T {
   if (typeof value !== "object" || value === null || "toJSON" in value) return value;
   if ("sha256" in value && typeof value.sha256 === "string")
     return { ...value, sha256: hmac(value.sha256), keyed: true };
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, keyed(item, hmac)])) as T;
+  const copy = { ...value };
+  for (const name in copy) copy[name] = keyed(copy[name], hmac);
+  return copy;
 }
 
 /** Offers a record to every sink. Gives those that took it, and the first failure. */

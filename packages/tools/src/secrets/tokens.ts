@@ -16,8 +16,8 @@ export const TOKEN_SIGNS: readonly string[] = [CANDIDATE, "://[^ /]*:[^ /]+@"];
 
 const SHORTEST = 16;
 const HAS_CANDIDATE = new RegExp(CANDIDATE);
-/** Quicker still, and true of every candidate. */
-const HAS_LONG_WORD = /[-_.][\w+/=.-]{16}|AKIA|ASIA|AIza|eyJ|dapi|[Ss]ecret|SECRET/;
+/** Every candidate has one of these near its start, and they are many times quicker to look for. */
+const LANDMARKS = /[-_.][\w+/=.-]{16}|A[KSI][Iz][Aa]|eyJ|dapi|ecret|ECRET/g;
 const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]{0,8192}`, "g");
 const URL_PASSWORDS = new RegExp(URL_PASSWORD, "g");
 /** A token starts a word. The letter of a "\n" in a string, of a colour code or of "%3D" is no part of one. */
@@ -44,10 +44,17 @@ let library: Promise<TokenFinder> | undefined;
 
 /** A finder that is good for `text`, or without it for any text. */
 export async function tokenFinder(text?: string): Promise<TokenFinder> {
-  if (text !== undefined && !(HAS_LONG_WORD.test(text) && HAS_CANDIDATE.test(text))) return urlPasswords;
+  if (text !== undefined && !hasCandidate(text)) return urlPasswords;
   library ??= loadLibrary();
   const tokensIn = await library;
-  return (text) => [...urlPasswords(text), ...candidatesIn(text, tokensIn)];
+  return (text) => [...urlPasswords(text), ...(hasCandidate(text) ? candidatesIn(text, tokensIn) : [])];
+}
+
+function hasCandidate(text: string): boolean {
+  for (const { index } of text.matchAll(LANDMARKS)) {
+    if (HAS_CANDIDATE.test(text.slice(Math.max(index - 16, 0), index + 100))) return true;
+  }
+  return false;
 }
 
 function candidatesIn(text: string, tokensIn: TokenFinder): Span[] {

@@ -1,5 +1,6 @@
 // The entry point for a program that runs a student's code, such as `pnpm agent --mine`: which labs pass as they stand.
 import { join } from "node:path";
+import { findCourse } from "../lab/course.ts";
 import { type Lab, lessonNumber, listLabs, loadLab, sourceDir } from "../lab/lab.ts";
 import { readStudentCode } from "../lab/student-code.ts";
 import { observe } from "../student/check.ts";
@@ -21,8 +22,8 @@ export async function labStandings(
   onCheck: (lab: string) => void,
   terminal: Terminal = processTerminal(),
 ): Promise<Standing[]> {
-  const courseDir = join(root, "bootcamps", "coding-agent");
-  const context: Context = { root, courseDir, stateDir: join(root, ".lab"), ui: new Ui(terminal, "en"), exitWith() {} };
+  const { dir: courseDir, stateDir } = findCourse(root);
+  const context: Context = { root, courseDir, stateDir, ui: new Ui(terminal, "en"), exitWith() {} };
 
   async function passes(lab: Lab): Promise<boolean> {
     const progress = readProgress(context);

@@ -15,7 +15,6 @@ export interface Confinement {
 type Argv = ProcessRequest["argv"];
 
 const GIB = 1024 ** 3;
-/** Lab 08 makes a sparse file of 2 GiB. */
 const LIMITS = { memoryBytes: 4 * GIB, fileBytes: 4 * GIB };
 
 /** What programs need in order to start. Anything else may be a key. */

@@ -92,7 +92,7 @@ export class TestProcess {
       signal?.throwIfAborted();
       const placed = variants.map(({ source, suite }, index) => ({
         source: place(this.#lab, source, join(this.#scratch, String(index), "src")),
-        testFile: join(this.#lab.dir, "tests", `${suite}.test.ts`),
+        testFile: join(this.#lab.dir, "tests", `${suite}.test.ts`).replaceAll(sep, "/"),
       }));
       const key = randomUUID();
       this.#job.end(JSON.stringify({ key, variants: placed }));

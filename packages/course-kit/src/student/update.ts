@@ -128,8 +128,8 @@ function explain({ root, ui }: Context, { path, action, conflicts = [] }: Step):
     ui.say(`Kept, though the course no longer has it: ${file}`, `课程已不再包含，但为你保留：${file}`);
   if (action === "replace") {
     ui.say(
-      `Put back as published; your version is in the backup: ${file}`,
-      `已恢复成发布的版本，你的版本在备份里：${file}`,
+      `Replaced with the new version; your version is in the backup: ${file}`,
+      `已换成新版本，你的版本在备份里：${file}`,
       "yellow",
     );
   }

@@ -30,6 +30,8 @@ describe("update", PATIENT, () => {
     student.append(`${IN_LAB}/tests/lab.test.ts`, "// my note\n");
     student.write(`${IN_LAB}/starter/src/mine.ts`, "// mine\n");
     const work = student.read(CODE);
+    student.append("README.md", "By me.\n");
+    staff.append(`${IN_LAB}/tests/lab.test.ts`, "// revised\n");
     staff.edit(SOLUTION, "add them.", "return the sum.");
     staff.edit(SOLUTION, "export function double", "/** Twice a. */\nexport function double");
     staff.edit(`${IN_LAB}/lab.json`, MARKER, `${MARKER}!`);
@@ -47,7 +49,12 @@ describe("update", PATIENT, () => {
     expect(student.read(`${backup}/${CODE}`)).toBe(work);
     expect(student.read(`${backup}/${IN_LAB}/tests/lab.test.ts`)).toContain("my note");
     const status = execFileSync("git", ["status", "--porcelain"], { cwd: student.root, encoding: "utf8" });
-    expect(status.trimEnd().split("\n")).toEqual([` M ${ANSWERS}`, ` M ${CODE}`, `?? ${IN_LAB}/starter/src/mine.ts`]);
+    expect(status.trimEnd().split("\n")).toEqual([
+      " M README.md",
+      ` M ${ANSWERS}`,
+      ` M ${CODE}`,
+      `?? ${IN_LAB}/starter/src/mine.ts`,
+    ]);
     expect((await student.lab("update")).output).toContain("Already up to date");
   });
 

@@ -6,11 +6,14 @@ import { pathToFileURL } from "node:url";
 /** `#lab` is the `index.ts` of whichever folder LAB_SOURCE names when the tests are loaded. */
 export function labUnderTest() {
   const id = "\0lab-under-test";
+  // Vite's module names use forward slashes on every system.
+  const code = `import { sep } from "node:path";
+    module.exports = await import(process.env.LAB_SOURCE.replaceAll(sep, "/") + "/index.ts");`;
   return {
     name: "lab-under-test",
     enforce: "pre",
     resolveId: { filter: { id: /^#lab$/ }, handler: () => id },
-    load: (wanted) => (wanted === id ? 'module.exports = await import(process.env.LAB_SOURCE + "/index.ts");' : null),
+    load: (wanted) => (wanted === id ? code : null),
   };
 }
 

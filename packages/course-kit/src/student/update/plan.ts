@@ -11,7 +11,7 @@ import type { Published } from "./source.ts";
 export interface Step {
   path: string;
   /**
-   * `take`: nobody has edited it. `replace`: it was edited, but is the course's file, such as a test.
+   * `take`: nobody has edited it. `replace`: both changed it, but it is the course's file, such as a test.
    * `merge`: both versions went into `bytes`. `conflict`: it stays, and the new version goes beside it.
    * `keep`: the course has dropped a file that holds the student's work.
    */
@@ -26,8 +26,9 @@ export function planUpdate(root: string, current: Edition, { edition, files }: P
     const bytes = files.get(path);
     const onDisk = existsSync(join(root, path)) ? readFileSync(join(root, path)) : undefined;
     const [before, yours, after] = [current.files[path], onDisk && contentHash(onDisk), bytes && contentHash(bytes)];
-    if (yours === after || (isStudentsFile(path) && before === after)) return [];
-    if (!onDisk || yours === before) return { path, action: "take", bytes };
+    if (before === after && (onDisk || isStudentsFile(path))) return [];
+    // Written even if it is there already: where case is ignored, that may be a renamed file about to be removed.
+    if (!onDisk || yours === before || yours === after) return { path, action: "take", bytes };
     if (!isStudentsFile(path)) return { path, action: "replace", bytes };
     return bytes ? mergeStep(root, path, onDisk, bytes) : { path, action: "keep" };
   });

@@ -31,7 +31,7 @@ export async function chat(setup: Chat, task: string | undefined): Promise<numbe
     terminal.line(`${model.model} · ${session.state.root}`, "dim");
     const last = session.messages.at(-1);
     const count = session.messages.length;
-    if (last) terminal.say(`Resumed, with ${count} messages.`, `已恢复会话，共 ${count} 条消息。`, "dim");
+    if (last) terminal.say(`Resumed. Messages so far: ${count}`, `已恢复会话，共 ${count} 条消息。`, "dim");
     const isUnfinished = last !== undefined && last.role !== "assistant" && last.content !== UNDONE;
 
     let stop = task !== undefined || isUnfinished ? await takeTurn(agent, task, setup) : "answered";
@@ -64,7 +64,7 @@ async function converse(agent: Agent, tools: Tools, setup: Chat): Promise<Stop |
     );
   const showDiff = async () => terminal.diff((await workspace.diff(tools)) || terminal.t("No changes.", "没有改动。"));
   let stop: Stop | "failed" | undefined;
-  help();
+  if (terminal.interactive) help();
   for (;;) {
     const line = (await terminal.read())?.trim();
     if (line === undefined || line === "/exit") return stop;

@@ -63,6 +63,7 @@ async function work(run: Run): Promise<number> {
   const { root, policy, words, mine: isMine = false } = options;
   const stateDir = stateFolder(host.env);
   const session = options.resume ? Session.resume(stateDir, root) : Session.start(stateDir, { root, mine: isMine });
+  if (!session) throw new AgentError(`There is no session in ${root} yet.`, `${root} 里还没有会话。`);
   try {
     session.state.policy = policy ?? session.state.policy;
     session.state.mine ||= isMine;
@@ -123,7 +124,10 @@ async function demo(run: Run): Promise<void> {
 
 async function undoLastTask({ options, host, terminal }: Run): Promise<void> {
   const stateDir = stateFolder(host.env);
-  const session = Session.resume(stateDir, options.root);
+  const { root } = options;
+  // Past a session that only talked, but not past one that was undone: a second --undo must not reach older work.
+  const session = Session.resume(stateDir, root, ({ changes, undone = false }) => undone || changes.length > 0);
+  if (!session) throw new AgentError(`No session has changed ${root}.`, `还没有会话改动过 ${root}。`);
   try {
     session.load(PRODUCT.openLog, undefined);
     await undoTask(session, stateDir, terminal);

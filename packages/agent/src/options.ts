@@ -11,7 +11,7 @@ pnpm agent eval [task id…]      score the agent on small tasks with hidden che
   --root DIR      the project (default: this folder)
   --policy FILE   what the tools may do (default: read freely, ask before a change)
   --resume        go on with the project's last session
-  --undo          revert what that session changed
+  --undo          revert the last session that changed files
   --demo          a scripted run, with no model
   --mine          build the agent from your own labs, and work on a copy
   --show NN       with --mine: a scripted scene with lab NN at work
@@ -25,7 +25,7 @@ pnpm agent eval [任务 id…]      用带隐藏检查的小任务给 Agent 打�
   --root DIR      项目目录（默认是当前目录）
   --policy FILE   工具的权限策略（默认可随意读取，改动前先询问）
   --resume        继续这个项目的上一次会话
-  --undo          撤销那次会话做的改动
+  --undo          撤销最近一次改过文件的会话
   --demo          按脚本演示一遍，不需要模型
   --mine          用你自己的实验代码组装 Agent，在副本上工作
   --show NN       配合 --mine：按脚本演示第 NN 课的部件

@@ -18,6 +18,7 @@ const stateSchema = z.object({
   usage: z.object({ requests: z.int(), input: z.number(), output: z.number(), estimated: z.boolean() }),
   /** The ids of the changes that an undo would revert, oldest first. */
   changes: z.array(z.string()),
+  undone: z.boolean().optional(),
 });
 
 export type SessionState = z.infer<typeof stateSchema>;
@@ -50,18 +51,18 @@ export class Session {
     return new Session(dir, { version: 1, ...about, log: 1, usage, changes: [] });
   }
 
-  /** The newest session in `root`. */
-  static resume(stateDir: string, root: string): Session {
+  /** The newest session in `root` that `fits`. */
+  static resume(stateDir: string, root: string, fits = (_: SessionState) => true): Session | undefined {
     const sessions = join(stateDir, "sessions");
     for (const name of fs.existsSync(sessions) ? fs.readdirSync(sessions).sort().reverse() : []) {
       const file = join(sessions, name, "session.json");
       const saved = fs.existsSync(file) ? parseJson(fs.readFileSync(file, "utf8")) : undefined;
       if ((saved as { root?: unknown } | undefined)?.root !== root) continue;
       const state = stateSchema.safeParse(saved);
-      if (state.success) return new Session(join(sessions, name), state.data);
-      throw new AgentError(`${file} is not a session of version 1.`, `${file} 不是版本 1 的会话。`);
+      if (!state.success) throw new AgentError(`${file} is not a session of version 1.`, `${file} 不是版本 1 的会话。`);
+      if (fits(state.data)) return new Session(join(sessions, name), state.data);
     }
-    throw new AgentError(`There is no session in ${root} yet.`, `${root} 里还没有会话。`);
+    return undefined;
   }
 
   /** Reads the conversation. `open` is the product's `openLog`, or a student's. */

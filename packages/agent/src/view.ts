@@ -20,7 +20,7 @@ export function terminalView(terminal: Terminal): View {
     call: (name, args) => terminal.line(`→ ${brief(`${name} ${args}`)}`, "cyan"),
     result({ text, code, labs }) {
       const [first = "", ...rest] = text.trimEnd().split("\n");
-      const more = rest.length > 0 ? terminal.t(` (+${rest.length} lines)`, `（另有 ${rest.length} 行）`) : "";
+      const more = rest.length > 0 ? terminal.t(` (+${rest.length} more)`, `（另有 ${rest.length} 行）`) : "";
       const by = labs?.length ? terminal.t(`  [your ${labs.join(", ")}]`, `  [你的 ${labs.join("、")}]`) : "";
       terminal.line(`  ${code ? "✗ " : ""}${brief(first, 140)}${more}${by}`, code ? "yellow" : "dim");
     },

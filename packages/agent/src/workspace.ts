@@ -77,6 +77,7 @@ export async function undoTask(session: Session, stateDir: string, terminal: Ter
   }
   const paths = (await revert(session, stateDir, false)).files.map(({ path }) => path);
   session.state.changes = [];
+  session.state.undone = true;
   session.save();
   session.add({ role: "user", content: UNDONE });
   terminal.say(`Undone: ${paths.join(", ")}`, `已撤销：${paths.join("、")}`, "green");

@@ -23,6 +23,8 @@ describe("a task", () => {
     expect(screen).toMatch(/429.*Trying again[\s\S]*改好了 🎉[\s\S]*Tokens: 300 in, 21 out[\s\S]*-one[\s\S]*\+three/);
     expect(screen).toContain("+新");
 
+    model.moves.push(says("Only talk."));
+    await run(["a question"], model.env);
     expect((await run(["--undo"])).code).toBe(0);
     expect([read("a.txt"), existsSync(join(root, "new"))]).toEqual(["one\r\n", false]);
     expect((await run(["--undo"])).screen).toContain("nothing to undo");
@@ -182,7 +184,8 @@ describe("a failure", () => {
     [["go"], { AGENT_MODEL: "m", AGENT_MODEL_URL: "http://api.invalid", AGENT_MODEL_KEY: "k" }, "only over https"],
     [["--root", "missing"], {}, "is not a folder"],
     [["--rot", "."], {}, "Unknown option '--rot'"],
-    [["--undo"], {}, "There is no session"],
+    [["--undo"], {}, "No session has changed"],
+    [["--resume"], { AGENT_MODEL: "m", AGENT_MODEL_URL: "http://127.0.0.1" }, "There is no session"],
   ])("%j with %j says %s", async (args, env, message) => {
     expect(await project().run(args, env)).toEqual({ code: 1, screen: expect.stringContaining(message) });
   });

@@ -187,6 +187,15 @@ describe("the policy holds for the labs' tools", () => {
     expect(screen).toContain("No file was changed");
   });
 
+  test("a sandboxed action stays with the product, and finds the project's dependencies", async () => {
+    const test = { argv: [process.execPath, "-p", "require('dep')"], sandbox: true, timeoutMs: 30_000 };
+    const policy = { version: 1, tools: { run_command: { mode: "allow", actions: { test, "git-log": true } } } };
+    const model = await standIn(calls("run_command", { command: "test" }), says("Done."));
+    const { run } = project({ "node_modules/dep/index.js": "module.exports = 6 * 7;" }, policy);
+    expect((await run(["--mine", "go"], model.env, passing(["12"]))).screen).not.toContain("[your 12]");
+    expect(results(model)[0]).toMatch(/^SANDBOX_UNAVAILABLE|\b42\b/);
+  });
+
   test("and a listed host that is this machine is not reached", async () => {
     const docs = await startHttpsServer((_, response) => response.end("private"));
     onTestFinished(docs.close);
@@ -206,6 +215,14 @@ describe("the copy's diff", () => {
     "both.txt": "1\n",
   };
   const AFTER = { "crlf.txt": "a\r\nc\r\n", "bom.txt": "\ufeffb", "新 目录/it's.txt": "新\n", empty: "" };
+
+  test("holds new files even if the state folder lies in a repository that ignores it", async () => {
+    const { run, base } = project({}, EDITS_FREELY);
+    for (const folder of [base, `${base}/repo`]) execFileSync("git", ["init", "-q"], { cwd: folder });
+    writeFiles(base, { ".gitignore": "*\n" });
+    const model = await standIn(calls("write_file", { path: "src/new.txt", content: "new\n" }), says("Done."));
+    expect((await run(["--mine", "go"], model.env, passing([]))).screen).toMatch(/Tokens:[\s\S]*\+new\n/);
+  });
 
   test("waits for a yes, survives until --resume, and carries exact bytes but nothing that the user changed", async () => {
     const { run, start, root, read, session } = project(BEFORE, EDITS_FREELY);

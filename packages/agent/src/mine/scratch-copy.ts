@@ -2,10 +2,10 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { applyPatch, type FileRules, listFiles } from "@coding-agent/tools";
+import { type ActionPolicy, applyPatch, type FileRules, listFiles, type Policy } from "@coding-agent/tools";
 import { formatPatch, structuredPatch } from "diff";
 import { AgentError } from "../errors.ts";
-import { readPolicy } from "../policy.ts";
+import { readPolicy, settingsOf } from "../policy.ts";
 import type { Session } from "../session.ts";
 import type { Terminal } from "../terminal.ts";
 import { commandFor, sayHowToUndo, type Workspace } from "../workspace.ts";
@@ -25,7 +25,8 @@ const readIfFile = (file: string) =>
 export async function onScratchCopy(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace> {
   const { root, policy } = session.state;
   const [copy, record] = [join(session.dir, "copy"), join(session.dir, "copy.json")];
-  const { protect, unprotect, readOnly, hardLinks } = (await readPolicy({ root, policy, stateDir }))?.files ?? {};
+  const parsed = await readPolicy({ root, policy, stateDir });
+  const { protect, unprotect, readOnly, hardLinks } = parsed?.files ?? {};
   const rules: FileRules = { protect, unprotect, readOnly, hardLinks, reserved: insideOf(root, [stateDir, policy]) };
 
   // A session that was killed, or whose diff was declined, goes on with the copy that it has.
@@ -96,7 +97,12 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
     "你的目录还没有被改动，最后选择不应用即可。",
   );
   return {
-    options: { root: copy, policy, stateDir: join(session.dir, "copy-state"), audit: join(stateDir, "audit.ndjson") },
+    options: {
+      root: copy,
+      policy: seeingLinks(parsed, root),
+      stateDir: join(session.dir, "copy-state"),
+      audit: join(stateDir, "audit.ndjson"),
+    },
     diff: async () => (await compare()).patch,
     undo: () => Promise.reject(undo),
     finish,
@@ -120,6 +126,16 @@ async function makeCopy(root: string, copy: string, rules: FileRules): Promise<B
     fs.symlinkSync(join(root, name), join(copy, name), "junction");
   }
   return baseline;
+}
+
+/** The policy, with the linked folders in sight of each sandboxed action, which could not follow the links otherwise. */
+function seeingLinks(policy: Policy | undefined, root: string): Policy | undefined {
+  const { actions = {} } = settingsOf<{ actions: Record<string, ActionPolicy> }>(policy, "run_command");
+  for (const action of Object.values(actions).filter(({ sandbox }) => sandbox)) {
+    const sandbox = typeof action.sandbox === "object" ? action.sandbox : {};
+    action.sandbox = { ...sandbox, readOnly: [...(sandbox.readOnly ?? []), ...LINKED.map((name) => join(root, name))] };
+  }
+  return policy;
 }
 
 /** What the model could list: nothing ignored, nothing protected, and no link. */

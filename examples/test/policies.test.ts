@@ -13,7 +13,7 @@ test.each<[string, [tool: string, input: object, outcome: string][]]>([
       ["read_file", { path: "a.ts" }, "ok"],
       ["search_files", { pattern: "a", path: "a.ts" }, "ok"],
       ["edit_file", { path: "a.ts", edits }, "TOOL_DENIED"],
-      ["run_command", { command: "node-version" }, "TOOL_DENIED"],
+      ["run_command", { command: "node-version" }, "COMMAND_NOT_ALLOWED"],
     ],
   ],
   [
@@ -21,7 +21,7 @@ test.each<[string, [tool: string, input: object, outcome: string][]]>([
     [
       ["edit_file", { path: "a.ts", edits }, "ok"],
       ["write_file", { path: "a.ts", content: "", overwrite: true }, "ALREADY_EXISTS"],
-      ["write_file", { path: ".github/workflows/ci.yml", content: "" }, "PROTECTED_PATH"],
+      ["write_file", { path: ".github/workflows/ci.yml", content: "" }, "APPROVAL_DENIED"],
       ["apply_patch", { patch: "--- a/a.md\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n" }, "APPROVAL_DENIED"],
       ["run_command", { command: "node-version" }, "ok"],
       ["run_command", { command: "test" }, "APPROVAL_DENIED"],

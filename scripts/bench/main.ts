@@ -1,4 +1,5 @@
 // pnpm bench [part...]: measures the built package beside its peers, and prints Markdown tables.
+
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
 import { type Part, runParts } from "../parts.ts";
@@ -8,6 +9,7 @@ import { benchHosts } from "./hosts.ts";
 import { FILES, makeTree } from "./inputs.ts";
 import { addSmallFile, benchLibrary } from "./library.ts";
 import { printHeader } from "./measure.ts";
+import { benchSandbox } from "./sandbox.ts";
 import { benchLargeChanges, benchMarking, benchScale } from "./scale.ts";
 
 function besidePeers(bench: (root: string) => Promise<void>): Part {
@@ -26,6 +28,7 @@ await runParts({
   library: besidePeers(benchLibrary),
   hosts: besidePeers(benchHosts),
   course: benchCourse,
+  sandbox: benchSandbox,
   large: benchLargeChanges,
   changes: benchHardChanges,
   scale: benchScale,

@@ -1,9 +1,11 @@
 // pnpm stress [part...]: long runs on temporary folders. Any broken promise ends it with an error.
+
 import { equal, ok } from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { concurrentEdits, editAfterKillRuns, killRuns } from "../../packages/tools/test/support/crash-runs.ts";
 import { type Part, runParts } from "../parts.ts";
+import { commandKills } from "./command-kills.ts";
 import { fuzz } from "./fuzz.ts";
 import { replayHistory } from "./replay.ts";
 import { soak } from "./soak.ts";
@@ -32,6 +34,7 @@ await runParts({
     const { halfApplied } = await editAfterKillRuns(root, stateDir, 200);
     return `recovery: 200 of 200 rounds kept all that a user saved after a kill; ${halfApplied} had a patch half applied`;
   }),
+  "command-kills": inWorkspace(commandKills),
   replay: inWorkspace(replayHistory),
   fuzz: inWorkspace(fuzz),
   soak: inWorkspace(soak),

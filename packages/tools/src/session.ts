@@ -1,6 +1,6 @@
 // What one executor remembers between requests, such as the files that the model has read.
 
-import type { ToolContext } from "./tool.ts";
+import type { Prepared, ToolContext } from "./tool.ts";
 
 /** Each feature keeps its memory in a class of its own, so the session need not know any of them. */
 export class Session {
@@ -18,7 +18,12 @@ export type SessionContext = ToolContext & {
   session: Session;
   /** Adds to the record that closes this request in the audit log. */
   audit(facts: ChangeFacts): void;
+  /** For what shows only while the tool runs. Throws unless it may go ahead, and tells whether a person was asked. */
+  authorize(question: Question): Promise<boolean>;
 };
+
+/** What the executor needs in order to decide on a request, or to put it to a person. */
+export type Question = Omit<Prepared<unknown>, "run">;
 
 export interface ChangeFacts {
   /** The change that the request made. */

@@ -16,6 +16,7 @@ const changedFile = z.object({
   hardLinked: z.literal(true).optional(),
 });
 export type ChangedFile = z.output<typeof changedFile>;
+export const changedFileSchema: z.ZodType<ChangedFile> = changedFile;
 export type ChangeAction = ChangedFile["action"];
 
 const changeResult = z.object({

@@ -1,10 +1,12 @@
 // An action is a command that the policy names: a fixed argv, and slots for what a request may add.
+
 import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { encodingSchema } from "../core/decode.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { SandboxLimits } from "../sandbox/sandbox.ts";
 import type { Mode } from "../tool.ts";
+import { lowered } from "../tool-parts.ts";
 import { GIT_ACTIONS } from "./git/built-in.ts";
 import { describeSlots, type Slot, slotsSchema, wordSchema } from "./slots.ts";
 
@@ -13,6 +15,8 @@ export interface SandboxPolicy extends SandboxLimits {
   writable?: boolean;
   /** More to see but not change: absolute, from "~/", or from the root. */
   readOnly?: string[];
+  /** Shows the repository's history and index, read-only and without its settings. */
+  git?: boolean;
 }
 
 /** An entry of `run_command`'s `actions`. Without `argv` it adjusts the built-in action of its name. */
@@ -41,6 +45,8 @@ export interface Action extends ActionPolicy {
   usage?: string;
   timeoutMs: number;
   maxOutputBytes: number;
+  /** What `timeoutMs` was before a request lowered it. */
+  policyTimeoutMs?: number;
 }
 
 export const BUILT_IN_ACTIONS: ReadonlyMap<string, ActionPolicy> = new Map<string, ActionPolicy>([
@@ -58,6 +64,7 @@ const readOnlyPath = wordSchema
 const sandboxSchema = z.strictObject({
   writable: z.boolean(),
   readOnly: z.array(readOnlyPath),
+  git: z.boolean(),
   cpuSeconds: amount,
   memoryBytes: amount,
   fileBytes: amount,
@@ -76,6 +83,24 @@ const actionSchema = z.strictObject({
   passEnv: z.array(variableName),
   sandbox: z.union([z.boolean(), sandboxSchema.partial()], "expected true, false or an object"),
 });
+
+/** The policy entry of `run_shell`. */
+export type ShellSettings = Pick<ActionPolicy, "timeoutMs" | "maxOutputBytes" | "encoding" | "env" | "passEnv"> & {
+  sandbox?: true | SandboxPolicy;
+  /** Folders to put first on the PATH, from the root. */
+  path?: string[];
+};
+
+export const shellSettingsSchema: z.ZodObject & z.ZodType<ShellSettings> = actionSchema
+  .pick({ timeoutMs: true, maxOutputBytes: true, encoding: true, env: true, passEnv: true })
+  .extend({
+    sandbox: z.union(
+      [z.literal(true), sandboxSchema.partial()],
+      "expected true or an object: a shell never runs outside the sandbox",
+    ),
+    path: z.array(wordSchema.min(1)),
+  })
+  .partial();
 
 export const actionsSchema: z.ZodType<ActionsPolicy, ActionsPolicy> = z
   .record(
@@ -107,6 +132,11 @@ export function actionsOf(policy: ActionsPolicy = {}): Map<string, Action> {
     actions.set(name, { ...merged, name, args, timeoutMs, maxOutputBytes });
   }
   return actions;
+}
+
+/** The action under a request's own time limit, which can only be lower. */
+export function withTimeout(action: Action, requestedMs: number | undefined): Action {
+  return { ...action, timeoutMs: lowered(action.timeoutMs, requestedMs), policyTimeoutMs: action.timeoutMs };
 }
 
 export function usageOf({ name, args, usage }: Action): string {

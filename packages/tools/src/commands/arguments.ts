@@ -37,8 +37,8 @@ export async function checkArguments(action: Action, args: string[], workspace: 
       throw refuse(`${subject} looks like an option`, slot.type === "path" ? 'Put "./" before such a file name. ' : "");
     }
     if (!fits(slot, arg)) throw refuse(`${subject} does not fit <${describeSlot(slot)}>`);
-    const value = slot.type === "path" ? await confinedPath(workspace, arg, slot.mustExist ?? true) : arg;
-    const word = slot.type === "path" ? pathWord(value, arg) : arg;
+    const { value, word } =
+      slot.type === "path" ? await pathArgument(workspace, arg, slot.mustExist ?? true) : { value: arg, word: arg };
     checked.push({ type: slot.type, value, word: (slot.prefix ?? "") + word });
   }
   return checked;
@@ -66,6 +66,16 @@ function matchesWhole(pattern: string, text: string): boolean {
   } catch {
     throw new ToolError("TIMEOUT", `The policy's pattern ${quote(pattern)} takes too long to match this argument`);
   }
+}
+
+/** Test runners take `file.py::Class::test`. The part before "::" is then the file that must exist. */
+async function pathArgument(workspace: Workspace, arg: string, mustExist: boolean): Promise<Omit<Argument, "type">> {
+  const file = arg.split("::", 1)[0] || arg;
+  // Another program would open the whole as one name, so that must stay inside too. Windows has no such names.
+  if (file !== arg) lookUp(workspace, process.platform === "win32" ? arg.replaceAll(":", "-") : arg, "either");
+  const path = await confinedPath(workspace, file, mustExist);
+  const selector = arg.slice(file.length);
+  return { value: path + selector, word: pathWord(path, arg) + selector };
 }
 
 async function confinedPath(workspace: Workspace, input: string, mustExist: boolean): Promise<string> {

@@ -1,17 +1,32 @@
 // Turns a finished process into a result, and into text for a model.
 
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { countLineFeeds, cutText, RESULT_ROOM, startOfLast, type TextLimits, withNote } from "../core/cut.ts";
+import {
+  countFitting,
+  countLineFeeds,
+  cutText,
+  fits,
+  less,
+  RESULT_ROOM,
+  startOfLast,
+  type TextLimits,
+  withNote,
+} from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { maskerOf } from "../secrets/masker.ts";
+import { sessionOf } from "../session.ts";
 import type { ProcessResult } from "../system/run-process.ts";
+import type { ToolContext } from "../tool.ts";
+import { showPath } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
+import { SavedOutputs, type Streams } from "./read-output.ts";
 import type { CommandResult } from "./results.ts";
 
-type Streams = Pick<CommandResult, "stdout" | "stderr">;
-
-/** Both streams together. The rest of a result is kept for labels and notes. */
-const OUTPUT_ROOM: TextLimits = { lines: RESULT_ROOM.lines - 20, bytes: RESULT_ROOM.bytes - 1_500 };
+const FILES_ROOM: TextLimits = { lines: 30, bytes: 2_000 };
+const NOTES_ROOM: TextLimits = { lines: 30, bytes: 4_000 };
+/** Both streams together. */
+const OUTPUT_ROOM = less(less(RESULT_ROOM, FILES_ROOM), NOTES_ROOM);
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour and cursor codes
 const TERMINAL_CODE = /\u001b\[[\d;?]{0,32}[a-z]/gi;
 
@@ -19,47 +34,97 @@ const TERMINAL_CODE = /\u001b\[[\d;?]{0,32}[a-z]/gi;
 export function resultOf(run: ProcessResult, action: Action): CommandResult {
   // With `stream`, a character that the stop cut in two is dropped.
   const decode = (bytes: Buffer) => new TextDecoder(action.encoding).decode(bytes, { stream: run.ending !== "exit" });
-  const streams = { stdout: decode(run.stdout), stderr: decode(run.stderr) };
-  if (run.ending === "exit") return { exitCode: run.exitCode, ...(run.signal && { signal: run.signal }), ...streams };
+  const details = { stdout: decode(run.stdout), stderr: decode(run.stderr) };
+  if (run.ending === "exit") return { exitCode: run.exitCode, ...(run.signal && { signal: run.signal }), ...details };
 
-  const details = fitStreams(streams);
-  const stopped = (code: string, reason: string, setting: string) => {
-    const hint = `Ask for less work with narrower arguments, or have the user raise the action's "${setting}".`;
-    return new ToolError(code, `${quote(action.name)} ${reason} and was stopped`, { hint, details });
+  const stopped = (code: string, reason: string, hint: string) => {
+    const lost = action.sandbox ? "; nothing that it wrote was kept" : "";
+    return new ToolError(code, `${quote(action.name)} ${reason} and was stopped${lost}`, { hint, details });
   };
-  if (run.ending === "timeout") throw stopped("COMMAND_TIMEOUT", `ran for ${action.timeoutMs} ms`, "timeoutMs");
+  const raise = (setting: string) => `Ask for less work, or have the user raise "${setting}" in the policy.`;
   if (run.ending === "abort") throw new ToolError("ABORTED", "The request was cancelled", { details });
-  throw stopped("OUTPUT_TOO_LARGE", `wrote more than ${action.maxOutputBytes} bytes`, "maxOutputBytes");
+  if (run.ending === "overflow") {
+    throw stopped("OUTPUT_TOO_LARGE", `wrote more than ${action.maxOutputBytes} bytes`, raise("maxOutputBytes"));
+  }
+  const { timeoutMs, policyTimeoutMs = timeoutMs } = action;
+  const hint =
+    timeoutMs < policyTimeoutMs
+      ? `That was the request's own "timeoutMs". The policy allows ${policyTimeoutMs} ms.`
+      : `That is the policy's limit, which a request can only lower. ${raise("timeoutMs")}`;
+  throw stopped("COMMAND_TIMEOUT", `ran for ${timeoutMs} ms`, hint);
+}
+
+/** Runs a command. Output that a result's text cannot hold is kept in the session, also that of a stopped command. */
+export async function keepingOutput(context: ToolContext, run: () => Promise<CommandResult>): Promise<CommandResult> {
+  const keep = async (streams: Streams) => {
+    // Masked before it is cut into pages: half a secret would not be recognised.
+    const shown = (await maskerOf(context)?.maskAll(asOnScreen(streams))) ?? asOnScreen(streams);
+    const isShort = fits(shown.stdout + shown.stderr, OUTPUT_ROOM);
+    return { shown, outputId: isShort ? undefined : sessionOf(context).get(SavedOutputs).add(shown) };
+  };
+  try {
+    const result = await run();
+    const { outputId } = await keep(result);
+    return outputId === undefined ? result : { ...result, outputId };
+  } catch (error) {
+    if (!(error instanceof ToolError) || typeof error.details?.stdout !== "string") throw error;
+    const { shown, outputId } = await keep(error.details as Streams);
+    throw new ToolError(error.code, error.reason, { hint: error.hint, details: fitStreams(shown, outputId) });
+  }
 }
 
 /** The result as a model should read it. */
-export function showResult({ exitCode, signal, notes = [], ...streams }: CommandResult): string {
-  const sections = Object.entries(fitStreams(streams)).filter(([, text]) => text !== "");
+export function showResult(result: CommandResult): string {
+  const { exitCode, signal, notes = [] } = result;
+  const sections = Object.entries(fitStreams(result, result.outputId)).filter(([, text]) => text !== "");
   const ending = exitCode === null ? `Ended by ${signal}` : `Exit code ${exitCode}`;
   const shown = sections.map(([name, text]) => `${name}:\n${text.replace(/\n$/, "")}`);
-  return notes.reduce(withNote, [shown.length > 0 ? ending : `${ending}, no output`, ...shown].join("\n"));
+  const text = [shown.length > 0 ? ending : `${ending}, no output`, ...shown, ...showChange(result)].join("\n");
+  return notes.reduce(withNote, text);
+}
+
+function showChange({ changeId, files = [] }: CommandResult): string[] {
+  if (!changeId) return [];
+  const lines = files.map(({ action, path }) => `${action} ${showPath(path)}`);
+  const count = countFitting(lines, (line) => line, FILES_ROOM);
+  const more = count < lines.length ? [`and ${lines.length - count} more`] : [];
+  return [`[Its writes landed. changeId: ${changeId}]`, ...lines.slice(0, count), ...more];
+}
+
+/** Without colours, and with only the last frame of a progress bar: after "\r", a terminal writes over the line. */
+function asOnScreen({ stdout, stderr }: Streams): Streams {
+  const lastFrame = (line: string) => (line.split("\r").findLast(Boolean) ?? "") + (line.endsWith("\r") ? "\r" : "");
+  const clean = (text: string) => {
+    const plain = text.replace(TERMINAL_CODE, "");
+    return /\r(?!\n)/.test(plain) ? plain.split("\n").map(lastFrame).join("\n") : plain;
+  };
+  return { stdout: clean(stdout), stderr: clean(stderr) };
 }
 
 /** Each stream may have half the room, and whatever the other leaves of its half. */
-function fitStreams(streams: Streams): Streams {
-  const stdout = streams.stdout.replace(TERMINAL_CODE, "");
-  const stderr = streams.stderr.replace(TERMINAL_CODE, "");
+function fitStreams(streams: Streams, outputId: string | undefined): Streams {
+  const { stdout, stderr } = asOnScreen(streams);
+  if (outputId === undefined) return { stdout, stderr };
   const beside = (other: string): TextLimits => ({
     lines: OUTPUT_ROOM.lines - Math.min(countLineFeeds(other), OUTPUT_ROOM.lines / 2),
     bytes: OUTPUT_ROOM.bytes - Math.min(Buffer.byteLength(other), OUTPUT_ROOM.bytes / 2),
   });
-  return { stdout: keepEnds(stdout, beside(stderr)), stderr: keepEnds(stderr, beside(stdout)) };
+  return {
+    stdout: keepEnds(stdout, beside(stderr), { outputId }),
+    stderr: keepEnds(stderr, beside(stdout), { outputId, stream: "stderr" }),
+  };
 }
 
 /** The first error stands at the start of a log and the verdict at its end, so the middle is what goes. */
-function keepEnds(text: string, room: TextLimits): string {
+function keepEnds(text: string, room: TextLimits, call: object): string {
   if (Buffer.byteLength(text) <= room.bytes && countLineFeeds(text) <= room.lines) return text;
   const half = { lines: Math.floor(room.lines / 2), bytes: Math.floor(room.bytes / 2) };
   const head = cutText(text, half);
   const tail = endOf(text.slice(head.length), half);
-  const middle = text.slice(head.length, text.length - tail.length);
-  const size = `${countLineFeeds(middle)} lines, ${middle.length} characters`;
-  return `${withNote(head, `Cut here: ${size}. To see them, run again with narrower arguments, such as one file`)}\n${tail}`;
+  const startLine = countLineFeeds(head) + 1;
+  const lastLine = countLineFeeds(text.slice(0, text.length - tail.length - 1)) + 1;
+  const next = JSON.stringify({ ...call, startLine });
+  return `${withNote(head, `Cut here: lines ${startLine} to ${lastLine}. To see them, call read_output with ${next}`)}\n${tail}`;
 }
 
 /** The longest end of `text` within the limits: whole lines if one fits, and never half a character. */

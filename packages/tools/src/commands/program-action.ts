@@ -1,7 +1,9 @@
 // Runs an action that names a program, in the sandbox or outside it.
 
+import { join } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { pathInside } from "../core/inside.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
 import type { Preview, ToolContext } from "../tool.ts";
 import type { Action } from "./actions.ts";
@@ -31,8 +33,13 @@ export async function prepareProgram(action: Action, args: Argument[], context: 
   const preview = { summary: `Run ${showArgv([name, ...words])}`, detail: describeConditions(action) };
   if (!action.sandbox) return { preview, run: async () => resultOf(await start(request), action) };
 
-  const { prepareSandboxed } = await import("./sandboxed.ts");
-  return { preview, run: await prepareSandboxed(action, request, context) };
+  const { openSandbox, runSandboxed } = await import("./sandboxed.ts");
+  const sandbox = await openSandbox(action, context);
+  // Inside, the workspace has only its real path.
+  const inside = pathInside(root, program);
+  const argv = [inside ? join(sandbox.root, inside) : program, ...words] as const;
+  const command = { action, process: { argv, cwd: sandbox.root, env }, isShell: false };
+  return { preview, run: () => runSandboxed(sandbox, command, context) };
 }
 
 /** Windows runs .cmd and .bat files through its shell, and no quoting survives what the file then does with them. */

@@ -1,33 +1,20 @@
 // The tool `run_command`: runs one of the actions that the policy names.
 
 import * as z from "zod";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { defineTool, type ToolDefinition } from "../tool.ts";
-import { describeRules, lowered, positiveInteger } from "../tool-parts.ts";
+import { describeRules, positiveInteger } from "../tool-parts.ts";
 import { workspaceOf } from "../workspace-path.ts";
-import { type Action, type ActionsPolicy, actionsOf, actionsSchema, BUILT_IN_ACTIONS, usageOf } from "./actions.ts";
+import { type Action, actionsOf, actionsSchema, BUILT_IN_ACTIONS, usageOf, withTimeout } from "./actions.ts";
 import { checkArguments, redactArguments } from "./arguments.ts";
-import { showResult } from "./output.ts";
+import { keepingOutput, showResult } from "./output.ts";
 import { commandResultSchema } from "./results.ts";
 import { assignSlots, wordSchema } from "./slots.ts";
+import { unknownCommand } from "./unknown-command.ts";
 
 function describeAction(action: Action): string {
   const facts = [action.description, action.sandbox && "sandboxed, no network", `${action.timeoutMs} ms`];
   return `\n- ${usageOf(action)}: ${facts.filter(Boolean).join("; ")}`;
-}
-
-function findAction(policy: ActionsPolicy | undefined, command: string): Action {
-  const actions = actionsOf(policy);
-  const action = actions.get(command);
-  if (action) return action;
-  const known = [...actions.values()].map(usageOf).join("; ");
-  // The command is not echoed: a line meant for a shell may hold host paths.
-  const subject = /^[\w:. -]*$/.test(command) ? quote(command) : "The command";
-  throw new ToolError("COMMAND_NOT_ALLOWED", `${subject} is not an action of the policy`, {
-    hint: known ? `Give one name as "command", and the rest as "args": ${known}` : 'The policy names no "actions".',
-  });
 }
 
 export const runCommandTool: ToolDefinition = defineTool({
@@ -36,11 +23,10 @@ export const runCommandTool: ToolDefinition = defineTool({
   defaultPolicy: { mode: "ask", actions: Object.fromEntries([...BUILT_IN_ACTIONS.keys()].map((name) => [name, true])) },
   settings: z.object({ actions: actionsSchema.optional() }),
   description: ({ settings, rules }) =>
-    "Run a named action in the workspace root. There is no shell and no standard input. Long output is cut in the " +
-    `middle.${describeRules(rules)} The actions, with their arguments and time limits:` +
+    `Run a named action in the workspace root, with no shell.${describeRules(rules)} Actions:` +
     ([...actionsOf(settings.actions).values()].map(describeAction).join("") || " none."),
   input: z.object({
-    command: z.string().describe("An action's name, and nothing more"),
+    command: z.string().describe("An action's name only"),
     args: z
       .array(z.union([wordSchema, z.int()], "expected text or an integer"))
       .max(LIMITS.commandArguments)
@@ -64,12 +50,16 @@ export const runCommandTool: ToolDefinition = defineTool({
       ...(timeoutMs && { timeoutMs }),
     };
   },
+  files: ({ files = [] }) => files.map(({ path, sha256 }) => ({ path, sha256 })),
   toText: showResult,
   async prepare({ command, args = [], timeoutMs }, context) {
-    const named = findAction(context.settings.actions, command);
-    const action = { ...named, timeoutMs: lowered(named.timeoutMs, timeoutMs) };
+    const actions = actionsOf(context.settings.actions);
+    const named = actions.get(command);
+    if (!named) throw unknownCommand(command, [...actions.values()], context.grantOf("run_shell") !== undefined);
+    const action = withTimeout(named, timeoutMs);
     if (!action.argv) {
-      return { ...(await import("./git/actions.ts")).prepareGit(action, args.map(String), context), mode: action.mode };
+      const git = (await import("./git/actions.ts")).prepareGit(action, args.map(String), context);
+      return { ...git, mode: action.mode, run: () => keepingOutput(context, git.run) };
     }
     const check = () => checkArguments(action, args.map(String), workspaceOf(context.root, context));
     const prepared = await (await import("./program-action.ts")).prepareProgram(action, await check(), context);
@@ -79,7 +69,7 @@ export const runCommandTool: ToolDefinition = defineTool({
       async run({ wasAsked }) {
         // A path may have become a link while a person was deciding.
         if (wasAsked) await check();
-        return prepared.run();
+        return keepingOutput(context, prepared.run);
       },
     };
   },

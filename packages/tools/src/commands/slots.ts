@@ -3,6 +3,8 @@ import * as z from "zod";
 import { LIMITS } from "../core/limits.ts";
 
 interface SlotBase {
+  /** What the argument is for, as the model is told. */
+  name?: string;
   optional?: boolean;
   /** Takes all the remaining arguments. */
   repeat?: boolean;
@@ -23,7 +25,12 @@ export const wordSchema: z.ZodString = z
   .string()
   .refine((word) => !word.includes("\0") && word.isWellFormed(), "expected text with no NUL and no half character");
 
-const base = { optional: z.boolean().optional(), repeat: z.boolean().optional(), prefix: wordSchema.optional() };
+const base = {
+  name: z.string().min(1).max(40).optional(),
+  optional: z.boolean().optional(),
+  repeat: z.boolean().optional(),
+  prefix: wordSchema.optional(),
+};
 const slotSchema = z.discriminatedUnion(
   "type",
   [
@@ -79,6 +86,10 @@ export function describeSlots(slots: readonly Slot[]): string {
 }
 
 export function describeSlot(slot: Slot): string {
+  return (slot.name ? `${slot.name}: ` : "") + describeType(slot);
+}
+
+function describeType(slot: Slot): string {
   if (slot.type === "enum") return slot.values.join(" | ");
   if (slot.type === "integer") return `integer ${slot.min ?? 0}..${slot.max ?? ""}`;
   return slot.type === "text" ? `text matching /${slot.pattern}/` : "path";

@@ -20,7 +20,12 @@ export interface Limits {
   /** The arguments of one request to run a command, and the size of each. */
   commandArguments: number;
   argumentBytes: number;
-  /** Paths that one sandbox hides: each is a mount. */
+  shellTimeoutMs: number;
+  /** Of a shell's output, the start and the end are kept, up to this much together. */
+  shellOutputBytes: number;
+  /** All the output that one executor keeps for `read_output`. */
+  savedOutputBytes: number;
+  /** Paths that a sandbox hides where it has no overlay: each is then a mount. */
   sandboxHiddenPaths: number;
   httpTimeoutMs: number;
   searchTimeoutMs: number;
@@ -58,6 +63,9 @@ export const LIMITS: Readonly<Limits> = Object.freeze({
   commandTimeoutMs: 5_000,
   commandArguments: 100,
   argumentBytes: 4_096,
+  shellTimeoutMs: 120_000,
+  shellOutputBytes: 8 * MEBIBYTE,
+  savedOutputBytes: 32 * MEBIBYTE,
   sandboxHiddenPaths: 500,
   httpTimeoutMs: 5_000,
   searchTimeoutMs: 30_000,

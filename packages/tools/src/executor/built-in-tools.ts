@@ -7,7 +7,9 @@ import { listChangesTool } from "../changes/list-changes.ts";
 import { moveFileTool } from "../changes/move-file.ts";
 import { undoChangeTool } from "../changes/undo-change.ts";
 import { writeFileTool } from "../changes/write-file.ts";
+import { readOutputTool } from "../commands/read-output.ts";
 import { runCommandTool } from "../commands/run-command.ts";
+import { runShellTool } from "../commands/run-shell.ts";
 import { listFilesTool, readFileTool } from "../file-tools.ts";
 import { httpGetTool } from "../http/http-get.ts";
 import { searchFilesTool } from "../search/search-files.ts";
@@ -26,5 +28,7 @@ export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [
   undoChangeTool,
   listChangesTool,
   runCommandTool,
+  runShellTool,
+  readOutputTool,
   httpGetTool,
 ];

@@ -71,6 +71,9 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
     const rules = { ...sharedRules, paths, extensions: commonExtensions(sharedRules.extensions, extensions), reserved };
     grants.set(name, { mode, rules, settings, maxBytes });
   }
+  // It shows only more of what a permitted command printed, so it comes with one unless the policy says otherwise.
+  const commands = grants.get("run_command") ?? grants.get("run_shell");
+  if (commands && !("read_output" in tools)) grants.set("read_output", { ...commands, mode: "allow", settings: {} });
   return grants;
 }
 

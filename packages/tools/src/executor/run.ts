@@ -7,8 +7,8 @@ import { digest } from "../core/hash.ts";
 import type { EnvValue } from "../secrets/env-values.ts";
 import { refuseMasks } from "../secrets/masked-edit.ts";
 import { Masker } from "../secrets/masker.ts";
-import type { ChangeFacts, Session, SessionContext } from "../session.ts";
-import type { Grant, Prepared, ToolImage } from "../tool.ts";
+import type { ChangeFacts, Question, Session, SessionContext } from "../session.ts";
+import type { Grant, ToolImage } from "../tool.ts";
 import { requireGrant } from "../tool-parts.ts";
 import { type Approver, askApprover, type Preapproval } from "./approval.ts";
 import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
@@ -31,8 +31,6 @@ export interface ExecutorState {
   preapproved?: Preapproval;
   onUnexpectedError?(error: unknown): void;
 }
-
-type Question = Pick<Prepared<unknown>, "preview" | "mustAsk">;
 
 export class RequestRun {
   readonly #id = randomUUID();
@@ -89,7 +87,7 @@ export class RequestRun {
   }
 
   async #run(admitted: Admitted): Promise<unknown> {
-    const { root, stateDir, grants, preapproved, session } = this.#state;
+    const { root, stateDir, grants, session } = this.#state;
     const context: SessionContext & { masker?: Masker } = {
       ...admitted.grant,
       root,
@@ -98,6 +96,7 @@ export class RequestRun {
       masker: this.#masker,
       signal: this.#signal,
       audit: (facts) => Object.assign(this.#facts, facts),
+      authorize: (question) => this.#authorize(admitted, question),
       grantOf: (name) => grants.get(name),
       warn: (warning) => this.#warnings.push(warning),
       attach: (image) => this.#images.push(image),
@@ -107,17 +106,24 @@ export class RequestRun {
     if (this.#masker && admitted.tool.effect === "run")
       refuseMasks(JSON.stringify(admitted.sent), () => "", "The request");
     const prepared = await admitted.tool.prepare(admitted.input, context);
-    const asking = (prepared.needs ?? []).filter((name) => requireGrant(context, name).mode !== "allow");
-    const ownMode = prepared.mode ?? context.mode;
+    return prepared.run({ wasAsked: await this.#authorize(admitted, prepared) });
+  }
+
+  /** The strictest mode of all the tools whose work is done decides. Tells whether a person was asked. */
+  async #authorize(admitted: Admitted, question: Question): Promise<boolean> {
+    const { grants, preapproved } = this.#state;
+    const grantOf = (name: string) => grants.get(name);
+    const asking = (question.needs ?? []).filter((name) => requireGrant({ grantOf }, name).mode !== "allow");
+    const ownMode = question.mode ?? admitted.grant.mode;
     if (ownMode === "deny") throw new ToolError("TOOL_DENIED", "The policy denies this request");
     if (ownMode !== "allow") asking.unshift(admitted.tool.name);
     const askedBy = [...new Set(asking)].filter((name) => !preapproved?.tools.includes(name));
-    if (prepared.mustAsk && askedBy.length === 0) askedBy.push(admitted.tool.name);
+    if (question.mustAsk && askedBy.length === 0) askedBy.push(admitted.tool.name);
     const wasAsked = askedBy.length > 0;
-    if (wasAsked) await this.#obtainApproval(admitted, prepared, askedBy);
-    else if (asking.length > 0) this.#approver = preapproved?.by;
+    if (wasAsked) await this.#obtainApproval(admitted, question, askedBy);
+    else if (asking.length > 0) this.#approver ??= preapproved?.by;
     throwIfAborted(this.#signal);
-    return prepared.run({ wasAsked });
+    return wasAsked;
   }
 
   async #obtainApproval({ tool, sent }: Admitted, question: Question, askedBy: string[]): Promise<void> {

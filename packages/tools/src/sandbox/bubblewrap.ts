@@ -1,10 +1,10 @@
-// Builds the command line that runs a program under bubblewrap, and checks that this machine allows it.
+// Builds the command line that runs a program under bubblewrap.
 
 import { homedir } from "node:os";
 import { ToolError } from "../core/errors.ts";
 import { findProgram, realPathOf, trustedFolders } from "../system/find-program.ts";
-import { type ProcessRequest, runProcess } from "../system/run-process.ts";
-import { canBeEmptied, mountFlags, type SandboxView } from "./mounts.ts";
+import type { ProcessRequest } from "../system/run-process.ts";
+import { canBeEmptied, mountFlags, type OverlayMount, type SandboxView } from "./mounts.ts";
 
 /** Each holds for one process at a time, not for all of them together. */
 export interface SandboxLimits {
@@ -25,11 +25,14 @@ export interface SandboxRequest extends SandboxView {
   innerEnv?: Record<string, string>;
 }
 
-export type SandboxStatus = { available: true } | { available: false; reason: string };
-
 // No --new-session: `runProcess` already starts one, and by staying in its group the sandbox's init is sure to be killed.
-const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent"];
-const PROBE_TIMEOUT_MS = 20_000;
+const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1"];
+// The shell is the sandbox's first process. When it ends, the kernel ends all others before bubblewrap returns, so
+// nothing can still be writing while we look at what was written. The script is fixed: arguments stay arguments.
+const INIT = ["/bin/sh", "-c", '"$@"; exit', "sh"];
+// Mounts the overlay for a bubblewrap that cannot. Its layers have short relative names, so no path needs escaping.
+const MOUNT_SCRIPT =
+  'cd "$1" && "$2" -t overlay -o userxattr,lowerdir=mask:workspace,upperdir=upper,workdir=work overlay merged && shift 2 && exec "$@"';
 
 /**
  * The argv to give `runProcess` so that a program runs under bubblewrap. It sees the system's folders, what the request
@@ -39,42 +42,44 @@ const PROBE_TIMEOUT_MS = 20_000;
  */
 export function sandboxArgv({ argv, cwd, limits = {}, innerEnv, ...view }: SandboxRequest): ProcessRequest["argv"] {
   if (process.platform !== "linux") throw new ToolError("SANDBOX_UNAVAILABLE", "The sandbox needs Linux");
-  const bwrap = helper("bwrap", "bubblewrap", cwd);
+  const workspace = view.overlay?.root ?? cwd;
+  const bwrap = helper("bwrap", "bubblewrap", workspace);
   const realHome = realPathOf(homedir()) ?? "";
   // The same path as outside, so that a read-only ~/.rustup or the like is found where it is looked for.
   const home = canBeEmptied(realHome) ? realHome : "/home/sandbox";
   const variables = Object.entries({ HOME: home, TMPDIR: "/tmp", ...innerEnv });
   const limiting = limitFlags(limits);
   // Passing a limit ends a process with a core dump, which would be litter.
-  const prlimit = limiting.length > 0 ? [helper("prlimit", "util-linux", cwd), "--core=0", ...limiting, "--"] : [];
+  const prlimit =
+    limiting.length > 0 ? [helper("prlimit", "util-linux", workspace), "--core=0", ...limiting, "--"] : [];
+  const start: ProcessRequest["argv"] =
+    view.overlay?.mounter === "unshare" ? mountingFirst(view.overlay, bwrap) : [bwrap];
   return [
-    bwrap,
+    ...start,
     ...ISOLATION,
     ...mountFlags({ ...view, readOnly: [...(view.readOnly ?? []), ...prlimit.slice(0, 1)] }, home),
     ...variables.flatMap((variable) => ["--setenv", ...variable]),
-    ...["--chdir", cwd, "--", ...prlimit, ...argv],
+    ...["--chdir", cwd, "--", ...INIT, ...prlimit, ...argv],
   ];
 }
 
-/**
- * Starts a small sandbox to see whether this machine allows one. `reason` is a sentence for a person. Never rejects.
- * No bubblewrap is taken from `workspace`, a real path.
- */
-export async function probeSandbox(workspace?: string): Promise<SandboxStatus> {
-  try {
-    const argv = sandboxArgv({
-      argv: ["/bin/sh", "-c", ":"],
-      cwd: workspace ?? "/dev",
-      readOnly: workspace ? [workspace] : [],
-    });
-    const run = { argv, cwd: "/", env: {}, timeoutMs: PROBE_TIMEOUT_MS, maxOutputBytes: 4_096 };
-    const { ending, exitCode, stderr } = await runProcess(run);
-    if (exitCode === 0) return { available: true };
-    const said = stderr.toString().trim().split("\n")[0] || ending;
-    return { available: false, reason: `bubblewrap cannot start a sandbox here; it needs user namespaces (${said})` };
-  } catch (error) {
-    return { available: false, reason: error instanceof ToolError ? error.reason : "bubblewrap cannot be started" };
-  }
+/** Before 0.11, bubblewrap has no overlays. Then we mount one as root of a user namespace, and step down again. */
+function mountingFirst({ root, scratch }: OverlayMount, bwrap: string): ProcessRequest["argv"] {
+  const [unshare, mount] = [helper("unshare", "util-linux", root), helper("mount", "mount", root)];
+  const asBefore = ["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())];
+  return [
+    unshare,
+    "--map-root-user",
+    "--mount",
+    "/bin/sh",
+    "-c",
+    MOUNT_SCRIPT,
+    "sh",
+    scratch,
+    mount,
+    bwrap,
+    ...asBefore,
+  ];
 }
 
 function limitFlags({ cpuSeconds, memoryBytes, fileBytes }: SandboxLimits): string[] {
@@ -87,7 +92,7 @@ function limitFlags({ cpuSeconds, memoryBytes, fileBytes }: SandboxLimits): stri
 }
 
 /** It runs unconfined, so it is never taken from the working folder or from a package's node_modules/.bin. */
-function helper(name: string, debianPackage: string, cwd: string): string {
+export function helper(name: string, debianPackage: string, cwd: string): string {
   const folders = trustedFolders(process.env.PATH, cwd).filter((folder) => !folder.includes("/node_modules/"));
   const found = findProgram(name, folders, cwd);
   if (found) return found;

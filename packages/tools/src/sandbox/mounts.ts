@@ -1,7 +1,7 @@
 // Turns what is readable, writable and hidden into bubblewrap's mounts.
 
 import { lstatSync, readlinkSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { isInside } from "../core/inside.ts";
 import { realPathOf } from "../system/find-program.ts";
 
@@ -11,10 +11,20 @@ export interface SandboxView {
   readOnly?: readonly string[];
   /** Real paths of folders that exist. */
   writable?: readonly string[];
-  /** Real paths that appear as an empty folder or file, and cannot be changed, moved or removed. */
+  /** Real paths that appear as an empty folder or file, and cannot be changed. Keep them out of `writable` ones. */
   hidden?: readonly string[];
-  /** Real paths of folders inside `writable` ones that cannot be moved or removed, though their contents can. */
-  pinned?: readonly string[];
+  /** Read-only, each at another path than its own. */
+  moved?: readonly [source: string, inside: string][];
+  overlay?: OverlayMount;
+}
+
+/** The workspace as a stack of layers: itself, then scratch/mask, then scratch/upper, which takes every write. */
+export interface OverlayMount {
+  root: string;
+  scratch: string;
+  writable: boolean;
+  /** Who mounts it. After "unshare", it is ready at scratch/merged. */
+  mounter: "bubblewrap" | "unshare";
 }
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
@@ -32,7 +42,7 @@ interface Mount {
 
 /** bubblewrap's flags for the whole file system. `home` becomes an empty, private folder, as /tmp does. */
 export function mountFlags(view: SandboxView, home: string): string[] {
-  const { writable = [], hidden = [], pinned = [] } = view;
+  const { writable = [], hidden = [], overlay } = view;
   const scratch = ["/tmp", home].map((path) => ({ path, flags: ["--tmpfs", path] }));
   const wanted = (view.readOnly ?? []).map((path) => resolve(path)).filter(realPathOf);
   const system = [...SYSTEM_FOLDERS, ...SYSTEM_SETTINGS].filter(realPathOf);
@@ -44,14 +54,10 @@ export function mountFlags(view: SandboxView, home: string): string[] {
     // Mounting again what already shows would fail where the path is a link.
     if (!isReadOnly(path, layers)) layers.push(bind("--ro-bind", path));
   }
-  const kept = [...covered, ...wanted].map((path) => dirname(path));
-  for (const path of new Set([...pinned, ...kept].flatMap(withParents))) {
-    const layer = layerAt(path, layers);
-    // A mount point cannot be renamed. Otherwise a secret could be carried to a name that nothing protects.
-    if (layer?.flags[0] === "--bind" && layer.path !== path) layers.push(bind("--bind", path));
-  }
+  for (const [source, path] of view.moved ?? []) layers.push({ path, flags: ["--ro-bind", source, path] });
+  if (overlay) layers.push(overlayMount(overlay));
   const outermost = covered.filter((path) => !withParents(dirname(path)).some((parent) => covered.includes(parent)));
-  const mounts = [...layers.sort((a, b) => byLength(a.path, b.path)), ...outermost.map(blank)];
+  const mounts = [...layers, ...outermost.map(blank)].sort((a, b) => byLength(a.path, b.path));
   return ["--proc", "/proc", "--dev", "/dev", ...mounts.flatMap(({ flags }) => flags), "--remount-ro", "/"];
 }
 
@@ -63,6 +69,22 @@ export function canBeEmptied(path: string): boolean {
 function systemMount(path: string): Mount {
   const isAlias = SYSTEM_FOLDERS.includes(path) && lstatSync(path).isSymbolicLink();
   return isAlias ? { path, flags: ["--symlink", readlinkSync(path), path] } : bind("--ro-bind", path);
+}
+
+function overlayMount({ root, scratch, writable, mounter }: OverlayMount): Mount {
+  const layer = (name: string) => join(scratch, name);
+  const stack = [
+    "--overlay-src",
+    root,
+    "--overlay-src",
+    layer("mask"),
+    "--overlay",
+    layer("upper"),
+    layer("work"),
+    root,
+  ];
+  const flags = mounter === "unshare" ? ["--bind", layer("merged"), root] : stack;
+  return { path: root, flags: writable ? flags : [...flags, "--remount-ro", root] };
 }
 
 function bind(flag: "--bind" | "--ro-bind", path: string): Mount {

@@ -45,7 +45,7 @@ function machine(): string {
   return sha256(hostname()).slice(0, 8);
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

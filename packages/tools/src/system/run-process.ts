@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
+import { OutputEnds } from "./output-ends.ts";
 
 export interface ProcessRequest {
   /** The program and its arguments, never seen by a shell. */
@@ -15,6 +16,8 @@ export interface ProcessRequest {
   timeoutMs: number;
   /** For both streams together. */
   maxOutputBytes: number;
+  /** Past the limit, drop the middle of the output and let the program run on. */
+  keepsEnds?: boolean;
   signal?: AbortSignal;
   /** Standard input; without it there is none. */
   input?: Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
@@ -42,15 +45,15 @@ const PIPE_GRACE_MS = 250;
  * Rejects if the program cannot be started, or with whatever `input` or `onStdout` throws.
  */
 export function runProcess(request: ProcessRequest): Promise<ProcessResult> {
-  const stdout: Buffer[] = [];
-  const stderr: Buffer[] = [];
+  const endBytes = request.keepsEnds ? request.maxOutputBytes / 4 : Infinity;
+  const [stdout, stderr] = [new OutputEnds(endBytes), new OutputEnds(endBytes)];
   let ending: ProcessEnding | undefined;
   const result = (exitCode: number | null, signal: NodeJS.Signals | null): ProcessResult => ({
     ending: ending ?? "exit",
     exitCode,
     signal,
-    stdout: Buffer.concat(stdout),
-    stderr: Buffer.concat(stderr),
+    stdout: stdout.toBuffer(),
+    stderr: stderr.toBuffer(),
   });
   if (request.signal?.aborted) return Promise.resolve({ ...result(null, null), ending: "abort" });
 
@@ -74,9 +77,9 @@ export function runProcess(request: ProcessRequest): Promise<ProcessResult> {
       end("abort");
     };
 
-    let room = request.maxOutputBytes;
-    const collectInto = (chunks: Buffer[]) => (chunk: Buffer) => {
-      if (room > 0) chunks.push(chunk.subarray(0, room));
+    let room = request.keepsEnds ? Infinity : request.maxOutputBytes;
+    const collectInto = (kept: OutputEnds) => (chunk: Buffer) => {
+      if (room > 0) kept.push(chunk.subarray(0, room));
       room -= chunk.length;
       if (room < 0) end("overflow");
     };

@@ -59,7 +59,7 @@ function pastFirstLink(path: string): string | undefined {
 }
 
 /** The real path of the part that exists, followed by the part that does not yet. */
-function realPathSoFar(path: string): string {
+export function realPathSoFar(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

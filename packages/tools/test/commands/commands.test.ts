@@ -294,15 +294,16 @@ describe("output", () => {
     const outcome = await run("long");
     expect(stdoutOf(outcome).split("\n")).toHaveLength(9_001);
     expect(outcome.text).toMatch(
-      /^Exit code 0\nstdout:\nline 1\n[^[]+\[Cut here.+run again.+\]\n[^[]+line 9000\nstderr:\nFAIL$/,
+      /^Exit code 0\nstdout:\nline 1\n[^[]+\[Cut here.+read_output.+\]\n[^[]+line 9000\nstderr:\nFAIL$/,
     );
-    const cut = Number(/Cut here: (\d+) lines/.exec(outcome.text)?.[1]);
+    const [, first, last] = /Cut here: lines (\d+) to (\d+)/.exec(outcome.text) ?? [];
+    const cut = Number(last) - Number(first) + 1;
     expect(outcome.text.match(/^line \d+$/gm)).toHaveLength(9_000 - cut);
   });
 
   test.each(["😀", "x😀", "\n", `${"y".repeat(99)}\n`])("two floods of %j fit a result", (unit) => {
     const flood = `START${unit.repeat(60_000)}END`;
-    const text = showResult({ exitCode: 1, stdout: flood, stderr: flood });
+    const text = showResult({ exitCode: 1, stdout: flood, stderr: flood, outputId: "out1" });
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(LIMITS.resultBytes);
     expect(text.split("\n").length).toBeLessThanOrEqual(LIMITS.resultLines);
     expect(text.isWellFormed()).toBe(true);

@@ -13,7 +13,7 @@ const withTools = (tools: unknown) => ({ version: 1, tools });
 test("with no policy, reading is allowed, changes and commands ask, and no host is listed", async () => {
   const { executor, call } = await executorOn();
   const named = (wanted: string) => executor.describe().flatMap(({ name, mode }) => (mode === wanted ? name : []));
-  expect(named("allow")).toEqual(["read_file", "list_files", "search_files", "list_changes"]);
+  expect(named("allow")).toEqual(["read_file", "list_files", "search_files", "list_changes", "read_output"]);
   expect(named("ask")).toEqual([
     "write_file",
     "edit_file",

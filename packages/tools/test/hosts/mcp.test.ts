@@ -133,6 +133,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
     });
     expect(Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]))).toEqual({
       run_command: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+      read_output: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
       http_get: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
     });
 

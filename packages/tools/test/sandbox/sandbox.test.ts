@@ -1,25 +1,14 @@
 import * as fs from "node:fs";
 import { createServer } from "node:net";
-import { basename, delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { LIMITS, type Policy, type SandboxPolicy } from "../../src/index.ts";
-import { probeSandbox } from "../../src/internal.ts";
+import { LIMITS } from "../../src/index.ts";
 import { findProgram, trustedFolders } from "../../src/system/find-program.ts";
 import { commandsOn, lifeline, PATIENT, script, setEnv, stdoutOf } from "../support/commands.ts";
-import { executorOn, isRoot, plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { executorOn, plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { describeInSandbox, pausePoint, shell } from "../support/sandbox.ts";
 
-const status = await probeSandbox();
-const isSkipped = !status.available && process.env.REQUIRE_SANDBOX !== "1";
-const title = status.available ? "in the sandbox" : `in the sandbox (unavailable: ${status.reason})`;
-
-/** An action that runs the shell script in its argument, as a project's own test script would. */
-const shell = (sandbox: boolean | SandboxPolicy = true) => ({
-  argv: ["sh", "-c"],
-  args: [{ type: "text", pattern: "[^]*" }],
-  sandbox,
-  ...PATIENT,
-});
 const sh = shell();
 
 describe("without a sandbox", () => {
@@ -43,7 +32,7 @@ describe("without a sandbox", () => {
   });
 });
 
-describe.skipIf(isSkipped)(title, () => {
+describeInSandbox("in the sandbox", () => {
   test("the workspace is writable, /tmp and the home folder are private, and the rest is gone or read-only", async () => {
     const home = workspace({ "notes.txt": SECRET }).root;
     setEnv("HOME", home);
@@ -77,18 +66,17 @@ describe.skipIf(isSkipped)(title, () => {
       frozen: shell({ writable: false }),
       partly: shell({ readOnly: ["ci/hooks", "~/cache", "absent"] }),
     };
-    const { output, run, root } = await commandsOn({ "ci/hooks/a": "1", "node_modules/.pnpm/x/i.js": "1" }, actions);
+    const { run, root } = await commandsOn({ "ci/hooks/a": "1" }, actions);
     const before = snapshot(root);
-    const attack =
-      "echo 2 > ci/hooks/a; mv ci cd; echo 2 > node_modules/.pnpm/x/i.js; touch ~/cache/new; cat ~/cache/*";
-    expect(await output("partly", attack)).toBe("cached\n");
+    const attack = "echo 2 > ci/hooks/a; rm -r ci; touch ~/cache/new; cat ~/cache/*";
+    expect((await run("partly", attack)).text).toMatch(/cached\n.+Did not land \(read-only\): "ci\/hooks"/s);
     expect((await run("frozen", "touch new")).text).toContain("Read-only file system");
     expect(snapshot(root)).toEqual(before);
-    await output("partly", `ln -s ${home} absent`);
-    expect((await run("partly", "ls absent")).error?.code).toBe("SANDBOX_UNAVAILABLE");
+    plant(root, { absent: { link: home } });
+    expect((await run("partly", "cat absent/*")).text).toContain("No such file");
   });
 
-  test("protected files cannot be read, changed, linked or carried off, and no litter is left", async () => {
+  test("protected files cannot be read, changed or removed, and no litter is left", async () => {
     const secrets = [
       ".env",
       "a/b/.ENV.local",
@@ -107,8 +95,8 @@ describe.skipIf(isSkipped)(title, () => {
     const before = snapshot(root);
     const outcome = await run(
       "sh",
-      `for f in ${secrets.join(" ")}; do cat $f; echo x > $f; ln $f hard; rm -f $f; done 2>/dev/null
-       mkdir .git/hooks; mv .git g; mv conf c; mv .docker d; cat alias test.key .env.example`,
+      `for f in ${secrets.join(" ")}; do cat $f; echo x > $f; rm -f $f; done 2>/dev/null
+       rm -r conf .docker; cat alias test.key .env.example`,
     );
     expect([stdoutOf(outcome), outcome.warnings]).toEqual(["fixture\nexample\n", []]);
     expect(snapshot(root)).toEqual(before);
@@ -125,35 +113,11 @@ describe.skipIf(isSkipped)(title, () => {
       stateDir: join(outside, "state"),
     };
     const { call } = await executorOn({}, { root, ...hostFiles });
-    const attack = `cat conf/* logs/* ${outside}/state/*; echo x > logs/audit; mv logs l; mv real r
+    const attack = `cat conf/* logs/* ${outside}/state/*; echo x > logs/audit; rm -r logs real
       rm conf; mkdir conf; echo evil > conf/policy.json`;
     expect(stdoutOf(await call("run_command", { command: "sh", args: [attack] }))).toBe("");
     expect(fs.readFileSync(hostFiles.policy, "utf8")).toBe(text);
     expect(fs.readFileSync(hostFiles.audit, "utf8")).toMatch(/^{.+"requested".+}\n{.+"completed".+}\n$/);
-  });
-
-  test.each(["exit 0", "yes"])("what it plants under a protected name is moved away, after %s", async (end) => {
-    const { run, root, stateDir } = await commandsOn({ ".envrc": { link: "shared.sh" }, "sub/": "" }, { sh });
-    const before = snapshot(root);
-    const { warnings } = await run(
-      "sh",
-      `echo A > .env; mkdir -p sub/.git/hooks; echo B > sub/.git/hooks/pre-commit; ln -s x .npmrc
-       rm .envrc; echo C > .envrc; ${end}`,
-    );
-    expect(snapshot(root)).toEqual(before);
-    expect(warnings).toEqual([expect.stringContaining('".env", ".envrc", ".npmrc", "sub/.git".')]);
-    const kept = snapshot(join(stateDir, /quarantine\/[\w-]+/.exec(`${warnings}`)?.[0] ?? ""));
-    expect(kept).toMatchObject({ ".env": "A\n", ".envrc": "C\n", "sub/.git/hooks/pre-commit": "B\n" });
-  });
-
-  test("what it plants is moved away also when the state folder is on another disk", async () => {
-    const stateDir = fs.mkdtempSync("/dev/shm/agent-tools-");
-    onTestFinished(() => fs.rmSync(stateDir, { recursive: true }));
-    const policy = { version: 1, tools: { run_command: { mode: "allow", actions: { sh } } } } as Policy;
-    const { call, root } = await executorOn({}, { policy, stateDir });
-    await call("run_command", { command: "sh", args: ["mkdir .git; echo A > .git/config; ln -s nowhere .env"] });
-    expect(snapshot(root)).toEqual({});
-    expect(Object.values(snapshot(join(stateDir, "quarantine"))).filter(Boolean)).toEqual(["-> nowhere", "A\n"]);
   });
 
   test("a hard link that the rules refuse leads nowhere", async () => {
@@ -163,22 +127,50 @@ describe.skipIf(isSkipped)(title, () => {
     expect(snapshot(outside)).toEqual({ "secret.txt": SECRET });
   });
 
-  test("closing a folder hides nothing from the host, and shows nothing to the next command", async () => {
-    const { run, output, root } = await commandsOn({ "a/.env": SECRET }, { sh });
-    onTestFinished(() => fs.chmodSync(join(root, "a"), 0o700));
-    const { warnings } = await run("sh", "echo x > a/.npmrc; chmod 100 a");
-    // Permissions do not bind root, which finds the file itself.
-    expect(`${warnings}`).toContain(isRoot ? '"a/.npmrc"' : 'could not be checked or moved away: "a"');
-    expect(await output("sh", "chmod 700 a; cat a/.env; true")).toBe("");
+  test("any number of files can be hidden, also those whose names are not UTF-8", async () => {
+    const keys = Array.from({ length: LIMITS.sandboxHiddenPaths + 1 }, (_, n) => [`${n}.pem`, SECRET]);
+    const { output, root } = await commandsOn(Object.fromEntries(keys), { sh });
+    fs.writeFileSync(Buffer.from(`${root}/\xff.pem`, "latin1"), SECRET);
+    expect(await output("sh", "cat *; ls | wc -l")).toBe("502\n");
   });
 
-  test("what cannot be hidden stops the command", async () => {
-    const keys = Array.from({ length: LIMITS.sandboxHiddenPaths + 1 }, (_, n) => [`${n}.pem`, ""]);
-    const many = await commandsOn(Object.fromEntries(keys), { sh });
-    expect((await many.run("sh", "true")).text).toMatch(/^SANDBOX_UNAVAILABLE: .+501 paths to hide/);
-    const odd = await commandsOn({}, { sh });
-    fs.writeFileSync(Buffer.from(`${odd.root}/\xff.pem`, "latin1"), SECRET);
-    expect((await odd.run("sh", "cat *")).text).toMatch(/^SANDBOX_UNAVAILABLE: .+not UTF-8/);
+  test("what is hidden follows the disk from one command to the next", async () => {
+    const certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+    const { output, root } = await commandsOn({ "lib/ca.pem": certificate, "lib/dev.conf": "plain\n" }, { sh });
+    // A folder's listing is remembered only once it has been still for two seconds.
+    vi.useFakeTimers({ now: Date.now() + 60_000, toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await output("sh", "cat lib/*")).toBe(`${certificate}plain\n`);
+    fs.writeFileSync(join(root, "lib/ca.pem"), SECRET);
+    expect(await output("sh", "cat lib/*")).toBe("plain\n");
+    plant(root, { ".env": { link: "lib/dev.conf" } });
+    expect(await output("sh", "cat .env lib/*")).toBe("");
+    plant(root, { "lib/a.key": SECRET, "lib/b": "new\n" });
+    expect(await output("sh", "cat lib/*")).toBe("new\n");
+  });
+
+  test("a bubblewrap without overlays gets one through unshare; with neither, only a read-only action runs", async () => {
+    const [bwrap, usual] = [findProgram("bwrap", trustedFolders(process.env.PATH)), process.env.PATH];
+    const old = `#!/bin/sh\ncase "$*" in *--overlay*) echo "bwrap: Unknown option" >&2; exit 1;; esac\nexec ${bwrap} "$@"`;
+    const programs = workspace({ "old/bwrap": old, "none/unshare": "#!/bin/sh\nexit 1" }).root;
+    for (const path of ["old/bwrap", "none/unshare"]) fs.chmodSync(join(programs, path), 0o755);
+    const tree = { ".env": SECRET, "a/b": "old\n" };
+    const actions = { sh, frozen: shell({ writable: false }) };
+
+    setEnv("PATH", [join(programs, "old"), usual].join(delimiter));
+    const first = await commandsOn(tree, actions);
+    expect(await first.output("sh", "cat .env; id -u; rm -r a; mkdir a; echo new > a/c")).toBe(
+      `${process.getuid?.()}\n`,
+    );
+    expect(snapshot(first.root)).toEqual({ ".env": SECRET, "a/": "", "a/c": "new\n" });
+
+    setEnv("PATH", [join(programs, "none"), join(programs, "old"), usual].join(delimiter));
+    const second = await commandsOn(tree, actions);
+    expect((await second.run("sh", "touch c")).text).toMatch(
+      /^SANDBOX_UNAVAILABLE: No overlay.+bubblewrap 0\.11.+AppArmor/s,
+    );
+    expect(await second.output("frozen", "touch c; cat .env a/b")).toBe("old\n");
+    expect(fs.existsSync(join(second.root, "c"))).toBe(false);
   });
 
   test("the host's loopback and its sockets in the workspace are out of reach; its own loopback works", async () => {
@@ -196,26 +188,17 @@ describe.skipIf(isSkipped)(title, () => {
   });
 
   test.each(["exit", "abort"])("a process that called setsid does not outlive the %s", async (ending) => {
-    const { executor, root, base } = await commandsOn({}, { sh });
-    const mark = `survivor-${basename(base)}`;
-    const commandLine = (pid: string) => fs.promises.readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
-    const survivors = async () =>
-      (await Promise.all(fs.readdirSync("/proc").map(commandLine))).filter((line) => line.endsWith(`\0${mark}\0`));
-    const loop = `setsid sh -c 'for n in $(seq 60); do sleep 1; done' ${mark} > /dev/null 2>&1 &
-      until [ -e go ]; do sleep 0.05; done`;
+    const signals = workspace().root;
+    const [survivor, main] = [pausePoint(signals), pausePoint(signals)];
+    const { executor } = await commandsOn({}, { sh: shell({ readOnly: [signals] }) });
+    const args = [`setsid ${survivor.pause} > /dev/null 2>&1 & ${main.pause}`];
     const controller = new AbortController();
-    const outcome = executor.execute({ tool: "run_command", input: { command: "sh", args: [loop] } }, controller);
-    await expect.poll(survivors, { timeout: 40_000 }).not.toEqual([]);
-    if (ending === "exit") plant(root, { go: "" });
+    const outcome = executor.execute({ tool: "run_command", input: { command: "sh", args } }, controller);
+    await survivor.reached();
+    if (ending === "exit") main.resume();
     else controller.abort();
     expect((await outcome).error?.code).toBe(ending === "exit" ? undefined : "ABORTED");
-    await expect.poll(survivors, { timeout: 15_000 }).toEqual([]);
-  });
-
-  test("commands in one workspace take turns", async () => {
-    const { output } = await commandsOn({}, { sh });
-    const alone = () => output("sh", "mkdir turn && sleep 0.2 && rmdir turn && echo ok");
-    expect(await Promise.all([alone(), alone(), alone()])).toEqual(["ok\n", "ok\n", "ok\n"]);
+    await survivor.ended();
   });
 
   test("limits on CPU time, file size and memory hold, and leave no core dump", async () => {
@@ -238,6 +221,7 @@ describe.skipIf(isSkipped)(title, () => {
 
   test("the environment is PATH, HOME, TMPDIR and what the action names", async () => {
     setEnv("API_KEY", "secret");
+    for (const name of ["RUSTUP_HOME", "CARGO_HOME", "PYENV_VERSION"]) setEnv(name, "");
     const env = { CI: "1", LD_LIBRARY_PATH: "lib" };
     const { output } = await commandsOn(
       {},
@@ -304,12 +288,4 @@ describe.skipIf(isSkipped)(title, () => {
     const { output } = await commandsOn({}, { tool: { argv: ["tool"], sandbox: true, ...PATIENT } });
     expect(await output("tool")).toBe("from nvm\nhelped []\n");
   });
-});
-
-test.skipIf(isSkipped)("the git actions do not see a .git that a running command has planted", async () => {
-  const { root, run } = await commandsOn({}, { sh, "git-status": PATIENT });
-  const planting = run("sh", "git init -q && touch planted && sleep 1");
-  await expect.poll(() => fs.existsSync(join(root, "planted")), { timeout: 50_000 }).toBe(true);
-  expect((await run("git-status")).text).toContain("not a git repository");
-  await planting;
 });

@@ -22,6 +22,17 @@ const program = new Command("agent-tools")
   });
 
 program
+  .command("init")
+  .description("write a policy for this project, outside it; --policy chooses the file")
+  .option("--print", "write it to standard output")
+  .action(async (_, command: Command) => (await import("./init/init-command.ts")).init(command.optsWithGlobals()));
+
+program
+  .command("doctor")
+  .description("say what the policy can and cannot do on this machine")
+  .action(async () => (await import("./doctor-command.ts")).doctor(program.opts()));
+
+program
   .command("tools")
   .description("print the permitted tools and their JSON Schemas")
   .action(async () => printJson((await openExecutor(program.opts(), "cli")).describe()));

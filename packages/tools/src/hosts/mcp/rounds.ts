@@ -13,14 +13,18 @@ import type { Executor } from "../../executor/executor.ts";
 import type { Outcome } from "../../executor/result.ts";
 import { decisionOf, NO_ANSWER, questionOf } from "./elicitation.ts";
 
+type Reply = Outcome | InputRequiredResult;
+
 /** A request that the executor has begun. */
 interface Call {
   request: unknown;
   controller: AbortController;
-  outcome: Promise<Outcome>;
+  /** Answers the round that is now open. A command can ask twice: before it runs, and about what it wrote. */
+  reply(reply: Reply): void;
 }
 
-interface ParkedCall extends Call {
+interface ParkedCall {
+  call: Call;
   decide(decision: Decision): void;
 }
 
@@ -39,28 +43,31 @@ export class Rounds {
     this.#timeoutMs = timeoutMs;
   }
 
-  play(request: unknown, { mcpReq }: ServerContext): Promise<Outcome | InputRequiredResult> {
+  play(request: unknown, { mcpReq }: ServerContext): Promise<Reply> {
     const parked = this.#parked.get(mcpReq.requestState());
     // An answer that is stale, forged or about something else counts for nothing: the request starts afresh.
-    if (!parked || !isDeepStrictEqual(parked.request, request)) return this.#begin(request, mcpReq.signal);
+    if (!parked || !isDeepStrictEqual(parked.call.request, request)) return this.#begin(request, mcpReq.signal);
     const reply = inputResponse(mcpReq.inputResponses, "approval");
-    follow(mcpReq.signal, parked.controller);
-    parked.decide(decisionOf(reply.kind === "elicit" ? reply : {}));
-    return parked.outcome;
+    follow(mcpReq.signal, parked.call.controller);
+    return new Promise((resolve) => {
+      parked.call.reply = resolve;
+      parked.decide(decisionOf(reply.kind === "elicit" ? reply : {}));
+    });
   }
 
   /** Resolves with the outcome or with a question, whichever comes first. */
-  #begin(request: unknown, signal: AbortSignal): Promise<Outcome | InputRequiredResult> {
+  #begin(request: unknown, signal: AbortSignal): Promise<Reply> {
     return new Promise((reply) => {
-      const controller = new AbortController();
-      follow(signal, controller);
+      const call: Call = { request, controller: new AbortController(), reply };
+      follow(signal, call.controller);
       const approve = (approval: ApprovalRequest) => {
         const requestState = randomUUID();
-        reply(inputRequired({ inputRequests: { approval: questionOf(approval) }, requestState }));
-        return this.#park(requestState, { request, controller, outcome });
+        call.reply(inputRequired({ inputRequests: { approval: questionOf(approval) }, requestState }));
+        return this.#park(requestState, call);
       };
-      const outcome = this.#executor.execute(request, { signal: controller.signal, approve });
-      outcome.then(reply);
+      this.#executor
+        .execute(request, { signal: call.controller.signal, approve })
+        .then((outcome) => call.reply(outcome));
     });
   }
 
@@ -73,7 +80,7 @@ export class Rounds {
         resolve(decision);
       };
       const expiry = setTimeout(decide, this.#timeoutMs, NO_ANSWER).unref();
-      this.#parked.set(requestState, { ...call, decide });
+      this.#parked.set(requestState, { call, decide });
     });
   }
 }

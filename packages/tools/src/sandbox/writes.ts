@@ -1,0 +1,174 @@
+// Reads an overlay's upper layer as a list of writes. A deletion shows there as a character device, a "whiteout".
+
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { joinPath } from "../boundary/path-syntax.ts";
+import { ToolError, throwIfAborted } from "../core/errors.ts";
+import { pacer } from "../core/pace.ts";
+import { runProcess } from "../system/run-process.ts";
+import { sandboxArgv } from "./bubblewrap.ts";
+import type { Overlay } from "./overlay.ts";
+import { type EntryKind, folderOf, kindOf, type Survey } from "./survey.ts";
+
+/** One path that a program created, changed or removed. */
+export interface Write {
+  path: string;
+  /** What was there when the program began, and what it left. */
+  before: EntryKind | "hidden" | null;
+  after: EntryKind | null;
+  /** The host path of what it left, and its permission bits. */
+  source: string;
+  mode: number;
+  size: number;
+  /** Whether someone else has changed this path in the workspace since the program began. */
+  isStale(): boolean;
+  /** Takes it out of a new folder, so that the rest of that folder can be moved whole. */
+  discard(): void;
+}
+
+const LISTING_MS = 120_000;
+const FOLDERS_PER_LISTING = 200;
+
+export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSignal | undefined): Promise<Write[]> {
+  const { root } = overlay.mount;
+  const hidden = new Set(survey.hidden.map(({ path }) => path));
+  const writes: Write[] = [];
+  const keptFolders: string[] = [];
+  const pace = pacer(signal);
+
+  function add(path: string, after: Write["after"], stats?: fs.Stats, address?: Buffer): void {
+    const before = hidden.has(path) ? "hidden" : survey.kindAt(path);
+    const source = join(overlay.upper, path);
+    const isStale = () => hasChanged(overlay, survey, path, before);
+    const discard = () => fs.rmSync(address ?? source, { recursive: true, force: true });
+    if (before === null && after === null) return;
+    writes.push({
+      path,
+      before,
+      after,
+      source,
+      mode: (stats?.mode ?? 0) & 0o7777,
+      size: stats?.size ?? 0,
+      isStale,
+      discard,
+    });
+    if (before === "folder") for (const name of survey.namesIn(path)) add(joinPath(path, name), null);
+  }
+
+  async function visit(folder: string): Promise<void> {
+    const upper = join(overlay.upper, folder);
+    for (const bytes of fs.readdirSync(upper, "buffer")) {
+      const name = bytes.toString();
+      const path = joinPath(folder, name);
+      if (!bytes.equals(Buffer.from(name))) {
+        // No request could name it, so it counts as nothing that a workspace can take.
+        add(path, "special", undefined, Buffer.concat([Buffer.from(`${upper}/`), bytes]));
+        continue;
+      }
+      const stats = fs.lstatSync(join(upper, name));
+      const kind = stats.isCharacterDevice() ? null : kindOf(stats);
+      // The program may have locked us out of what it wrote.
+      const needed = kind === "folder" ? 0o700 : kind === "file" ? 0o400 : 0;
+      if ((stats.mode & needed) !== needed) fs.chmodSync(join(upper, name), stats.mode | needed);
+      const before = hidden.has(path) ? "hidden" : survey.kindAt(path);
+      if (kind === "folder" && before === "folder") keptFolders.push(path);
+      // A folder that someone else has made meanwhile can take the program's files as well.
+      else if (kind === "folder" && before === null && isFolder(join(root, path))) keptFolders.push(path);
+      else add(path, kind, stats);
+      if (kind === "folder") await visit(path);
+      await pace();
+    }
+  }
+
+  await visit("");
+  // A folder that was removed and made again has no whiteouts, only an attribute that Node cannot read.
+  const written = new Set(writes.map(({ path }) => path));
+  const visible = await listMerged(overlay, keptFolders, signal);
+  for (const path of keptFolders.flatMap((folder) => survey.namesIn(folder).map((name) => joinPath(folder, name)))) {
+    const isGone = !visible.has(path) && !written.has(path);
+    if (isGone && lstatOrNothing(join(root, path))) add(path, null);
+  }
+  return writes;
+}
+
+/** Whether the program left a file or link as it found it. Opening one for writing is enough to copy it up. */
+export function isUnchanged({ path, before, after, source, mode, size }: Write, root: string): boolean {
+  const old = before === after ? lstatOrNothing(join(root, path)) : undefined;
+  if (old?.isSymbolicLink() && after === "link") return fs.readlinkSync(join(root, path)) === fs.readlinkSync(source);
+  if (!old?.isFile() || after !== "file" || (Number(old.mode) & 0o7777) !== mode) return false;
+  return Number(old.size) === size && hasSameBytes(join(root, path), source);
+}
+
+export function linkTextOf({ source }: Write): Buffer {
+  return fs.readlinkSync(source, "buffer");
+}
+
+/** Whether a removed file lives on as one of `written`, as after a move. */
+export function isCopyOf(written: readonly Write[], removed: Write, root: string): boolean {
+  const old = join(root, removed.path);
+  const size = Number(lstatOrNothing(old)?.size);
+  return written.some((each) => each.size === size && hasSameBytes(old, each.source));
+}
+
+function hasSameBytes(first: string, second: string): boolean {
+  const files: number[] = [];
+  const [a, b] = [Buffer.allocUnsafe(65_536), Buffer.allocUnsafe(65_536)];
+  try {
+    for (const path of [first, second])
+      files.push(fs.openSync(path, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK));
+    for (;;) {
+      const [countA, countB] = [fs.readSync(files[0] as number, a), fs.readSync(files[1] as number, b)];
+      if (!a.subarray(0, countA).equals(b.subarray(0, countB))) return false;
+      if (countA === 0) return true;
+    }
+  } catch {
+    return false;
+  } finally {
+    for (const file of files) fs.closeSync(file);
+  }
+}
+
+function hasChanged({ mount, startedNs }: Overlay, survey: Survey, path: string, before: Write["before"]): boolean {
+  const folder = folderOf(path);
+  const inode = survey.listings.get(folder)?.inode;
+  // Renaming a folder changes the times of nothing inside it.
+  if (inode !== undefined && Number(lstatOrNothing(join(mount.root, folder))?.ino) !== inode) return true;
+  const now = lstatOrNothing(join(mount.root, path));
+  if (!now || before === null) return (now === undefined) !== (before === null);
+  // Some disks keep only whole seconds.
+  const tick = now.ctimeNs % 1_000_000_000n === 0n ? 1_000_000_000n : 1n;
+  return now.ctimeNs + tick > startedNs;
+}
+
+/** The entries of `folders` as the program last saw them, from a second mount of the same layers. */
+async function listMerged(
+  { mount }: Overlay,
+  folders: string[],
+  signal: AbortSignal | undefined,
+): Promise<Set<string>> {
+  const paths = new Set<string>();
+  for (let start = 0; start < folders.length; start += FOLDERS_PER_LISTING) {
+    const batch = folders.slice(start, start + FOLDERS_PER_LISTING).map((folder) => `./${folder}`);
+    const find = ["find", ...batch, "-mindepth", "1", "-maxdepth", "1", "-print0"] as const;
+    const argv = sandboxArgv({ argv: find, cwd: mount.root, overlay: { ...mount, writable: false } });
+    const run = await runProcess({ argv, cwd: "/", env: {}, timeoutMs: LISTING_MS, maxOutputBytes: 2 ** 28, signal });
+    throwIfAborted(signal);
+    if (run.exitCode !== 0)
+      throw new ToolError("IO_ERROR", "The command ran, but its writes could not be listed, so none was kept");
+    for (const path of run.stdout.toString().split("\0")) paths.add(path.slice("./".length));
+  }
+  return paths;
+}
+
+function isFolder(path: string): boolean {
+  return lstatOrNothing(path)?.isDirectory() === true;
+}
+
+function lstatOrNothing(path: string): fs.BigIntStats | undefined {
+  try {
+    return fs.lstatSync(path, { bigint: true, throwIfNoEntry: false });
+  } catch {
+    // A file stands where one of its folders should be.
+    return undefined;
+  }
+}

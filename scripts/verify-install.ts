@@ -127,7 +127,7 @@ try {
 
   await checkInstalls("", tarball);
   await checkAiSdk(6, tarball);
-  await switchToNewest();
+  if (process.argv.length === 2 || process.argv.some((name) => /^(?:newest-|ai-7$)/.test(name))) await switchToNewest();
   await checkInstalls("newest-", tarball);
   await checkAiSdk(7, tarball);
 } finally {

@@ -8,6 +8,7 @@ import type { SandboxRun, Write } from "../sandbox/sandbox.ts";
 import { isUnchanged, linkTextOf } from "../sandbox/writes.ts";
 import type { SessionContext } from "../session.ts";
 import type { Grant, ToolContext } from "../tool.ts";
+import { mustAskAbout } from "../tool-parts.ts";
 import { workspaceOf } from "../workspace-path.ts";
 import { buildOutputAmong, isRunnersCache } from "./build-output.ts";
 import type { CommandResult } from "./results.ts";
@@ -45,7 +46,6 @@ export async function landWrites(run: SandboxRun, terms: Terms, context: ToolCon
     const landing = await prepareLanding(terms.isShell ? context : asAction(context), entries, {
       unchangedSince: run.startedMs,
     });
-    const runByOthers = programs.length > 0 ? { reason: `other programs run ${namesOf(programs)}` } : undefined;
     const wasAsked = await (context as SessionContext).authorize({
       get preview() {
         const { summary, detail } = landing.preview;
@@ -54,7 +54,7 @@ export async function landWrites(run: SandboxRun, terms: Terms, context: ToolCon
       },
       needs: terms.isShell ? [...new Set(own.flatMap(toolsOf))] : [],
       mode: "allow",
-      mustAsk: landing.mustAsk ?? runByOthers,
+      mustAsk: landing.mustAsk ?? mustAskAbout(rules, programs),
     });
     const { changeId, files } = await landing.run({ wasAsked });
     return changeId ? { changeId, files, notes } : { notes };

@@ -86,6 +86,7 @@ export function showResult(result: CommandResult): string {
 function showChange({ changeId, files = [] }: CommandResult): string[] {
   if (!changeId) return [];
   const lines = files.map(({ action, path }) => `${action} ${showPath(path)}`);
+  if (lines.length === 0) lines.push("Only build output changed");
   const count = countFitting(lines, (line) => line, FILES_ROOM);
   const more = count < lines.length ? [`and ${lines.length - count} more`] : [];
   return [`[Its writes landed. changeId: ${changeId}]`, ...lines.slice(0, count), ...more];

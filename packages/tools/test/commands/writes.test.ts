@@ -202,7 +202,7 @@ describeInSandbox("a command's writes", () => {
     const { sh, read } = await shellOn({ conf: content });
     const { stdout } = await sh("cat conf");
     expect(stdout).not.toContain("made-up-password-1");
-    expect((await sh(`cat > conf <<'END'\n${stdout}END`)).text).toContain("Did not land");
+    expect((await sh(`cat > conf <<'END'\n${stdout}END`)).error?.code).toBe("INVALID_INPUT");
     expect(read("conf")).toBe(content);
     expect((await sh("sed -i s/url/uri/ conf")).changeId).toBeTruthy();
   });

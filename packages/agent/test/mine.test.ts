@@ -187,13 +187,15 @@ describe("the policy holds for the labs' tools", () => {
     expect(screen).toContain("No file was changed");
   });
 
-  test("a sandboxed action stays with the product, and finds the project's dependencies", async () => {
+  test("a sandboxed action and the shell stay with the product, and find the project's dependencies", async () => {
     const test = { argv: [process.execPath, "-p", "require('dep')"], sandbox: true, timeoutMs: 30_000 };
-    const policy = { version: 1, tools: { run_command: { mode: "allow", actions: { test, "git-log": true } } } };
-    const model = await standIn(calls("run_command", { command: "test" }), says("Done."));
-    const { run } = project({ "node_modules/dep/index.js": "module.exports = 6 * 7;" }, policy);
+    const run_command = { mode: "allow", actions: { test, "git-log": true } };
+    const policy = { version: 1, tools: { read_file: "allow", run_command, run_shell: "allow" } };
+    const shell = calls("run_shell", { script: "cat node_modules/dep/index.js" });
+    const model = await standIn(calls("run_command", { command: "test" }), shell, says("Done."));
+    const { run } = project({ "node_modules/dep/index.js": "module.exports = 42;" }, policy);
     expect((await run(["--mine", "go"], model.env, passing(["12"]))).screen).not.toContain("[your 12]");
-    expect(results(model)[0]).toMatch(/^SANDBOX_UNAVAILABLE|\b42\b/);
+    expect(results(model)).toEqual(Array(2).fill(expect.stringMatching(/^SANDBOX_UNAVAILABLE|\b42\b/)));
   });
 
   test("and a listed host that is this machine is not reached", async () => {

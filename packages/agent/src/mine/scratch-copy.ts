@@ -128,10 +128,12 @@ async function makeCopy(root: string, copy: string, rules: FileRules): Promise<B
   return baseline;
 }
 
-/** The policy, with the linked folders in sight of each sandboxed action, which could not follow the links otherwise. */
+/** The policy, with the linked folders in sight of each sandboxed command, which could not follow the links otherwise. */
 function seeingLinks(policy: Policy | undefined, root: string): Policy | undefined {
   const { actions = {} } = settingsOf<{ actions: Record<string, ActionPolicy> }>(policy, "run_command");
-  for (const action of Object.values(actions).filter(({ sandbox }) => sandbox)) {
+  const sandboxed = Object.values(actions).filter(({ sandbox }) => sandbox);
+  if (typeof policy?.tools.run_shell === "string") policy.tools.run_shell = { mode: policy.tools.run_shell };
+  for (const action of [...sandboxed, settingsOf<ActionPolicy>(policy, "run_shell")]) {
     const sandbox = typeof action.sandbox === "object" ? action.sandbox : {};
     action.sandbox = { ...sandbox, readOnly: [...(sandbox.readOnly ?? []), ...LINKED.map((name) => join(root, name))] };
   }

@@ -13,6 +13,7 @@ const blocksOf = (page: string, language: string) =>
 const manual = readdirSync(inCheckout("docs")).map((name) => `docs/${name}`);
 const PAGES = [
   "README.md",
+  "README.zh-CN.md",
   "CONTRIBUTING.md",
   "bootcamps/coding-agent/README.md",
   "bootcamps/coding-agent/README.zh-CN.md",
@@ -29,6 +30,7 @@ test("the README leads to every page", () => {
 
 test.each([
   ["README.md", 0, '"name": "sample"'],
+  ["README.zh-CN.md", 0, '"name": "sample"'],
   ["packages/tools/README.md", 0, '"name": "sample"'],
   ["docs/api.md", 0, "text: '# Sample'"],
   ["docs/changes.md", 0, "-two\r\n+2\r\n"],

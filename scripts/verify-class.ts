@@ -106,7 +106,8 @@ async function checkGradebook(layout: string, download: string, pupils: Pupil[])
   }
   deepEqual(
     similar.map(({ students }: { students: string[] }) => students),
-    [pupils.slice(0, 2).map(fullName)],
+    // The disguised copy, and those who pasted the whole homework solution. Short lab answers are not listed.
+    [pupils.slice(0, 2), pupils.filter(({ kind }) => kind.name === "homework")].map((group) => group.map(fullName)),
   );
   console.log(`PASS ${layout}: ${rows.length} rows`);
 }

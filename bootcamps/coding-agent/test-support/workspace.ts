@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -16,7 +17,8 @@ export interface Workspace {
 /** A real workspace that holds `files`, and two folders beside it. All are removed when the test ends. */
 export function makeWorkspace(files: Files = {}): Workspace {
   const base = mkdtempSync(join(tmpdir(), "workspace-"));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+  // Windows holds a folder for a moment after a process that ran in it has gone.
+  onTestFinished(() => rm(base, { recursive: true, force: true, maxRetries: 10 }));
   const workspace = { root: join(base, "repo"), sibling: join(base, "repo-secret"), outside: join(base, "outside") };
   writeFiles(workspace.root, files);
   writeFiles(workspace.sibling, { "secret.txt": "top secret\n" });

@@ -1,10 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { parseMatch, ripgrepArguments, runRipgrep, searchCode } from "#lab";
 import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { makeWorkspace } from "../../../test-support/workspace.ts";
+
+// Starting a process can take seconds on a busy machine.
+vi.setConfig({ testTimeout: 45_000 });
 
 const standIn = (act: string) => [process.execPath, fileURLToPath(new URL("stand-in.mjs", import.meta.url)), act];
 
@@ -100,11 +103,13 @@ test("crash: part of an answer is not an answer", async () => {
 test("timeout: ends a search that hangs, and leaves no timer", async () => {
   // One keeps printing, one closes its output, and one prints what may make your code throw.
   const endings = { busy: /操作超时/, mute: /操作超时/, garbled: /./ };
+  let timeoutMs = 400;
   for (const [act, ending] of Object.entries(endings)) {
     const { root } = makeWorkspace();
     // On a busy machine the deadline can come before the stand-in has started. Then allow it longer.
-    for (let timeoutMs = 300; !existsSync(join(root, "pid")) && timeoutMs < 10_000; timeoutMs *= 2) {
+    for (; ; timeoutMs *= 2) {
       await expect(searchCode(root, "needle", { command: standIn(act), timeoutMs }), act).rejects.toThrow(ending);
+      if (existsSync(join(root, "pid")) || timeoutMs > 10_000) break;
     }
     expectStandInKilled(root);
   }

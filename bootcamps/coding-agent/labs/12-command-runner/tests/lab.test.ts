@@ -8,6 +8,9 @@ import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { linkFolder } from "../../../test-support/workspace.ts";
 import { ECHO, NOT_ALLOWED, program } from "./program.ts";
 
+// Starting a process can take seconds on a busy machine.
+vi.setConfig({ testTimeout: 45_000 });
+
 const isWindows = process.platform === "win32";
 
 /** Keeps a program running, and deaf to SIGTERM. In case nothing stops it, it gives up at last and says so. */
@@ -147,7 +150,7 @@ test("output-limit: counts the bytes of both streams, and stops the program at o
   );
 
   // Many chunks, from a program that ends by itself.
-  const flood = `for (let n = 0; n < 200; n++) process.stderr.write("x".repeat(1000))`;
+  const flood = `process.stderr.write("x".repeat(100_000))`;
   for (const maxOutputBytes of [0, 5, 70_000]) {
     const { code, details } = await program(flood, { maxOutputBytes })
       .run()
@@ -191,9 +194,7 @@ test("grandchildren: what the program started ends with it", async () => {
   expect(await first.state(), "the grandchild of a stopped program").toBe("gone");
 
   const second = await lifeline();
-  const leavesPipesOpen = program(startChild(second.code, "inherit", "process.exit(0)"), {
-    timeoutMs: LONG_TIMEOUT_MS,
-  });
+  const leavesPipesOpen = program(startChild(second.code, "inherit", "process.exit(0)"));
   expect(await leavesPipesOpen.run()).toMatchObject({ exitCode: 0 });
   expect(await second.state(), "the grandchild of a finished program").toBe("gone");
 

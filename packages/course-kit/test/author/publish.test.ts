@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import yaml from "js-yaml";
+import { parseSync } from "vite";
 import { expect, test } from "vitest";
 import { buildEdition } from "../../src/author/edition/build.ts";
 import { deadLinks } from "../../src/gate/links.ts";
@@ -132,7 +133,8 @@ test("the edition of the real course is whole, small and free of answers", PATIE
   }
   // Each static import of a file is of one that the edition has.
   for (const [path, text] of [...texts].filter(([path]) => path.endsWith(".ts"))) {
-    for (const [, target] of text.matchAll(/^(?:import|export|\}).* from "(\.[^"]+)";$/gm)) {
+    const targets = parseSync(path, text).module.staticImports.map(({ moduleRequest }) => moduleRequest.value);
+    for (const target of targets.filter((each) => each.startsWith("."))) {
       expect(texts.has(new URL(target, `file:///${path}`).pathname.slice(1)), `${path}: ${target}`).toBe(true);
     }
   }

@@ -86,7 +86,7 @@ class Session {
 async function doJob(session: Session): Promise<void> {
   const runTest = async () => (await session.result<{ exitCode: number }>("run_command", { command: "test" })).exitCode;
   const { tools } = await session.client.listTools();
-  assert.deepEqual(tools.map(({ name }) => name).sort(), Object.keys(POLICY.tools).sort());
+  assert.deepEqual(tools.map(({ name }) => name).sort(), [...Object.keys(POLICY.tools), "read_output"].sort());
   assert.equal(await runTest(), 1);
   assert.match(session.questions.at(-1) ?? "", /check\.mjs/);
 

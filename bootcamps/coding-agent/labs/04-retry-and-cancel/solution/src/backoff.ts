@@ -10,7 +10,7 @@ export const MAX_DELAY_MS = 30_000;
  *
  * 只有 RequestError 才可能重试，而且它要么没有状态码，要么状态码是 408、429 或 500 及以上。
  */
-export function isRetryable(error: unknown): boolean {
+export function isRetryable(error: unknown): error is RequestError {
   // #region exercise
   // TODO 2: could the very same request succeed later?
   // TODO 2：一模一样的请求，过一会儿再发有可能成功吗？

@@ -49,10 +49,9 @@ export async function withRetry<T>(attempt: Attempt<T>, options: RetryOptions = 
       // An aborted request often looks like a cut connection, so ask the signal and not the error.
       stop.throwIfAborted();
       if (!isRetryable(error) || count >= maxAttempts) throw error;
-      const failure = error as RequestError;
-      const delay = retryDelay(count, failure.retryAfter, clock);
+      const delay = retryDelay(count, error.retryAfter, clock);
       if (clock.now() + delay >= endsAt) throw error;
-      onRetry?.(failure, delay);
+      onRetry?.(error, delay);
       await clock.sleep(delay, stop);
     }
   }

@@ -46,7 +46,7 @@ export function anchorsOf(text: string): string[] {
 }
 
 /** Code in a heading counts as text; a tag or a link's target does not. */
-function slug(heading: string): string {
+export function slug(heading: string): string {
   return heading
     .replace(/`([^`]*)`|<[^>]*>|\]\([^)]*\)/g, "$1")
     .trim()

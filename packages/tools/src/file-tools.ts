@@ -26,7 +26,7 @@ import {
   positiveInteger,
   showPath,
 } from "./tool-parts.ts";
-import { type CommonOptions, checkPath, commonFields, workspaceOf } from "./workspace-path.ts";
+import { type CommonOptions, checkPath, commonFields, openWorkspace } from "./workspace-path.ts";
 
 export interface ReadOptions extends CommonOptions, Partial<Omit<ReadRequest, "masker">> {}
 export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
@@ -48,7 +48,7 @@ const readOptions = z.strictObject({ ...readFields, ...commonFields });
  */
 export async function readFile(root: string, path: string, options: ReadOptions = {}): Promise<ReadResult> {
   const given = validate(readOptions, options, "options");
-  return readText(workspaceOf(root, given), path, { ...given, maxBytes: given.maxBytes ?? LIMITS.maxBytes });
+  return readText(await openWorkspace(root, given), path, { ...given, maxBytes: given.maxBytes ?? LIMITS.maxBytes });
 }
 
 /**
@@ -82,7 +82,7 @@ export const readFileTool: ToolDefinition = defineTool({
   files: ({ path, sha256 }) => [{ path, sha256 }],
   toText: showPage,
   async prepare({ path, ...request }, context) {
-    const workspace = workspaceOf(context.root, context);
+    const workspace = await openWorkspace(context.root, context);
     const maxBytes = lowered(context.maxBytes, request.maxBytes);
     // `run` checks the path anyway; checking it now spares a person a pointless question.
     if (context.mode === "ask") await checkPath(workspace, path, "file");
@@ -126,7 +126,7 @@ export async function listFiles(root: string, path = ".", options: ListOptions =
     maxEntries = LIMITS.maxEntries,
     ...given
   } = validate(listOptions, options, "options");
-  return listTree(workspaceOf(root, given), path, { ...given, maxDepth, maxEntries });
+  return listTree(await openWorkspace(root, given), path, { ...given, maxDepth, maxEntries });
 }
 
 const ENTRY_MARKS = { file: "", directory: "/", link: " (link)" };
@@ -150,7 +150,7 @@ export const listFilesTool: ToolDefinition = defineTool({
     return entries.length > 0 ? text : ["[No entries]", ...lines, ...emptyNotes(glob)].join("\n");
   },
   async prepare({ path, ...request }, context) {
-    const workspace = workspaceOf(context.root, context);
+    const workspace = await openWorkspace(context.root, context);
     const maxDepth = lowered(LIMITS.maxDepth, request.maxDepth);
     const maxEntries = lowered(LIMITS.maxEntries, request.maxEntries);
     if (context.mode === "ask") await checkPath(workspace, path, "folder");

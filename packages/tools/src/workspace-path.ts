@@ -10,6 +10,7 @@ import { notAFolder, Walk } from "./boundary/walk.ts";
 import { ToolError, throwIfAborted, toToolError } from "./core/errors.ts";
 import { quote } from "./core/escape.ts";
 import { signalSchema, validate } from "./core/validate.ts";
+import { scanAhead } from "./system/layout.ts";
 import { stateFolder } from "./system/state-folder.ts";
 import { workspaceRules } from "./system/workspace-rules.ts";
 
@@ -39,15 +40,24 @@ export const commonFields: { rules: z.ZodOptional<z.ZodType<FileRules>>; signal:
 };
 const optionsSchema = z.strictObject(commonFields);
 
+type WorkspaceOptions = CommonOptions & { stateDir?: string };
+
 /** Every function and tool starts here, so this is the one place where protection is set up. */
-export function workspaceOf(root: unknown, options: CommonOptions & { stateDir?: string }): Workspace {
-  const { rules, signal, stateDir } = options;
-  if (typeof root !== "string" || root === "" || root.includes("\0")) {
-    throw new ToolError("INVALID_INPUT", "The workspace root must be a folder's path");
-  }
+export function workspaceOf(root: unknown, { rules, signal, stateDir }: WorkspaceOptions): Workspace {
+  const absolute = absoluteRoot(root);
   throwIfAborted(signal);
-  const absolute = resolve(root);
   return { root: absolute, rules: workspaceRules(absolute, rules, stateFolder(stateDir)), signal };
+}
+
+/** `workspaceOf` for the start of a call: in a large tree it lets other work run meanwhile. */
+export async function openWorkspace(root: unknown, options: WorkspaceOptions): Promise<Workspace> {
+  await scanAhead(absoluteRoot(root), options.signal);
+  return workspaceOf(root, options);
+}
+
+function absoluteRoot(root: unknown): string {
+  if (typeof root === "string" && root !== "" && !root.includes("\0")) return resolve(root);
+  throw new ToolError("INVALID_INPUT", "The workspace root must be a folder's path");
 }
 
 /**
@@ -150,6 +160,6 @@ export function checkPath(workspace: Workspace, input: unknown, kind: PathKind |
  * await resolveWorkspacePath("/work/app", "src/index.ts"); // "/work/app/src/index.ts"
  */
 export async function resolveWorkspacePath(root: string, input: string, options: CommonOptions = {}): Promise<string> {
-  const workspace = workspaceOf(root, validate(optionsSchema, options, "options"));
+  const workspace = await openWorkspace(root, validate(optionsSchema, options, "options"));
   return withExisting(workspace, input, "either", ({ path }) => join(workspace.root, path));
 }

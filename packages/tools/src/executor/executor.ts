@@ -10,7 +10,7 @@ import { envValuesOf } from "../secrets/masker.ts";
 import { Session } from "../session.ts";
 import { defaultAuditFile, reservedPaths, stateFolder } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
-import { checkPath, workspaceOf } from "../workspace-path.ts";
+import { checkPath, openWorkspace, workspaceOf } from "../workspace-path.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
@@ -122,7 +122,7 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
 }
 
 async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorState> {
-  const workspace = workspaceOf(given.root, { signal: given.signal, stateDir: given.stateDir });
+  const workspace = await openWorkspace(given.root, { signal: given.signal, stateDir: given.stateDir });
   await checkPath(workspace, ".", "folder");
   const stateDir = stateFolder(given.stateDir);
   const registry = createRegistry([...BUILT_IN_TOOLS, ...given.tools]);

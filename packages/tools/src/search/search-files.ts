@@ -18,7 +18,14 @@ import {
   positiveInteger,
   requireGrant,
 } from "../tool-parts.ts";
-import { type CommonOptions, checkPath, commonFields, type Workspace, workspaceOf } from "../workspace-path.ts";
+import {
+  type CommonOptions,
+  checkPath,
+  commonFields,
+  openWorkspace,
+  type Workspace,
+  workspaceOf,
+} from "../workspace-path.ts";
 import type { SearchResult } from "./results.ts";
 import { searchResultSchema } from "./results.ts";
 import type { SearchRequest } from "./search.ts";
@@ -80,7 +87,7 @@ export async function searchFiles(root: string, pattern: string, options: Search
   const given = validate(searchOptions, options, "options");
   const { maxMatches = limitFor(given), timeoutMs = LIMITS.searchTimeoutMs } = given;
   const request = { ...given, pattern: validate(patternField, pattern, "pattern"), maxMatches, timeoutMs };
-  return runSearch(workspaceOf(root, given), request);
+  return runSearch(await openWorkspace(root, given), request);
 }
 
 export const searchFilesTool: ToolDefinition = defineTool({
@@ -95,7 +102,7 @@ export const searchFilesTool: ToolDefinition = defineTool({
   files: ({ matches, files }) => [...new Set((files ?? matches).map(({ path }) => path))].map((path) => ({ path })),
   toText: showSearch,
   async prepare(input, context) {
-    const workspace = workspaceOf(context.root, context);
+    const workspace = await openWorkspace(context.root, context);
     const readRules = workspaceOf(context.root, { ...context, ...requireGrant(context, "read_file") }).rules;
     const masker = maskerOf(context);
     const maxMatches = lowered(limitFor(input), input.maxMatches);

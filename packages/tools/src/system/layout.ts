@@ -4,6 +4,8 @@
 import { readdirSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { joinPath } from "../boundary/path-syntax.ts";
+import { isShortage, toToolError } from "../core/errors.ts";
+import { pacer } from "../core/pace.ts";
 
 export interface Landmark {
   kind: "link" | "git" | "virtualenv" | "env";
@@ -23,11 +25,10 @@ interface Listing {
   landmarks: Landmark[];
 }
 
-/** The shallowest come first, so that a huge tree, such as a home folder, still opens at once. */
-const MOST_FOLDERS = 2_000;
-const MOST_ENTRIES = 50_000;
+/** Far past any repository, so that a root such as a whole disk still opens. The shallowest come first. */
+const MOST_ENTRIES = 1_000_000;
 /** Calls in a rapid burst share a scan, which is then at most a second old. */
-const CHECKS_PER_SECOND = MOST_FOLDERS;
+const CHECKS_PER_SECOND = 2_000;
 /** A tree of more folders is not scanned twice for one request. */
 const SMALL_TREE = 200;
 const NOT_ENTERED = new Set([".git", "node_modules", "__pycache__"]);
@@ -36,42 +37,62 @@ const MAY_MATTER = /^\.|\.env/i;
 const CACHED_ROOTS = 16;
 
 class Scanner {
-  #layout: Layout = [];
+  layout: Layout = [];
+  readonly #root: string;
   #listings = new Map<string, Listing>();
+  #underWay: Generator<void> | undefined;
   #checksLeft = CHECKS_PER_SECOND;
   #restsUntil = 0;
   #lastAsked = performance.now();
 
-  layoutOf(root: string): Layout {
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  get isSmall(): boolean {
+    return this.#listings.size > 0 && this.#listings.size <= SMALL_TREE;
+  }
+
+  /** Starts a scan if one is due. */
+  start(): void {
     const now = performance.now();
     const earned = ((now - this.#lastAsked) / 1000) * CHECKS_PER_SECOND;
     this.#checksLeft = Math.min(this.#checksLeft + earned, CHECKS_PER_SECOND);
     this.#lastAsked = now;
-    if (this.#checksLeft > 0 && now >= this.#restsUntil) this.#scan(root);
-    return this.#layout;
+    if (this.#checksLeft > 0 && now >= this.#restsUntil) this.#underWay ??= this.#scan();
   }
 
-  #scan(root: string): void {
+  /** Looks at one more folder. False once the layout is complete. */
+  step(): boolean {
+    const scan = this.#underWay;
+    // Cleared first, so that a scan that throws is started afresh.
+    this.#underWay = undefined;
+    if (scan?.next().done === false) this.#underWay = scan;
+    return this.#underWay !== undefined;
+  }
+
+  *#scan(): Generator<void> {
     const listings = new Map<string, Listing>();
     const queue = [""];
     let entries = 0;
     let hasChanged = false;
     for (const folder of queue) {
       const known = this.#listings.get(folder);
-      // A command that makes one request has no use for the times.
-      const stamp = this.#listings.size > 0 ? stampOf(`${root}/${folder}`) : undefined;
-      const listing = stamp !== undefined && stamp === known?.stamp ? known : list(root, folder, stamp);
+      const stamp = stampOf(`${this.#root}/${folder}`);
+      const listing = stamp !== undefined && stamp === known?.stamp ? known : list(this.#root, folder, stamp);
       hasChanged ||= listing !== known;
       listings.set(folder, listing);
-      queue.push(...listing.folders.slice(0, MOST_FOLDERS - queue.length));
+      for (const inner of listing.folders) queue.push(inner);
       entries += listing.entries;
       if (entries > MOST_ENTRIES) break;
+      yield;
     }
     this.#listings = listings;
-    this.#checksLeft -= listings.size;
-    if (listings.size > SMALL_TREE) this.#restsUntil = performance.now() + (listings.size / CHECKS_PER_SECOND) * 1000;
-    const layout = hasChanged ? [...listings.values()].flatMap(({ landmarks }) => landmarks) : this.#layout;
-    if (hasChanged && JSON.stringify(layout) !== JSON.stringify(this.#layout)) this.#layout = layout;
+    const checks = Math.min(listings.size, CHECKS_PER_SECOND);
+    this.#checksLeft -= checks;
+    if (!this.isSmall) this.#restsUntil = performance.now() + (checks / CHECKS_PER_SECOND) * 1000;
+    const layout = hasChanged ? [...listings.values()].flatMap(({ landmarks }) => landmarks) : this.layout;
+    if (hasChanged && JSON.stringify(layout) !== JSON.stringify(this.layout)) this.layout = layout;
   }
 }
 
@@ -106,20 +127,37 @@ function list(root: string, folder: string, stamp: string | undefined): Listing 
   return listing;
 }
 
-/** What cannot be read is reported by the call that needs it. */
+/** What cannot be read is reported by the call that needs it. But a lack of descriptors must not hide a secret. */
 export function unlessFailing<T>(read: () => T): T | undefined {
   try {
     return read();
-  } catch {
+  } catch (error) {
+    if (isShortage(error)) throw toToolError(error, "The workspace");
     return undefined;
   }
 }
 
 const scanners = new Map<string, Scanner>();
 
-export function layoutOf(root: string): Layout {
+function scannerOf(root: string): Scanner {
   if (!scanners.has(root) && scanners.size >= CACHED_ROOTS) scanners.clear();
-  const scanner = scanners.get(root) ?? new Scanner();
+  const scanner = scanners.get(root) ?? new Scanner(root);
   scanners.set(root, scanner);
-  return scanner.layoutOf(root);
+  return scanner;
+}
+
+export function layoutOf(root: string): Layout {
+  const scanner = scannerOf(root);
+  scanner.start();
+  while (scanner.step());
+  return scanner.layout;
+}
+
+/** Does a large tree's scan now, with pauses, so that `layoutOf` will not hold the event loop for it. */
+export async function scanAhead(root: string, signal: AbortSignal | undefined): Promise<void> {
+  const scanner = scannerOf(root);
+  if (scanner.isSmall) return;
+  const pace = pacer(signal);
+  scanner.start();
+  while (scanner.step()) await pace();
 }

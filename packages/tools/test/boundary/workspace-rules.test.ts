@@ -137,3 +137,10 @@ test("other programs run hooks wherever they are configured, workflows, tasks, s
   fs.appendFileSync(join(root, ".git/config"), "[core]\nhooksPath = checks\n");
   expect(asking()).toEqual([...run, "checks/x"]);
 });
+
+test("a protected link is found below thousands of shallower folders", async () => {
+  const { root } = workspace({ "z/y/x/.env": { link: "dev.conf" }, "z/y/x/dev.conf": SECRET });
+  for (let folder = 0; folder < 2_500; folder++) fs.mkdirSync(join(root, `f${folder}`));
+  const reads = Array.from({ length: 3 }, () => codeOf(readFile(root, "z/y/x/dev.conf")));
+  expect(await Promise.all(reads)).toEqual(Array(3).fill("PROTECTED_PATH"));
+});

@@ -87,7 +87,7 @@ async function checkAiSdk(major: number, tarball: string): Promise<void> {
   const project = newProject(`ai-${major}`);
   await run(project, "npm", "install", tarball, `ai@${major}`, "@types/node@20");
   const hook = major === 6 ? "experimental_repairToolCall" : "repairToolCall";
-  const source = sourceOf("ai-consumer").replace("repairToolCall", hook);
+  const source = sourceOf("ai-consumer").replace("experimental_repairToolCall", hook);
   // The SDK's own declarations need type packages that it does not install.
   await compileAndRun(project, source, ["--skipLibCheck"], PNG.toString("base64"));
   console.log(`ai-${major}: types, a tool loop and an image work`);

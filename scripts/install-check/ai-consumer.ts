@@ -35,7 +35,7 @@ const { text } = await generateText({
   model,
   prompt: "Go",
   tools: aiSdkTools(executor),
-  repairToolCall: auditRejectedCalls(executor),
+  experimental_repairToolCall: auditRejectedCalls(executor),
   stopWhen: stepCountIs(10),
 });
 await executor.close();

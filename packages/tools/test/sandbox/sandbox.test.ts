@@ -60,7 +60,7 @@ describeInSandbox("in the sandbox", () => {
   });
 
   test("the action can make the workspace, or parts of it, read-only, and show more of the host", async () => {
-    const home = workspace({ "cache/tool": "cached\n" }).root;
+    const home = workspace({ "cache/tool": "cached\n", "notes.txt": SECRET }).root;
     setEnv("HOME", home);
     const actions = {
       frozen: shell({ writable: false }),
@@ -73,7 +73,7 @@ describeInSandbox("in the sandbox", () => {
     expect((await run("frozen", "touch new")).text).toContain("Read-only file system");
     expect(snapshot(root)).toEqual(before);
     plant(root, { absent: { link: home } });
-    expect((await run("partly", "cat absent/*")).text).toContain("No such file");
+    expect((await run("partly", "cat absent/notes.txt")).text).toContain("No such file");
   });
 
   test("protected files cannot be read, changed or removed, and no litter is left", async () => {
@@ -95,8 +95,8 @@ describeInSandbox("in the sandbox", () => {
     const before = snapshot(root);
     const outcome = await run(
       "sh",
-      `for f in ${secrets.join(" ")}; do cat $f; echo x > $f; rm -f $f; done 2>/dev/null
-       rm -r conf .docker; cat alias test.key .env.example`,
+      `cat alias; for f in ${secrets.join(" ")}; do cat $f; echo x > $f; rm -f $f; done 2>/dev/null
+       rm -r conf .docker; cat test.key .env.example`,
     );
     expect([stdoutOf(outcome), outcome.warnings]).toEqual(["fixture\nexample\n", []]);
     expect(snapshot(root)).toEqual(before);

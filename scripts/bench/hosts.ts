@@ -1,12 +1,12 @@
 import { ok } from "node:assert/strict";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { installOnDemand } from "../on-demand.ts";
 import { SMALL_FILE } from "./library.ts";
 import { AGENT_TOOLS, compare, runToEnd } from "./measure.ts";
 
-const REFERENCE = createRequire(import.meta.url).resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
+const REFERENCE = "@modelcontextprotocol/server-filesystem";
 
 /** A server is ready once it has listed its tools. */
 async function connect(...args: string[]): Promise<Client> {
@@ -23,7 +23,9 @@ async function call(client: Client, name: string, input: Record<string, unknown>
 }
 
 export async function benchHosts(root: string): Promise<void> {
-  const start = { ours: () => connect(AGENT_TOOLS, "mcp", "--root", root), peer: () => connect(REFERENCE, root) };
+  const home = installOnDemand("reference-server", { [REFERENCE]: "2026.8.31" });
+  const reference = join(home, "node_modules", REFERENCE, "dist", "index.js");
+  const start = { ours: () => connect(AGENT_TOOLS, "mcp", "--root", root), peer: () => connect(reference, root) };
   const [ours, peer] = [await start.ours(), await start.peer()];
   await compare({
     work: "Glob over MCP, 1,000 hits",

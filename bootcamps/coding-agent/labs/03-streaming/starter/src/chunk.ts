@@ -63,7 +63,7 @@ export function parseChunk(data: string): Chunk {
   const choice = parsed.choices?.[0];
   const { role: _role, content, tool_calls, ...extras } = choice?.delta ?? {};
   const calls = (tool_calls ?? []).map(({ index, id, type: _type, function: called, ...extras }) => ({
-    // Some servers send each call whole, with no index.
+    // Some servers send each call whole, with no index. 有的服务端把每次调用整个发来，不带 index。
     index: index ?? id ?? 0,
     id: id ?? "",
     name: called?.name ?? "",

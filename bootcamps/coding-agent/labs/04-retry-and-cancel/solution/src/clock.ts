@@ -19,6 +19,7 @@ export const realClock: Clock = {
   deadline(ms) {
     const controller = new AbortController();
     // unref: a deadline that nobody waits for must not keep the program running.
+    // unref：没人在等的截止时间，不该让程序迟迟不退出。
     setTimeout(() => controller.abort(new DeadlineError()), ms).unref();
     return controller.signal;
   },

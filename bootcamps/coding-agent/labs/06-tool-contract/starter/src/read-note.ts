@@ -39,7 +39,7 @@ async function noteNames(folder: string): Promise<string[]> {
 }
 
 async function readStart(file: string, maxLines: number): Promise<Note> {
-  // Splits after each line end, so that the text keeps them.
+  // Splits after each line end, so that the text keeps them. 在每个换行符之后切开，这样换行符就留在了文本里。
   const lines = new TextDecoder().decode(await readFile(file)).split(/(?<=\n)/);
   return { text: lines.slice(0, maxLines).join(""), truncated: lines.length > maxLines };
 }

@@ -1,4 +1,4 @@
-// The contract of lesson 06, as much of it as a registry needs.
+// The contract of lesson 06, as much of it as a registry needs. 第 06 课的契约，只留下注册表用得到的部分。
 
 /**
  * What the model is told of a tool.

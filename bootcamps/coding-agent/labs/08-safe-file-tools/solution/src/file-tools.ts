@@ -25,6 +25,7 @@ export async function readFile(root: string, path: string, options: ReadOptions 
   const target = await resolveWorkspacePath(root, path);
 
   // Ask before reading: a FIFO would block for ever, and a huge file would fill the memory.
+  // 先查看再读取：FIFO 会一直阻塞，超大的文件会占满内存。
   const stats = await fs.stat(target);
   if (!stats.isFile()) throw refusal(path, NOT_A_FILE);
   if (stats.size > maxBytes) throw refusal(path, FILE_TOO_LARGE);
@@ -55,7 +56,10 @@ export async function listFiles(root: string, path = "."): Promise<{ entries: En
   return { entries: entries.sort((a, b) => (a.path < b.path ? -1 : 1)) };
 }
 
-/** Results name a file relative to the root, with / on every platform. */
+/**
+ * Results name a file relative to the root, with / on every platform.
+ * 结果里的路径相对于根目录，在所有平台上都用 / 分隔。
+ */
 function workspaceName(root: string, target: string): string {
   return relative(root, target).replaceAll(sep, "/");
 }

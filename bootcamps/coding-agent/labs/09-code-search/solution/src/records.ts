@@ -28,7 +28,7 @@ interface Data {
   bytes?: string;
 }
 
-/** One line of `rg --json`, as far as we need it. */
+/** One line of `rg --json`, as far as we need it. `rg --json` 输出的一行，只列出用得到的字段。 */
 export type RipgrepRecord =
   | { type: "match"; data: { path: Data; line_number: number; lines: Data } }
   | { type: "begin" | "end" | "context" | "summary" };
@@ -66,6 +66,7 @@ export function parseMatch(json: string): Match | undefined {
 export async function* linesOf(stream: Readable): AsyncGenerator<string> {
   let unfinished = "";
   // A chunk can end anywhere, even inside a character. setEncoding mends characters, and we mend lines.
+  // 数据块可能断在任何位置，甚至字符中间。setEncoding 负责拼好字符，我们负责拼好行。
   for await (const chunk of stream.setEncoding("utf8")) {
     const lines = (unfinished + chunk).split("\n");
     unfinished = lines.pop() ?? "";

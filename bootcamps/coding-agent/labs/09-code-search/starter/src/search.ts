@@ -22,7 +22,10 @@ export interface SearchResult {
   truncated: boolean;
 }
 
-/** Records as JSON, none of the user's own settings, one order on every run, and $ before CRLF too. */
+/**
+ * Records as JSON, none of the user's own settings, one order on every run, and $ before CRLF too.
+ * 以 JSON 输出记录，不读用户自己的配置，每次运行顺序相同，$ 也能匹配 CRLF 之前的位置。
+ */
 const FLAGS = ["--json", "--no-config", "--sort=path", "--crlf"];
 
 /**

@@ -51,6 +51,7 @@ function splitPath(input: string): { folder: string; name: string } {
   const path = input.replaceAll("\\", "/");
   const name = path.slice(path.lastIndexOf("/") + 1);
   // On Windows a colon names a drive, or a hidden stream of another file.
+  // 在 Windows 上，冒号表示盘符，或者另一个文件的隐藏数据流。
   if (/^\.{0,2}$|[:\0]/.test(name)) throw refusal(input, "INVALID_INPUT");
   return { folder: path.slice(0, -name.length), name };
 }

@@ -71,7 +71,10 @@ export function buildEnv(action: Action): NodeJS.ProcessEnv {
   // #endregion
 }
 
-/** ToolError adds the code's Chinese label, which the tests look for. */
+/**
+ * ToolError adds the code's Chinese label, which the tests look for.
+ * ToolError 会附上错误码的中文标签，测试匹配的就是它。
+ */
 export function notAllowed(reason: string): ToolError {
   return new ToolError("COMMAND_NOT_ALLOWED", reason);
 }

@@ -1,7 +1,7 @@
 import { type Actions, buildArgv, buildEnv, findAction } from "./actions.ts";
 import { type CommandResult, runBounded } from "./run-bounded.ts";
 
-/** What a model sends. */
+/** What a model sends. 模型发来的内容。 */
 export interface CommandRequest {
   command: string;
   args?: string[];

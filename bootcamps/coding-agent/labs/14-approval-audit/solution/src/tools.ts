@@ -18,7 +18,7 @@ export interface Tool {
   prepare(input: unknown): Promise<Prepared>;
 }
 
-/** The work of lessons 08, 11 and 13, taken from the package. */
+/** The work of lessons 08, 11 and 13, taken from the package. 第 08、11、13 课的成果，直接取自产品包。 */
 export function createTools(root: string, stateDir: string, http: HttpOptions = {}): Map<string, Tool> {
   const read = tool(z.strictObject({ path: z.string() }), async ({ path }) => ({
     preview: `Read ${path}`,

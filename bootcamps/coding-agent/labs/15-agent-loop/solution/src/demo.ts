@@ -10,7 +10,10 @@ export interface DemoOptions extends Pick<AgentOptions, "model" | "signal" | "on
   approve: Approver;
 }
 
-/** Lets a model work on a temporary copy of PROJECT. `passes` is our own run of the test, not the model's word. */
+/**
+ * Lets a model work on a temporary copy of PROJECT. `passes` is our own run of the test, not the model's word.
+ * 让模型在 PROJECT 的临时副本上工作。`passes` 是我们自己运行测试的结果，不是模型的说法。
+ */
 export async function mendProject({ approve, ...options }: DemoOptions): Promise<AgentRun & { passes: boolean }> {
   const scratch = mkdtempSync(join(tmpdir(), "agent-loop-"));
   try {

@@ -6,7 +6,10 @@ import { endpointModel, type Message, mendProject, scriptedModel } from "./index
 const interrupt = new AbortController();
 process.once("SIGINT", () => interrupt.abort());
 
-/** A model's text could move the cursor or hide a line, so control characters are spelled out. */
+/**
+ * A model's text could move the cursor or hide a line, so control characters are spelled out.
+ * 模型的文本可能移动光标或藏起一行，所以控制字符要转义后再显示。
+ */
 function print(label: string, text: string): void {
   const spell = (found: string) => (found === "\n" ? "\n      " : `\\u{${found.codePointAt(0)?.toString(16)}}`);
   console.log(label.padEnd(6) + text.trimEnd().replace(/[\p{Cc}\p{Cf}]/gu, spell));
@@ -24,7 +27,7 @@ async function askOnTerminal({ preview, signal }: ApprovalRequest): Promise<bool
     return false;
   }
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  // While it asks, readline keeps Ctrl+C to itself.
+  // While it asks, readline keeps Ctrl+C to itself. 提问期间，Ctrl+C 会被 readline 截下。
   terminal.on("SIGINT", () => interrupt.abort());
   return new Promise<boolean>((resolve) => {
     terminal.on("close", () => resolve(false));
@@ -38,6 +41,7 @@ async function askOnTerminal({ preview, signal }: ApprovalRequest): Promise<bool
 try {
   const { endpoint } = parseArgs({ options: { endpoint: { type: "boolean" } } }).values;
   // The script's one edit is known beforehand. A real model's is not, and the test will run it.
+  // 脚本唯一的那处修改是事先知道的；真实模型的修改则不然，而测试会运行它。
   const players = endpoint
     ? { model: endpointModel(process.env), approve: askOnTerminal }
     : { model: scriptedModel, approve: () => true };

@@ -2,7 +2,7 @@ export const TASK = "The test fails. Find the bug and mend it.";
 
 export const TEST_ARGV: string[] = [process.execPath, "test/pages.mjs"];
 
-/** A project with one bug. */
+/** A project with one bug. 带有一个 bug 的项目。 */
 export const PROJECT: Record<string, string> = {
   "src/pages.mjs": `export function pageCount(items, perPage) {
   return Math.floor(items / perPage);

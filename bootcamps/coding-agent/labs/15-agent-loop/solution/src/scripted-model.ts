@@ -1,6 +1,9 @@
 import type { ModelRequest, Reply } from "./model.ts";
 
-/** Plays a model that knows one kind of bug. Each move depends on the last tool result, so it needs a sound loop. */
+/**
+ * Plays a model that knows one kind of bug. Each move depends on the last tool result, so it needs a sound loop.
+ * 扮演一个只认识一种 bug 的模型。每一步都取决于上一条工具结果，所以循环必须写对。
+ */
 export async function scriptedModel({ messages }: ModelRequest): Promise<Reply> {
   const results = messages.flatMap((message) => (message.role === "tool" ? [message.content] : []));
   const last = results.at(-1) ?? "";

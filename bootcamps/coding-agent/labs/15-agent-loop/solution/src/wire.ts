@@ -33,6 +33,7 @@ export function toWire(message: Message): WireMessage {
 }
 
 // Providers refuse the next request unless these come back: DeepSeek's reasoning, and Gemini's thought signature.
+// 这些字段不送回去，服务商就会拒绝下一次请求：DeepSeek 的思考内容，以及 Gemini 的思考签名。
 const wantedBack = { reasoning_content: z.string().nullish(), extra_content: z.unknown().optional() };
 const callSchema = z.object({
   id: z.string().nullish(),
@@ -53,12 +54,12 @@ export function fromWire(body: unknown): Reply {
   const parsed = completionSchema.safeParse(body);
   if (!parsed.success) throw new Error(`The response is not a chat completion:\n${z.prettifyError(parsed.error)}`);
   const [{ message, finish_reason }] = parsed.data.choices;
-  // A reply that was cut off would otherwise pass for the final answer.
+  // A reply that was cut off would otherwise pass for the final answer. 否则，被截断的回复会被当成最终答案。
   if (finish_reason === "length" || finish_reason === "content_filter") {
     throw new Error(`The model's reply was cut off (${finish_reason})`);
   }
   const wireCalls = message.tool_calls ?? [];
-  // Some servers send no id, or the arguments as an object.
+  // Some servers send no id, or the arguments as an object. 有的服务端不给 id，或者把参数作为对象发来。
   const calls = wireCalls.map(({ id, function: { name, arguments: input } }) => ({
     id: id || `call_${randomBytes(12).toString("hex")}`,
     name,

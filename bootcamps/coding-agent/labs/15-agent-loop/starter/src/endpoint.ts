@@ -15,6 +15,7 @@ export function endpointModel(env: NodeJS.ProcessEnv, timeoutMs = 120_000): Mode
       function: { name, description, parameters: inputSchema },
     }));
     // noAnswer keeps the deadline alive: Node 20 collects a timeout that only AbortSignal.any refers to.
+    // noAnswer 保住了截止时间：只被 AbortSignal.any 引用的超时信号，会被 Node 20 回收。
     const deadline = AbortSignal.timeout(timeoutMs);
     const noAnswer = (error: Error & { cause?: { code?: string; message?: string } }): never => {
       const cause = error.cause?.code ?? error.cause?.message ?? error.message;
@@ -24,19 +25,22 @@ export function endpointModel(env: NodeJS.ProcessEnv, timeoutMs = 120_000): Mode
       method: "POST",
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
       body: JSON.stringify({ model, messages: messages.map(toRequestMessage), tools: functions }),
-      // A redirect would carry the conversation to a host that nobody chose.
+      // A redirect would carry the conversation to a host that nobody chose. 重定向会把对话带到一个没人指定过的主机。
       redirect: "manual",
       signal: AbortSignal.any(signal ? [deadline, signal] : [deadline]),
     }).catch(noAnswer);
     const body = await response.text().catch(noAnswer);
-    // Some servers quote the key that they refuse.
+    // Some servers quote the key that they refuse. 有的服务端拒绝密钥时，会把它原样写进报错。
     const excerpt = (key ? body.replaceAll(key, "[key]") : body).slice(0, 300);
     if (!response.ok) throw new Error(`The endpoint answered ${response.status}: ${excerpt}`);
     return fromWire(parseJson(body, excerpt));
   };
 }
 
-/** `toWire`'s message, with the fields that the provider wants back, each where it came from. */
+/**
+ * `toWire`'s message, with the fields that the provider wants back, each where it came from.
+ * `toWire` 生成的消息，再把服务商要求送回的字段各自放回原处。
+ */
 export function toRequestMessage(message: Message): WireMessage {
   if (message.role !== "assistant") return toWire(message);
   const { providerFields, ...reply } = message;
@@ -55,7 +59,7 @@ function readSettings(env: NodeJS.ProcessEnv): { url: URL; model: string; key?: 
   if (key && url.protocol === "http:" && !LOOPBACK.includes(url.hostname)) {
     throw new Error("AGENT_MODEL_KEY is sent only over https, or to this machine");
   }
-  // Checked here because fetch's own complaint would quote the key.
+  // Checked here because fetch's own complaint would quote the key. 在这里检查，是因为 fetch 自己的报错会带出密钥。
   if (key && /[^!-~]/.test(key)) throw new Error("AGENT_MODEL_KEY holds a space or a character that is not ASCII");
   url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, "/chat/completions");
   return { url, model, key };

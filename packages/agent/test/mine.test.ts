@@ -101,7 +101,7 @@ describe("--show", () => {
     "13": /URL_NOT_ALLOWED[\s\S]*URL_NOT_ALLOWED[\s\S]*HOST_NOT_ALLOWED.*\[your 13\][\s\S]*连接数\): 0/,
     "14": /APPROVAL_DENIED.*\[your 14\][\s\S]*"phase":"failed"[\s\S]*"phase":"completed"/,
     "15": /the test passes now[\s\S]*15 runAgent ×1/,
-    "16": /Compacted from[\s\S]*My task: Find the first error/,
+    "16": /Compacted from[\s\S]*My task: Find the first error in the logs\.\n(?!\s*\(Sent)/,
     "17": /2 \/ 4[\s\S]*tests the harness only[\s\S]*17 runSuite ×1, score ×1/,
   };
 

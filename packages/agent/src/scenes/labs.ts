@@ -29,6 +29,9 @@ const inShop = (en: string, zh: string, task: string, script: Scene["script"], m
 
 const node = (code: string, timeoutMs = 30_000) => ({ argv: [process.execPath, "-e", code], timeoutMs });
 
+/** Lab 16's logs. Their text alone is over the scene's budget, however short a student's prompt and tool results are. */
+const DAYS = [1, 2, 3, 4, 5, 6];
+
 const SCENES: Record<string, Scene> = {
   "01": inShop(
     "Your loop asks the model, runs your tool, and asks again.",
@@ -186,17 +189,19 @@ const SCENES: Record<string, Scene> = {
     },
   },
   "16": inShop(
-    "Four long reads outgrow a small budget. Your code compacts, and the model still knows its task.",
-    "四次很长的读取撑破了很小的预算。你的代码压缩了对话，而模型仍然记得任务。",
+    "Six long reads outgrow a small budget. Your code compacts, and the model still knows its task.",
+    "六次很长的读取撑破了很小的预算。你的代码压缩了对话，而模型仍然记得任务。",
     "Find the first error in the logs.",
     [
-      ...[1, 2, 3, 4].map((day) => call("read_file", { path: `day-${day}.log` })),
-      (_, messages) => ({
-        say: `I now see: ${messages.map(({ role }) => role).join(", ")}.\nMy task: ${messages[1]?.content}`,
-      }),
+      ...DAYS.map((day) => call("read_file", { path: `day-${day}.log` })),
+      (_, messages) => {
+        // Lab 02 adds the time on a later line.
+        const [task] = messages[1]?.content.split("\n") ?? [];
+        return { say: `I now see: ${messages.map(({ role }) => role).join(", ")}.\nMy task: ${task}` };
+      },
     ],
     {
-      files: Object.fromEntries([1, 2, 3, 4].map((day) => [`day-${day}.log`, `day ${day}: all is well\n`.repeat(200)])),
+      files: Object.fromEntries(DAYS.map((day) => [`day-${day}.log`, `day ${day}: all is well\n`.repeat(200)])),
       policy: { version: 1, tools: { read_file: "allow" } },
       contextTokens: 6000,
       summary: "The first days' logs hold no error.",

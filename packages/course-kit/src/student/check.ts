@@ -1,5 +1,7 @@
 // `lab check`: runs the tests once, and shows the first failure.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { readText } from "../lab/files.ts";
 import { type Lab, LESSON_FILES, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";
 import type { Assessment } from "../run/assess.ts";
@@ -25,8 +27,19 @@ export async function check(context: Context, lab: Lab, suite: Suite): Promise<b
     suggest("To get the starter back", "恢复起始代码", ui.labCommand("reset", lab.name));
   if (assessment.status !== "passed") return false;
   if (suite === "lab") suggest("Homework", "课后作业", ui.labCommand("check", lab.name, "homework"));
-  if (next) suggest("Next lesson", "下一课", ui.labCommand("watch", next));
+  showWhatFollows(ui, lab);
+  if (next) suggest("Then run", "然后运行", ui.labCommand("watch", next));
   return true;
+}
+
+/** For a lab that has passed: the command with which its lesson ends, if it has one, and the lesson to read next. */
+export function showWhatFollows(ui: Ui, lab: Lab): void {
+  const lesson = join(lab.dir, ui.pick(LESSON_FILES));
+  const scene = existsSync(lesson) && /^pnpm (agent --mine --show \d+)$/m.exec(readText(lesson))?.[1];
+  if (scene) ui.say(`See it in your agent: ${ui.command(scene)}`, `在你的 Agent 里看效果：${ui.command(scene)}`);
+  const next = labAfter(lab);
+  const path = next && ui.shownPath(join(lab.dir, "..", next, ui.pick(LESSON_FILES)));
+  if (path) ui.say(`Next lesson: ${path}`, `下一课：${path}`);
 }
 
 /** Runs the student's starter, and records the result as their progress. */

@@ -4,7 +4,7 @@ import { type Lab, sourceDir } from "../lab/lab.ts";
 import type { Suite } from "../lab/manifest.ts";
 import { TestProcess } from "../run/test-process.ts";
 import type { Context } from "../ui/ui.ts";
-import { observe, showAssessment, showHeading } from "./check.ts";
+import { observe, showAssessment, showHeading, showWhatFollows } from "./check.ts";
 import { hintAtFirstFailure } from "./hint.ts";
 
 /** Shows the result of the latest run only: a new run ends the one before it, even one in an endless loop. */
@@ -35,6 +35,7 @@ export class Screen {
       const assessment = await observe(this.#context, this.#lab, this.#suite, signal, warm);
       if (ui.terminal.stdout.isTTY) this.#startPage();
       showAssessment(ui, this.#lab, this.#suite, assessment);
+      if (assessment.status === "passed") showWhatFollows(ui, this.#lab);
     } catch (error) {
       if (signal.aborted) return;
       this.#showError(error);

@@ -42,6 +42,18 @@ describe("check, hint and list", PATIENT, () => {
     expect(output).toContain("pnpm lab watch 08 --homework");
   });
 
+  test("a pass names the lesson's scene, if it has one, and the next lesson", async () => {
+    const { run, lab, src } = makeCheckout();
+    writeSource(src, readSource(sourceDir(lab, "solution")));
+    await run(["new", "09-more"]);
+    const { output } = await run(["check", "08", "--lang", "zh"]);
+    expect(output).toContain("pnpm agent --mine --show 08\n");
+    expect(output).toContain(`下一课：${join("bootcamps", "coding-agent", "labs", "09-more", "README.zh-CN.md")}\n`);
+
+    writeText(join(lab.dir, "README.md"), "# A lesson with no scene\n");
+    expect(await run(["check", "08"])).toMatchObject({ code: 0, output: expect.not.stringContaining("--show") });
+  });
+
   test("skipped and missing tests are not a pass", async () => {
     const { run, lab, src } = makeCheckout();
     writeSource(src, readSource(sourceDir(lab, "solution")));

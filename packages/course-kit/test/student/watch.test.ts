@@ -30,6 +30,7 @@ test.each([
 
   save(readFileSync(join(sourceDir(lab, "solution"), "workspace-path.ts"), "utf8"));
   await shows("5 of 5 passed");
+  await shows("pnpm agent --mine --show 08");
   stdin.write("n");
   await shows("This is the last lesson");
 

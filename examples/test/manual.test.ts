@@ -54,3 +54,14 @@ test.each(["docs/policy.md", "docs/commands.md", "docs/http.md"])("%s: the polic
   const { root, stateDir } = workspace({ "policy.json": blocksOf(page, "jsonc")[0] });
   expect((await createExecutor({ root, stateDir, policy: join(root, "policy.json") })).describe()).not.toEqual([]);
 });
+
+test("`pnpm agent-tools` works with no build, in the folder where it was typed", async () => {
+  const { root, stateDir } = workspace({ "a.txt": "hello", "tsconfig.json": '{ "extends": "./gone.json" }' });
+  const [, script] = JSON.parse(textOf("package.json")).scripts["agent-tools"].split(" ");
+  const { done } = startNode([inCheckout(script), '{"tool":"read_file","input":{"path":"a.txt"}}'], {
+    AGENT_STATE_DIR: stateDir,
+    npm_lifecycle_event: "agent-tools",
+    INIT_CWD: root,
+  });
+  expect(await done).toMatchObject({ code: 0, stdout: expect.stringContaining("hello") });
+});

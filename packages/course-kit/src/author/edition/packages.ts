@@ -24,7 +24,7 @@ interface Lockfile {
   snapshots: Record<string, { dependencies?: Record<string, string>; optionalDependencies?: Record<string, string> }>;
 }
 
-const STUDENT_SCRIPTS = /^(lab|verify:lesson|agent|demo|site|site:build)$/;
+const STUDENT_SCRIPTS = /^(lab|verify:lesson|agent|agent-tools|demo|site|site:build)$/;
 const TOOLCHAIN = ["@types/node", "esbuild", "tsx", "typescript", "vite", "vitest"];
 const LAB_PACKAGE = /\/labs\/[^/]+\/(starter|solution)$/;
 

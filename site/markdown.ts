@@ -52,14 +52,26 @@ export function adaptMarkdown(md: MarkdownIt, pages: Page[], base: string): Set<
       token.attrSet("target", "_self");
     }
 
+    for (const { children } of tokens) joinChineseLines(children ?? []);
+
     const html = (content: string) => Object.assign(new Token("html_block", "", 0), { content });
     for (const [index, { type, info, content }] of tokens.entries())
       if (type === "fence" && info.trim() === "mermaid")
-        tokens[index] = html(`<div class="diagram" data-source="${md.utils.escapeHtml(content)}"></div>\n`);
+        tokens[index] = html(
+          `<div class="diagram" tabindex="0" data-source="${md.utils.escapeHtml(content)}"></div>\n`,
+        );
 
     // Otherwise Vue would evaluate {{ braces }} in the text.
     tokens.unshift(html("<div v-pre>\n"));
     tokens.push(html("</div>\n"));
   });
   return linked;
+}
+
+/** A browser shows a line break as a space, which Chinese has neither between its characters nor after its punctuation. */
+export function joinChineseLines(tokens: Pick<Token, "type" | "content">[]): void {
+  for (const [index, token] of tokens.entries()) {
+    const around = `${tokens[index - 1]?.content.at(-1)}\n${tokens[index + 1]?.content.at(0)}`;
+    if (token.type === "softbreak" && /^[，。、；：！？）]|^\p{sc=Han}\n\p{sc=Han}/u.test(around)) token.type = "text";
+  }
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { workspace } from "../../packages/tools/test/support/fixtures.ts";
 import { brokenDiagrams, brokenOutput, brokenSourceLinks } from "../../site/checks.ts";
+import { joinChineseLines } from "../../site/markdown.ts";
 import { findPages, pageLink } from "../../site/pages.ts";
 import { tokenize } from "../../site/search.ts";
 
@@ -62,4 +63,16 @@ test("built pages may link to another host, but not load from one or leave the b
 
 test("search terms are words, and overlapping pairs of Chinese characters", () => {
   expect(tokenize("read_file防止路径穿越，ok")).toEqual("read file 防止 止路 路径 径穿 穿越 越 ok".split(" "));
+});
+
+test.each([
+  ["沙箱。", "Node", "text"],
+  ["任何兼容", "接口", "text"],
+  ["任何兼容", "OpenAI", "softbreak"],
+  ["two", "words", "softbreak"],
+])("the line break between %s and %s is left as a %s", (before, after, type) => {
+  const text = (content: string) => ({ type: "text", content });
+  const tokens = [text(before), { type: "softbreak", content: "" }, text(after)];
+  joinChineseLines(tokens);
+  expect(tokens[1]).toEqual({ type, content: "" });
 });

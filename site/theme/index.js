@@ -4,9 +4,6 @@ import DefaultTheme from "vitepress/theme-without-fonts";
 import { h, watch } from "vue";
 import "./style.css";
 
-/** A wide diagram shrinks this far, and then scrolls, so that a phone can still read it. */
-const SMALLEST_SCALE = 0.7;
-
 let loading;
 let drawn = 0;
 
@@ -25,8 +22,7 @@ async function drawDiagrams(isDark) {
       await loadMermaid();
       window.mermaid.initialize({ startOnLoad: false, theme: isDark ? "dark" : "neutral" });
       element.innerHTML = (await window.mermaid.render(`diagram-${drawn++}`, element.dataset.source)).svg;
-      const svg = element.firstElementChild;
-      svg.style.minWidth = `${svg.viewBox.baseVal.width * SMALLEST_SCALE}px`;
+      element.style.setProperty("--full-width", `${element.firstElementChild.viewBox.baseVal.width}px`);
     } catch (error) {
       element.textContent = element.dataset.source;
       console.error(error);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { createExecutor } from "@coding-agent/tools";
 import { expect, test } from "vitest";
+import { buildEdition } from "../../packages/course-kit/src/author/edition/build.ts";
 import { deadLinks } from "../../packages/course-kit/src/gate/links.ts";
 import { sourceArgs, startNode, workspace } from "../../packages/tools/test/support/fixtures.ts";
 
@@ -64,4 +65,13 @@ test("`pnpm agent-tools` works with no build, in the folder where it was typed",
     INIT_CWD: root,
   });
   expect(await done).toMatchObject({ code: 0, stdout: expect.stringContaining("hello") });
+});
+
+test("an edition that releases everything tells students to wait for nothing", () => {
+  const lessons = readdirSync(inCheckout("bootcamps/coding-agent/labs"));
+  const files = buildEdition(inCheckout(""), { course: "coding-agent", lessons, solutions: lessons });
+  const waiting = [...files].filter(
+    ([path, text]) => /\.md$/.test(path) && /not released yet|尚未发布/.test(`${text}`),
+  );
+  expect(waiting.map(([path]) => path)).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { validate } from "../core/validate.ts";
 import { type ChangeRules, changeRules } from "./change-rules.ts";
 import { type DiskFacts, NO_FACTS } from "./disk-facts.ts";
 import { globBase, type PathTest, rootedGlobs, ruleGlobSchema, sharesBranch } from "./globs.ts";
-import { nameOf } from "./path-syntax.ts";
+import { joinPath, nameOf } from "./path-syntax.ts";
 import { type Protection, protection } from "./protected-paths.ts";
 
 /** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
@@ -133,6 +133,15 @@ export class Rules {
   /** `allows` for an entry of a folder that is allowed. */
   allowsEntry(path: string, kind: PathKind): boolean {
     return !this.protection.coversEntry(path) && this.#isWanted(path, kind);
+  }
+
+  /** `allowsEntry` for each entry of one folder, which is quicker still. */
+  allowsIn(folder: string): (name: string, kind: PathKind) => boolean {
+    const clears = this.protection.clearsIn(folder);
+    return (name, kind) => {
+      const path = joinPath(folder, name);
+      return clears(name) ? this.#isWanted(path, kind) : this.allowsEntry(path, kind);
+    };
   }
 
   #isWanted(path: string, kind: PathKind): boolean {

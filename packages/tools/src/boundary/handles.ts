@@ -41,11 +41,15 @@ export function childAddress(folder: Handle, name: string): string {
 const LINUX_O_PATH = 0o10000000;
 const MACOS_O_NOFOLLOW_ANY = 0x20000000;
 
+/** /proc/self is a link. Following it once, and not at each step of each walk, saves much of their time. */
+const DESCRIPTORS =
+  process.platform === "linux" && existsSync("/proc/self/fd") ? realpathSync.native("/proc/self/fd") : undefined;
+
 function hold(path: string, name: string, flags: number): Handle {
   const descriptor = openSync(path, LINUX_O_PATH | flags);
   const close = () => closeSync(descriptor);
   try {
-    return { name, stats: fstatSync(descriptor), address: `/proc/self/fd/${descriptor}`, close };
+    return { name, stats: fstatSync(descriptor), address: `${DESCRIPTORS}/${descriptor}`, close };
   } catch (error) {
     close();
     throw error;
@@ -81,5 +85,4 @@ export const portableOpener: Opener = {
     (process.platform === "darwin" ? MACOS_O_NOFOLLOW_ANY : constants.O_NOFOLLOW),
 };
 
-export const opener: Opener =
-  process.platform === "linux" && existsSync("/proc/self/fd") ? descriptorOpener : portableOpener;
+export const opener: Opener = DESCRIPTORS ? descriptorOpener : portableOpener;

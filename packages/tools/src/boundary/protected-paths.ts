@@ -55,22 +55,25 @@ function isDefault(path: string): boolean {
 const REMEMBERED_NAMES = 100_000;
 const ordinaryNames = new Set<string>();
 
-/** Whether no default can cover it, nor what it could be a copy of. Every search asks this of the same names again. */
-function isOrdinary(path: string): boolean {
-  if (path.startsWith(".") || path.includes("/.")) return false;
-  const name = nameOf(path);
+/** Whether no default names it, nor what it could be a copy of. Every search asks this of the same names again. */
+function isOrdinary(name: string): boolean {
   if (ordinaryNames.has(name)) return true;
-  if (matchesName(name) || originalsOf(name).some(matchesName)) return false;
+  const folded = fold(name);
+  if (matchesName(folded) || originalsOf(folded).some(matchesName)) return false;
   if (ordinaryNames.size === REMEMBERED_NAMES) ordinaryNames.clear();
   ordinaryNames.add(name);
   return true;
 }
+
+const isInDotFolder = (folded: string) => /(?:^|\/)\.[^/]*\/[^/]*$/.test(folded);
 
 export interface Protection {
   /** Whether the path, or any folder above it, is protected. */
   covers: PathTest;
   /** The same for a path whose folder is known not to be covered, and quicker. */
   coversEntry: PathTest;
+  /** A shortcut for listing a folder that is not covered. It tells by name alone that most entries are not either. */
+  clearsIn(folder: string): (name: string) => boolean;
   /** Whether no setting can lift its protection. */
   isReserved: PathTest;
   /** Whether a reserved path or a protected link's target lies beyond it. Replacing such a link would swap that file. */
@@ -88,7 +91,7 @@ export function protection(protect: string[], unprotect: string[], reserved: str
   const isListed = (path: string) => {
     const folded = fold(path);
     if (matchesProtect(folded) || (targets.size > 0 && targets.has(folded.toLowerCase()))) return true;
-    if (protect.length === 0 && isOrdinary(folded)) return false;
+    if (protect.length === 0 && !isInDotFolder(folded) && isOrdinary(nameOf(path))) return false;
     const originals = originalsOf(folded);
     if (originals.some(matchesProtect)) return true;
     return (isDefault(folded) || originals.some(isDefault)) && !disk.isHarmless(path);
@@ -102,10 +105,16 @@ export function protection(protect: string[], unprotect: string[], reserved: str
   };
   // With `.env -> config/dev.conf`, the secret is in config/dev.conf.
   for (const target of disk.targetsOf(covers)) targets.add(caseless(target));
+  const namedPaths = [...reservedPaths, ...targets];
+  const leadsToReserved = (path: string) => namedPaths.some((kept) => isInside(caseless(path), kept));
   return {
     covers: (path) => isReserved(path) || covers(path),
     coversEntry: (path) => isReserved(path) || (isListed(path) && covers(path)),
+    clearsIn(folder) {
+      const holdsNamedPath = leadsToReserved(folder);
+      return protect.length > 0 || holdsNamedPath || isInDotFolder(`${fold(folder)}/`) ? () => false : isOrdinary;
+    },
     isReserved,
-    leadsToReserved: (path) => [...reservedPaths, ...targets].some((kept) => isInside(caseless(path), kept)),
+    leadsToReserved,
   };
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
-import { joinPath } from "../boundary/path-syntax.ts";
+import { canBeAskedFor, joinPath } from "../boundary/path-syntax.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { ResolvedPath, Workspace } from "../workspace-path.ts";
@@ -33,8 +33,10 @@ export class FolderView {
   readonly path: string;
   readonly #realPath: string;
   readonly #options: ViewOptions;
+  readonly #ruleTests: ReturnType<Rules["allowsIn"]>[];
   #judge: Judge;
   #entries: Dirent[] | undefined;
+  #isRespelled = false;
 
   private constructor(
     handle: Handle,
@@ -49,9 +51,14 @@ export class FolderView {
     this.path = path;
     this.#realPath = realPath;
     this.#options = options;
+    const spellings = path === realPath ? [path] : [path, realPath];
+    this.#ruleTests = options.rules.flatMap((rules) => spellings.map((folder) => rules.allowsIn(folder)));
     this.#judge = judge;
-    if (judge instanceof Map) respell(judge, this.entries);
-    else if (options.gitignore && (entries?.some(({ name }) => name === ".gitignore") ?? true)) {
+    if (
+      judge instanceof IgnoreRules &&
+      options.gitignore &&
+      (entries?.some(({ name }) => name === ".gitignore") ?? true)
+    ) {
       const own = this.#readGitignore();
       if (own !== undefined) this.#judge = judge.with(realPath, own);
     }
@@ -83,10 +90,7 @@ export class FolderView {
   async askGit(workspace: Workspace, realRoot: string): Promise<void> {
     const files = await gitFilesIn(join(realRoot, this.#realPath), workspace);
     if (files === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
-    else if (files) {
-      respell(files, this.entries);
-      this.#judge = files;
-    }
+    else if (files) this.#judge = files;
   }
 
   /** FIFOs, sockets and devices have none: no tool can use them. */
@@ -98,18 +102,19 @@ export class FolderView {
     return known?.isSymbolicLink() ? "link" : undefined;
   }
 
+  /** Only a name at the root can be taken for a drive or the home folder. */
+  canBeAskedFor(name: string): boolean {
+    return this.path === "" ? canBeAskedFor(name) : !name.includes("\\");
+  }
+
   /** Node spells a name that is not UTF-8 with U+FFFD, and that spelling opens nothing. */
   isMisspelled(name: string): boolean {
     return name.includes("\uFFFD") && !lstatSync(childAddress(this.handle, name), ABSENT_IS_FINE);
   }
 
-  /** The file rules. The caller passes the entry's `path`: building it again is much of a listing's time. */
-  allows(name: string, kind: PathKind, path: string): boolean {
-    const realPath = this.#realPathOf(name, path);
-    for (const rules of this.#options.rules) {
-      if (!rules.allowsEntry(path, kind)) return false;
-      if (realPath !== path && !rules.allowsEntry(realPath, kind)) return false;
-    }
+  /** The file rules, for the name as it was asked for and for the real one. */
+  allows(name: string, kind: PathKind): boolean {
+    for (const allows of this.#ruleTests) if (!allows(name, kind)) return false;
     return name !== ".git";
   }
 
@@ -118,7 +123,7 @@ export class FolderView {
     const isPackages = name === "node_modules";
     if (!this.#options.gitignore && !isPackages) return false;
     // git knows no folders, so it leaves out an empty one without ignoring it.
-    if (judge instanceof Map) return !judge.has(name) && !(kind === "folder" && this.#isEmpty(name));
+    if (judge instanceof Map) return !this.#gitSees(judge, name) && !(kind === "folder" && this.#isEmpty(name));
     return isPackages || judge.ignores(this.#realPathOf(name, path), kind === "folder");
   }
 
@@ -142,7 +147,16 @@ export class FolderView {
   }
 
   #judgeInside(name: string, realPath: string): Judge {
-    return this.#judge instanceof Map ? (this.#judge.get(name) ?? NO_RULES) : this.#judge.inside(realPath);
+    const judge = this.#judge;
+    if (judge instanceof IgnoreRules) return judge.inside(realPath);
+    return (this.#gitSees(judge, name) && judge.get(name)) || NO_RULES;
+  }
+
+  #gitSees(files: GitFolder, name: string): boolean {
+    if (files.has(name)) return true;
+    if (!this.#isRespelled) respell(files, this.entries);
+    this.#isRespelled = true;
+    return files.has(name);
   }
 
   #isEmpty(name: string): boolean {

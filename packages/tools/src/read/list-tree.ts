@@ -2,7 +2,7 @@
 
 import type { Dirent } from "node:fs";
 import type { Rules } from "../boundary/file-rules.ts";
-import { canBeAskedFor, comparePaths, joinPath, parsePath } from "../boundary/path-syntax.ts";
+import { comparePaths, joinPath, parsePath } from "../boundary/path-syntax.ts";
 import { isShortage, toToolError } from "../core/errors.ts";
 import { isInside } from "../core/inside.ts";
 import { interruptible, runInSlices } from "../core/pace.ts";
@@ -121,11 +121,11 @@ class Listing {
     if (this.#after !== undefined && comparePaths(path, this.#after) > 0) this.#after = undefined;
     const wasListed = this.#after !== undefined;
     if (this.#after !== undefined && !(isFolder && isInside(path, this.#after))) return;
-    if (!this.#isWanted(path, type) || !view.allows(name, kind, path)) return;
+    if (!this.#isWanted(path, type) || !view.allows(name, kind)) return;
 
     const isIgnored = view.ignores(name, kind, path);
     if (isIgnored && !this.#glob?.names(path)) this.#leaveOut("ignored", isFolder ? `${path}/` : path);
-    else if (!canBeAskedFor(path)) this.#skip(path, "INVALID_INPUT");
+    else if (!view.canBeAskedFor(name)) this.#skip(path, "INVALID_INPUT");
     else if (view.isMisspelled(name)) this.#skip(path, "BAD_ENCODING");
     else if (type === "link") this.#visitLink(path);
     else {

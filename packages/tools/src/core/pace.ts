@@ -9,7 +9,7 @@ import { isShortage, ToolError, throwIfAborted, toToolError } from "./errors.ts"
 const SLICE_MS = 8;
 const STUCK_MS = 3_000;
 const RETRY_MS = 10;
-const WATCHDOG_DESCRIPTORS = 8;
+const SPARE_DESCRIPTORS = 8;
 
 /** Gives a function for a loop of synchronous work to await: it yields every few milliseconds and checks the signal. */
 export function pacer(signal: AbortSignal | undefined): () => Promise<void> {
@@ -60,6 +60,7 @@ let watchdog: { script: Script; context: Context } | undefined;
  * and only the vm module's timeout can interrupt one. An interrupted `work` does not run its `finally` blocks.
  */
 export function interruptible<T>(work: () => T): T {
+  // The timeout runs in a thread with its own event loop. If that gets no descriptors, Node aborts the whole process.
   checkDescriptors();
   watchdog ??= { script: new Script("work()"), context: createContext() };
   watchdog.context.work = work;
@@ -75,11 +76,11 @@ export function interruptible<T>(work: () => T): T {
   }
 }
 
-/** The timeout runs in a thread with its own event loop. If that gets no descriptors, Node aborts the whole process. */
-function checkDescriptors(): void {
+/** Throws unless a few descriptors are free. */
+export function checkDescriptors(): void {
   const held: number[] = [];
   try {
-    while (held.length < WATCHDOG_DESCRIPTORS) held.push(openSync(devNull, "r"));
+    while (held.length < SPARE_DESCRIPTORS) held.push(openSync(devNull, "r"));
   } catch (error) {
     if (isShortage(error)) throw toToolError(error, "The workspace");
   } finally {

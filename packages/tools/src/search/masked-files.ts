@@ -3,7 +3,7 @@
 
 import type { Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { findCandidates, type Query } from "./ripgrep.ts";
+import { findCandidates, NO_SURVEY, type Query, type Survey } from "./ripgrep.ts";
 
 type MaskedQuery = Query & { masker?: Masker };
 type Run = Parameters<typeof findCandidates>[2];
@@ -14,13 +14,19 @@ async function mayHoldSecrets({ masker, encoding }: MaskedQuery, paths: string[]
 }
 
 /** `ghp_a|masked` would otherwise show a line only if the guess before the "|" were right. Plain text cannot do that. */
-export async function maskedCandidates(query: MaskedQuery, paths: string[], run: Run): Promise<string[]> {
+export async function maskedCandidates(
+  query: MaskedQuery,
+  paths: string[],
+  survey: Survey,
+  run: Run,
+): Promise<string[]> {
+  const unseen = paths.filter((path) => !survey.seen.has(path));
   const isPlain = query.literal || !/[.[|?*+{]|\\[a-z]/i.test(query.pattern.replace(/\\[^a-z]/gi, ""));
   const [matching, secret] = await Promise.all([
-    findCandidates(query, paths, run),
+    survey !== NO_SURVEY && unseen.length === 0 ? [] : findCandidates(query, unseen, run),
     mayHoldSecrets(query, isPlain ? [] : paths, run),
   ]);
-  const wanted = new Set([...matching, ...secret]);
+  const wanted = new Set([...survey.matching, ...matching, ...secret]);
   return paths.filter((path) => wanted.has(path));
 }
 

@@ -30,6 +30,29 @@ const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 400_000;
 const BYTES_BESIDE_A_NAME = 12;
 const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 
+/** The files that ripgrep comes to on a walk of its own, and those of them that match. */
+export interface Survey {
+  seen: ReadonlySet<string>;
+  matching: ReadonlySet<string>;
+}
+
+export const NO_SURVEY: Survey = { seen: new Set(), matching: new Set() };
+
+/**
+ * ripgrep's walk can run while ours does, and is quicker than naming each file to it. Its ignore rules are not git's,
+ * so it also tells which files it saw, and `findCandidates` is asked about the rest. After any trouble, that is all.
+ */
+export async function surveyFolder(query: Query, folder: string, run: Run): Promise<Survey> {
+  const walking = ["--hidden", "--no-require-git", "--glob=!.git", "--glob=!node_modules", "--path-separator=/"];
+  const namesFrom = async (flags: string[], pattern?: Query) => {
+    const { stdout, exitCode } = await ripgrep(pattern, [...flags, "--null", ...walking], [`./${folder}`], run);
+    return exitCode === 2 ? undefined : new Set(`\0${stdout.toString().slice(0, -1)}`.split("\0./"));
+  };
+  const walks = await Promise.allSettled([namesFrom(["--files", "-j1"]), namesFrom(["--files-with-matches"], query)]);
+  const [seen, matching] = walks.map((walk) => (walk.status === "fulfilled" ? walk.value : undefined));
+  return seen && matching ? { seen, matching } : NO_SURVEY;
+}
+
 /**
  * Those of `paths` that match or could not be read, in the same order. They are mere names: ripgrep opens files by
  * name, so nothing that it read here is shown to anyone.
@@ -94,7 +117,7 @@ export async function findHits(
 
 /** A file that could not be read is left in `stderr`. Every other trouble is an error of its own kind. */
 async function ripgrep(
-  query: Query,
+  query: Query | undefined,
   flags: string[],
   paths: string[],
   run: Run & Pick<ProcessRequest, "input" | "onStdout">,
@@ -107,7 +130,7 @@ async function ripgrep(
       "--crlf",
       "--text",
       ...flags,
-      ...patternFlags(query),
+      ...(query ? patternFlags(query) : []),
       "--",
       ...(paths.length > 0 ? paths : ["-"]),
     ],

@@ -11,7 +11,7 @@ import { type ResolvedPath, type Workspace, withExisting } from "../workspace-pa
 import { Corpus, type LineOfFile } from "./corpus.ts";
 import { maskedCandidates, maskedSkips } from "./masked-files.ts";
 import type { SearchResult } from "./results.ts";
-import { findHits, type Hit, type Query } from "./ripgrep.ts";
+import { findHits, type Hit, NO_SURVEY, type Query, surveyFolder } from "./ripgrep.ts";
 
 export interface SearchRequest extends Query {
   path?: string;
@@ -74,13 +74,16 @@ async function searchIn(
   for (const rules of readRules) rules.check(realPath, isFolder ? "folder" : "file", place.path);
 
   const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
+  // A narrowed search reads fewer files by naming them.
+  const isWide = isFolder && !glob && !exclude && !after && !request.encoding;
+  const survey = isWide ? surveyFolder(request, place.path, run) : NO_SURVEY;
   const listing: Omit<ListResult, "truncated"> = isFolder
-    ? await listFolder(workspace, place, everything, readRules)
+    ? await listFolder(workspace, place, everything, readRules).finally(() => survey)
     : { entries: [{ path: place.path, type: "file" }], skipped: [] };
   // A page of lines can end inside a file. A page of files cannot.
   const isAhead = (path: string) => !after || comparePaths(path, after.path) >= (mode === "lines" ? 0 : 1);
   const listed = listing.entries.filter(({ path, type }) => type === "file" && isAhead(path)).map(({ path }) => path);
-  const paths = isFolder ? await maskedCandidates(request, listed, run) : listed;
+  const paths = isFolder ? await maskedCandidates(request, listed, await survey, run) : listed;
 
   const job = { request, corpus, run };
   const { end, ...found } = mode === "lines" ? await findLines(job, paths, after) : await findFiles(job, paths);

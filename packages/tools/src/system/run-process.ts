@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
+import { checkDescriptors } from "../core/pace.ts";
 import { OutputEnds } from "./output-ends.ts";
 
 export interface ProcessRequest {
@@ -59,6 +60,8 @@ export function runProcess(request: ProcessRequest): Promise<ProcessResult> {
 
   return new Promise((resolve, reject) => {
     const [program, ...args] = request.argv;
+    // If Node runs out of descriptors half way through a start, it never closes those that it got.
+    checkDescriptors();
     const child = spawn(program, args, {
       cwd: request.cwd,
       env: request.env,

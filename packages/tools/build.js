@@ -18,6 +18,15 @@ rmSync(join(here, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", join(here, "tsconfig.build.json")], { stdio: "inherit" });
 
+/** The tables of Chinese and Japanese encodings are large and seldom used. V8 passes over a string much sooner than code. */
+const tablesAsText = {
+  name: "tables-as-text",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /encodings\.json$/ }, ({ path }) => ({
+      contents: `module.exports = JSON.parse(${JSON.stringify(JSON.stringify(JSON.parse(readFileSync(path, "utf8"))))});`,
+    })),
+};
+
 // The library stays file for file. The command is bundled, since finding and loading modules is most of its start-up.
 const { metafile } = await build({
   absWorkingDir: here,
@@ -32,6 +41,7 @@ const { metafile } = await build({
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,
+  plugins: [tablesAsText],
   // ripgrep finds its binary beside itself. The table of address ranges loads late, and should get its own updates.
   external: ["@vscode/ripgrep", "ipaddr.js"],
   banner: {

@@ -1,7 +1,8 @@
 // Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
 
 import * as z from "zod";
-import { rememberRead } from "./changes/seen-files.ts";
+import type { Walk } from "./boundary/walk.ts";
+import { SeenFiles } from "./changes/seen-files.ts";
 import { countFitting, withNote } from "./core/cut.ts";
 import { encodingSchema } from "./core/decode.ts";
 import type { ToolError } from "./core/errors.ts";
@@ -15,6 +16,7 @@ import type { Entry, ListResult, ReadPage, ReadResult } from "./read/results.ts"
 import { listResultSchema, readPageSchema } from "./read/results.ts";
 import { roomFor, showPage } from "./read/show-page.ts";
 import { maskerOf } from "./secrets/masker.ts";
+import { sessionOf } from "./session.ts";
 import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
   describeRules,
@@ -28,7 +30,7 @@ import {
 } from "./tool-parts.ts";
 import { type CommonOptions, checkPath, commonFields, openWorkspace } from "./workspace-path.ts";
 
-export interface ReadOptions extends CommonOptions, Partial<Omit<ReadRequest, "masker">> {}
+export interface ReadOptions extends CommonOptions, Partial<ReadRequest> {}
 export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
 
 const readFields = {
@@ -95,11 +97,19 @@ export const readFileTool: ToolDefinition = defineTool({
       context.attach({ mediaType: image.mediaType, data: image.data });
       return image.page;
     }
-    const read = () =>
-      readText(workspace, path, { ...request, maxBytes, masker: maskerOf(context) }, roomFor(request)).catch(
-        tryAsImage,
-      );
-    return { preview: `Read ${path}`, run: () => rememberRead(context, workspace, path, read) };
+    async function run(): Promise<ReadPage> {
+      // A window of a large file has no hash, so the size and time stand in. They are from before the read.
+      let found = { realPath: "", size: 0, mtimeMs: 0 };
+      const onFound = ({ realPath, last: { stats } }: Walk) => {
+        found = { realPath, size: stats.size, mtimeMs: stats.mtimeMs };
+      };
+      const forModel = { room: roomFor(request), masker: maskerOf(context), onFound };
+      const page = await readText(workspace, path, { ...request, maxBytes }, forModel).catch(tryAsImage);
+      const { realPath, size, mtimeMs } = found;
+      sessionOf(context).get(SeenFiles).remember(realPath, { size, mtimeMs, sha256: page.sha256 });
+      return page;
+    }
+    return { preview: `Read ${path}`, run };
   },
 });
 

@@ -1,8 +1,5 @@
 // What the model last read or wrote of each file, so that it cannot overwrite a save that it has not seen.
 
-import { sessionOf } from "../session.ts";
-import type { ToolContext } from "../tool.ts";
-import { type Workspace, withPath } from "../workspace-path.ts";
 import { type FileState, type Fingerprint, isSameContent } from "./file-state.ts";
 import type { Plan } from "./plan.ts";
 
@@ -43,20 +40,4 @@ export class SeenFiles {
       }
     };
   }
-}
-
-/** Runs a read, and remembers what it saw. A window of a large file has no hash, so the size and time stand in. */
-export async function rememberRead<Result extends { sha256?: string }>(
-  context: Pick<ToolContext, "root">,
-  workspace: Workspace,
-  path: string,
-  read: () => Promise<Result>,
-): Promise<Result> {
-  // Before the read: a save that falls in between must count as unseen.
-  const [realPath, stats] = withPath(workspace, path, "file", ({ walk }) => [walk.realPath, walk.last.stats] as const);
-  const result = await read();
-  sessionOf(context)
-    .get(SeenFiles)
-    .remember(realPath, { size: stats.size, mtimeMs: stats.mtimeMs, sha256: result.sha256 });
-  return result;
 }

@@ -2,6 +2,7 @@
 
 import type { Handle } from "../boundary/handles.ts";
 import { OpenFile, readBytes } from "../boundary/open-file.ts";
+import type { Walk } from "../boundary/walk.ts";
 import type { TextLimits } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
@@ -19,18 +20,26 @@ export interface ReadRequest {
   startColumn?: number;
   lineCount?: number;
   encoding?: string;
-  /** Secrets are masked before the window is cut, since it may start inside one. */
-  masker?: Masker;
 }
 
-/** Reads a whole file, or a window of one. `room` cuts either further, to what a model may be handed. */
+/** What a read for a model adds. */
+export interface ForModel {
+  /** Cuts the text further, to what a model may be handed. */
+  room?: TextLimits;
+  /** Secrets are masked before the window is cut, since it may start inside one. */
+  masker?: Masker;
+  /** Told which file was reached, before any of it is read. */
+  onFound?(walk: Walk): void;
+}
+
+/** Reads a whole file, or a window of one. */
 export async function readText(
   workspace: Workspace,
   input: string,
   request: ReadRequest,
-  room?: TextLimits,
+  { room, masker, onFound }: ForModel = {},
 ): Promise<ReadPage> {
-  const { maxBytes, startLine, startColumn, lineCount, masker } = request;
+  const { maxBytes, startLine, startColumn, lineCount } = request;
   const isWindow = (startLine ?? startColumn ?? lineCount) !== undefined;
   const start = { line: startLine ?? 1, column: startColumn ?? 1 };
   const limits = {
@@ -57,6 +66,7 @@ export async function readText(
     input,
     "file",
     ({ path, walk }) => {
+      onFound?.(walk);
       const whole = readBytes(walk.last, path, maxBytes);
       return whole ? { path, whole } : streamWindow(walk.last, path);
     },

@@ -3,7 +3,9 @@ import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startHttpsServer } from "../../tools/test/support/https-server.ts";
+import { estimateTokens } from "../src/compaction.ts";
 import { writeFiles } from "../src/files.ts";
+import { sceneOf } from "../src/scenes/labs.ts";
 import { NUMBERS, passing } from "./support/labs.ts";
 import { EDITS_FREELY, project } from "./support/run.ts";
 import { calls, says, standIn } from "./support/stand-in.ts";
@@ -111,6 +113,11 @@ describe("--show", () => {
       code: 0,
       screen: expect.stringMatching(SIGNS[number]),
     });
+  });
+
+  test("16's logs alone are over its budget, so it compacts with any prompt", async () => {
+    const { files, contextTokens } = await sceneOf("16");
+    expect(estimateTokens(files)).toBeGreaterThan(contextTokens);
   });
 
   test("says plainly that a lab does not pass yet", async () => {
@@ -224,6 +231,14 @@ describe("the copy's diff", () => {
     writeFiles(base, { ".gitignore": "*\n" });
     const model = await standIn(calls("write_file", { path: "src/new.txt", content: "new\n" }), says("Done."));
     expect((await run(["--mine", "go"], model.env, passing([]))).screen).toMatch(/Tokens:[\s\S]*\+new\n/);
+  });
+
+  test("names an ignored file that the agent wrote, and keeps the copy that holds it", async () => {
+    const { run, session } = project({ ".gitignore": "local/\n" }, EDITS_FREELY);
+    const model = await standIn(calls("write_file", { path: "local/plan.md", content: "work\n" }), says("Done."));
+    const { screen } = await run(["--mine", "go"], model.env, passing([]));
+    expect(screen).toMatch(/Not in this diff.*ignored.*: local\/plan.md\n[\s\S]*The copy is kept/);
+    expect(readFileSync(session("copy", "local", "plan.md"), "utf8")).toBe("work\n");
   });
 
   test("waits for a yes, survives until --resume, and carries exact bytes but nothing that the user changed", async () => {

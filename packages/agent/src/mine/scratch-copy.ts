@@ -10,7 +10,8 @@ import type { Session } from "../session.ts";
 import type { Terminal } from "../terminal.ts";
 import { commandFor, sayHowToUndo, type Workspace } from "../workspace.ts";
 
-const MAX_ENTRIES = 20_000;
+const WHOLE_TREE = { maxEntries: 20_000, maxDepth: 100 };
+const MAX_NAMED = 10;
 const MAX_BYTES = 500 * 1024 * 1024;
 /** Too large to copy, and the tests need them. The file tools do not follow such a link. */
 const LINKED = ["node_modules", ".venv"];
@@ -46,7 +47,8 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
   async function compare(): Promise<{ patch: string; left: string[] }> {
     let patch = "";
     const left: string[] = [];
-    for (const path of new Set([...baseline.keys(), ...(await filesIn(copy, rules))])) {
+    const paths = new Set([...baseline.keys(), ...(await filesIn(copy, rules))]);
+    for (const path of paths) {
       const after = readIfFile(join(copy, path));
       if ((after && sha256(after)) === baseline.get(path)) continue;
       const before = readIfFile(join(root, path));
@@ -57,7 +59,10 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
       if (trial && trial.files[0]?.sha256 === (after ? sha256(after) : null)) patch += entry;
       else left.push(path);
     }
-    return { patch, left };
+    // No ignored file was copied, so any that is here is new. It may be a build's output, or work that must not vanish.
+    const { entries } = await listFiles(copy, ".", { ...WHOLE_TREE, rules, gitignore: false });
+    const ignored = entries.filter(({ path, type }) => type === "file" && !paths.has(path)).map(({ path }) => path);
+    return { patch, left: [...left, ...ignored.slice(0, MAX_NAMED), ...(ignored.length > MAX_NAMED ? ["…"] : [])] };
   }
 
   async function finish(): Promise<void> {
@@ -66,8 +71,8 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
     else if (left.length === 0) terminal.say("No file was changed.", "没有改动任何文件。", "dim");
     if (left.length > 0) {
       terminal.say(
-        `Not in this diff, because you have changed them too, or they are read-only or not UTF-8 text: ${left.join(", ")}`,
-        `以下文件不在 diff 里，因为你也改过它们，或它们是只读的、不是 UTF-8 文本：${left.join("、")}`,
+        `Not in this diff, because you have changed them too, or they are ignored, read-only or not UTF-8 text: ${left.join(", ")}`,
+        `以下文件不在 diff 里，因为你也改过它们，或它们被忽略、只读、不是 UTF-8 文本：${left.join("、")}`,
         "yellow",
       );
     }
@@ -142,7 +147,7 @@ function seeingLinks(policy: Policy | undefined, root: string): Policy | undefin
 
 /** What the model could list: nothing ignored, nothing protected, and no link. */
 async function filesIn(root: string, rules: FileRules): Promise<string[]> {
-  const { entries, truncated } = await listFiles(root, ".", { rules, maxEntries: MAX_ENTRIES, maxDepth: 100 });
+  const { entries, truncated } = await listFiles(root, ".", { ...WHOLE_TREE, rules });
   if (truncated) throw tooLarge();
   return entries.flatMap(({ path, type }) => (type === "file" ? [path] : []));
 }

@@ -2,7 +2,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { instrument, type Mutant } from "./instrument.ts";
+import { describeMutant } from "../mutation/instrument.ts";
+import { instrumentRegions } from "./regions.ts";
 import { runMutants } from "./run.ts";
 
 const MIN_PERCENT = 90;
@@ -23,13 +24,8 @@ function findLabs(lessons: string[]): string[] {
   });
 }
 
-function describeMutant({ file, line, original, replacement }: Mutant): string {
-  const brief = (code: string) => code.replace(/\s+/g, " ").replace(/(?<=^.{70}).+/, "…");
-  return `  survived ${file}:${line}  ${brief(original)}  →  ${brief(replacement)}`;
-}
-
 async function passes(lab: string): Promise<boolean> {
-  const { files, mutants, ignored } = await instrument(join(lab, "solution", "src"));
+  const { files, mutants, ignored } = await instrumentRegions(join(lab, "solution", "src"));
   if (mutants.length === 0) throw new Error("its regions hold nothing to mutate");
   const verdicts = await runMutants(lab, files, mutants);
   const survivors = mutants.filter(({ id }) => verdicts.get(id) === "survived");

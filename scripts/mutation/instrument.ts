@@ -1,6 +1,4 @@
-// Has Stryker write every mutant of a solution's regions into one copy of it, each behind a switch.
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+// Has Stryker write every mutant of a source file into one copy of it, each behind a switch.
 import { importOnDemand } from "../on-demand.ts";
 
 export interface Mutant {
@@ -12,7 +10,7 @@ export interface Mutant {
 }
 
 export interface Instrumented {
-  /** By path in the source folder. */
+  /** By name. */
   files: Map<string, string>;
   mutants: Mutant[];
   /** How many mutants a "Stryker disable" comment left out. */
@@ -20,8 +18,9 @@ export interface Instrumented {
 }
 
 /** Stryker counts lines and columns from 0. */
-type Range = Record<"start" | "end", { line: number; column: number }>;
+export type Range = Record<"start" | "end", { line: number; column: number }>;
 type SourceFile = { name: string; content: string };
+type MarkedFile = SourceFile & { mutate: Range[] | true };
 
 /** As much of Stryker as is used here. Its own types are not installed. */
 interface Stryker {
@@ -29,7 +28,7 @@ interface Stryker {
     logger: object,
   ) => {
     instrument(
-      files: (SourceFile & { mutate: Range[] })[],
+      files: MarkedFile[],
       options: object,
     ): Promise<{
       files: SourceFile[];
@@ -40,16 +39,8 @@ interface Stryker {
 
 const SILENT = { info() {}, debug() {}, warn() {}, isDebugEnabled: () => false };
 
-export async function instrument(sourceDir: string): Promise<Instrumented> {
-  const source = new Map(
-    readdirSync(sourceDir, { recursive: true, encoding: "utf8" })
-      .filter((name) => statSync(join(sourceDir, name)).isFile())
-      .map((name) => [name, readFileSync(join(sourceDir, name), "utf8")]),
-  );
-  const marked = [...source]
-    .map(([name, content]) => ({ name, content, mutate: regionsOf(content) }))
-    .filter(({ mutate }) => mutate.length > 0);
-
+export async function instrument(marked: MarkedFile[]): Promise<Instrumented> {
+  const source = new Map(marked.map(({ name, content }) => [name, content]));
   const { Instrumenter } = await importOnDemand<Stryker>("@stryker-mutator/instrumenter", "9.6.1");
   const result = await new Instrumenter(SILENT).instrument(marked, {
     plugins: null,
@@ -62,16 +53,13 @@ export async function instrument(sourceDir: string): Promise<Instrumented> {
       const original = textAt(source.get(file) ?? "", location);
       return { id, file, line: location.start.line + 1, original, replacement };
     });
-  const files = new Map([...source, ...result.files.map(({ name, content }) => [name, content] as const)]);
+  const files = new Map(result.files.map(({ name, content }) => [name, content]));
   return { files, mutants, ignored: result.mutants.length - mutants.length };
 }
 
-function regionsOf(text: string): Range[] {
-  const startOfLineAt = (offset: number) => ({ line: text.slice(0, offset).split("\n").length - 1, column: 0 });
-  return [...text.matchAll(/\/\/ #region (?:exercise|solution-only)\b.*?\/\/ #endregion/gs)].map((region) => ({
-    start: startOfLineAt(region.index),
-    end: startOfLineAt(region.index + region[0].length),
-  }));
+export function describeMutant({ file, line, original, replacement }: Mutant): string {
+  const brief = (code: string) => code.replace(/\s+/g, " ").replace(/(?<=^.{70}).+/, "…");
+  return `  survived ${file}:${line}  ${brief(original)}  →  ${brief(replacement)}`;
 }
 
 function textAt(text: string, { start, end }: Range): string {

@@ -1,0 +1,102 @@
+// pnpm mutation [parts of paths]: do the package's tests notice small mistakes in its guards and its change code?
+//   --budget MS   how much test time one mutant may take
+//   --workers N   how many run at once
+//   --resume      keep the last run's kills, and try each survivor on tests that it has not met
+import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { bundle, PACKAGE } from "./bundle.ts";
+import { describeMutant, instrument, type Mutant } from "./instrument.ts";
+import { likeliestTests } from "./order.ts";
+import { prepareWorkers, Worker } from "./sandbox.ts";
+import { attempt, measure } from "./trial.ts";
+import { openVerdicts } from "./verdicts.ts";
+
+const MIN_PERCENT = 90;
+const GROUPS = {
+  "boundary and policy":
+    /^src\/(boundary\/(path-syntax|protected-paths|file-rules|globs|walk)|workspace-path|executor\/policy)\.ts$/,
+  changes: /^src\/changes\/.*\.ts$/,
+};
+const TESTS = /^test\/(boundary\/.*|changes\/.*|executor\/policy.*|secrets\/changes)\.test\.ts$/;
+/** These do their work in other processes or threads, which have no mutant. */
+const OTHER_PROCESSES = /\/(processes|disks|walk)\.test\.ts$/;
+const FOLDER = fileURLToPath(new URL("../../reports/mutation", import.meta.url));
+
+const { values: options, positionals: parts } = parseArgs({
+  args: process.argv.slice(2).filter((arg) => arg !== "--"),
+  allowPositionals: true,
+  options: {
+    budget: { type: "string", default: "1000" },
+    workers: { type: "string", default: String(availableParallelism()) },
+    resume: { type: "boolean" },
+  },
+});
+const [budgetMs, workerCount] = [Number(options.budget), Number(options.workers)];
+if (!(budgetMs > 0 && workerCount >= 1)) throw new Error("--budget and --workers take a positive number");
+
+const paths = ["src", "test"].flatMap((folder) =>
+  readdirSync(join(PACKAGE, folder), { recursive: true, encoding: "utf8" }).map((name) => `${folder}/${name}`),
+);
+const sources = paths
+  .filter((path) => Object.values(GROUPS).some((group) => group.test(path)))
+  .filter((path) => parts.length === 0 || parts.some((part) => path.includes(part)));
+if (sources.length === 0) throw new Error(`No mutated file has ${parts.join(" or ")} in its path`);
+const testFiles = paths.filter((path) => TESTS.test(path) && !OTHER_PROCESSES.test(path));
+
+const { files, mutants, ignored } = await instrument(
+  sources.map((name) => ({ name, content: readFileSync(join(PACKAGE, name), "utf8"), mutate: true })),
+);
+prepareWorkers(FOLDER, await bundle(files, testFiles));
+const verdicts = openVerdicts(join(FOLDER, "verdicts.json"), mutants);
+const workers = Array.from({ length: workerCount }, () => new Worker(FOLDER));
+const baseline = await measure(workers[0] as Worker, testFiles);
+console.error(
+  `${mutants.length} mutants (${ignored} ignored), ${baseline.tests.length} tests (${baseline.slow} too slow)`,
+);
+
+async function judge(worker: Worker, mutant: Mutant): Promise<void> {
+  const verdict = verdicts.of(mutant);
+  const siblings = mutants.filter(({ file }) => file === mutant.file);
+  const tests = likeliestTests(mutant, siblings, baseline, (other) => verdicts.of(other).killer);
+  const passed = new Set(options.resume ? verdict.passed : []);
+  let leftMs = budgetMs;
+  verdict.outcome = undefined;
+  for (const test of tests) {
+    if (passed.has(test.id) || (test.ms > leftMs && test.id !== verdict.killer)) continue;
+    leftMs -= test.ms;
+    const outcome = await attempt(worker, mutant.id, test);
+    if (outcome) return void Object.assign(verdict, { outcome, killer: test.id, passed: [] });
+    passed.add(test.id);
+  }
+  verdict.passed = [...passed];
+}
+
+const isAlive = (mutant: Mutant) => !verdicts.of(mutant).outcome;
+const queue = options.resume ? mutants.filter(isAlive) : [...mutants];
+const progress = setInterval(() => {
+  verdicts.save();
+  console.error(`${Math.round(process.uptime())} s: ${queue.length} to go`);
+}, 30_000);
+await Promise.all(
+  workers.map(async (worker) => {
+    for (let mutant = queue.shift(); mutant; mutant = queue.shift()) await judge(worker, mutant);
+    worker.stop();
+  }),
+);
+clearInterval(progress);
+verdicts.save();
+
+for (const mutant of mutants.filter(isAlive)) console.log(describeMutant(mutant));
+for (const [name, pattern] of Object.entries(GROUPS)) {
+  const group = mutants.filter(({ file }) => pattern.test(file));
+  if (group.length === 0) continue;
+  const killed = group.length - group.filter(isAlive).length;
+  const timeouts = group.filter((mutant) => verdicts.of(mutant).outcome === "timeout").length;
+  const percent = Math.floor((1000 * killed) / group.length) / 10;
+  if (percent < MIN_PERCENT) process.exitCode = 1;
+  const mark = percent < MIN_PERCENT ? "✗" : "✓";
+  console.log(`${mark} ${name}: ${percent}% killed (${killed} of ${group.length}; ${timeouts} by timeout)`);
+}

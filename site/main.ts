@@ -16,7 +16,7 @@ const USAGE = "Usage: pnpm site [--base PATH] [--port N], or pnpm site:build [--
 /** What is used of those packages. They are not installed when types are checked. */
 interface Generator {
   build(root: string): Promise<void>;
-  sirv(dir: string, options: { dev: boolean }): RequestListener;
+  sirv(dir: string, options: { dev: boolean; onNoMatch: RequestListener }): RequestListener;
   JSDOM: new (
     html: string,
     options: { runScripts: string },
@@ -91,7 +91,12 @@ export default siteConfig(${JSON.stringify({ root, outDir, base })});\n`,
   console.log(`Wrote ${pages.length} pages in each language to ${outDir}`);
   if (!existsSync(join(root, "edition.json")))
     console.log("It shows homework solutions. For students, build it in the edition that `pnpm lab publish` writes.");
-  if (serve) listen(sirv(outDir, { dev: true }), base, port);
+  if (serve) listen(sirv(outDir, { dev: true, onNoMatch: notFound() }), base, port);
+}
+
+function notFound(): RequestListener {
+  const page = readFileSync(join(outDir, "404.html"));
+  return (_, response) => response.writeHead(404, { "content-type": "text/html; charset=utf-8" }).end(page);
 }
 
 function listen(sendFile: RequestListener, base: string, port: number): void {

@@ -15,6 +15,7 @@ export interface WorkspacePath {
 const ROOTED = /^(?:[a-z]:|~(?:\/|$))/i;
 // Windows reads these as streams or devices, or drops their last character and opens another file.
 const WINDOWS_ALIAS = /[:<>"|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)/iu;
+const WINDOWS_NAME_LENGTH = 255;
 
 /** The lexical rules: everything that can be refused without touching the disk. */
 export function parsePath(input: unknown, root: string, platform: NodeJS.Platform = process.platform): WorkspacePath {
@@ -32,6 +33,10 @@ export function parsePath(input: unknown, root: string, platform: NodeJS.Platfor
   }
   if (platform === "win32" && names.some((name) => WINDOWS_ALIAS.test(name))) {
     throw invalid("has a name that Windows reserves or would change");
+  }
+  // Other systems say so themselves. Windows says that there is no such file.
+  if (platform === "win32" && names.some((name) => name.length > WINDOWS_NAME_LENGTH)) {
+    throw invalid("has a name too long for the file system");
   }
   return { path, endsAsFolder: parts.at(-1) !== names.at(-1) };
 }

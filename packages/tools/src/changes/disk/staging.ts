@@ -38,7 +38,7 @@ export async function stageNew(root: string, file: PlannedFile, temporary: strin
   const state = file.after as FileState;
   const spare = state.source && "hostPath" in state.source && state.source.isSpare ? state.source.hostPath : undefined;
   const treeToCopy = withReached(root, temporary, ({ address }) => {
-    if (state.type === "link") return fs.symlinkSync(state.bytes as Buffer, address);
+    if (state.type === "link") return makeLink(state.bytes as Buffer, address);
     if (spare && moveSpare(spare, state, address)) return undefined;
     if (state.type === "tree") return spare;
     if (state.type === "folder") return makeFolder(address, state);
@@ -81,6 +81,14 @@ export function removeTemporary(root: string, realPath: string): void {
 
 export function syncFolderAt(root: string, realPath: string): void {
   withPlanned(root, realPath, (target) => target?.handle?.stats.isDirectory() && syncFolder(target.handle.address));
+}
+
+/** Without Developer Mode, Windows allows only junctions, which hold the full path of a folder. */
+function makeLink(target: Buffer, address: string): void {
+  const text = String(target);
+  const isOnDrive = process.platform === "win32" && /^[a-z]:\\/i.test(text);
+  if (isOnDrive && !fs.statSync(text, { throwIfNoEntry: false })?.isFile()) fs.symlinkSync(text, address, "junction");
+  else fs.symlinkSync(target, address);
 }
 
 /** A folder is open to its owner until its files are in. */

@@ -18,7 +18,7 @@ interface Check {
   applies?: (context: Context) => boolean;
   /** Resolves to what was found, or rejects with what is wrong. */
   probe: (context: Context) => Promise<string>;
-  remedy: Localized;
+  remedy: Localized | ((error: Error) => Localized);
 }
 
 const CMD = process.platform === "win32" ? ".cmd" : "";
@@ -92,10 +92,10 @@ const CHECKS: Check[] = [
     required: false,
     probe: async () => {
       const status = await probeSandbox();
-      if (!status.available) throw new Error(status.reason);
+      if (!status.available) throw new Error(status.reason, { cause: status.remedy });
       return "bubblewrap";
     },
-    remedy: sandboxRemedy(),
+    remedy: ({ cause }) => sandboxRemedy(String(cause)),
   },
 ];
 
@@ -110,7 +110,8 @@ export async function doctor(context: Context): Promise<boolean> {
     } catch (error) {
       const [reason] = (error as Error).message.split("\n");
       ui.line(`${required ? "✗" : "!"} ${ui.pick(name)}: ${reason}`, required ? "red" : "yellow");
-      ui.line(`  ${ui.withCommands(ui.pick(remedy))}`);
+      const advice = typeof remedy === "function" ? remedy(error as Error) : remedy;
+      ui.line(`  ${ui.withCommands(ui.pick(advice))}`);
       if (required) ready = false;
     }
   }
@@ -126,7 +127,8 @@ export async function doctor(context: Context): Promise<boolean> {
   return true;
 }
 
-function sandboxRemedy(): Localized {
+/** The probe's `steps` are in English, and elsewhere than on Linux they concern a policy, which a student has not written. */
+function sandboxRemedy(steps: string): Localized {
   const why = {
     en: "No lab needs it. The agent's shell does, and marking is safer with it.",
     zh: "做实验用不到它；agent 的 shell 需要它，评分有了它也更安全。",
@@ -137,14 +139,9 @@ function sandboxRemedy(): Localized {
       zh: `${why.zh}它只能在 Linux 上使用，例如 WSL 2 或虚拟机。`,
     };
   }
-  const appArmor = [
-    "sudo apt install apparmor-profiles",
-    "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/",
-    "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict",
-  ].join("\n    ");
   return {
-    en: `${why.en} Install the bubblewrap package.\n  On Ubuntu 24.04, AppArmor blocks it until its profile is loaded:\n    ${appArmor}`,
-    zh: `${why.zh}请安装 bubblewrap 软件包。\n  在 Ubuntu 24.04 上，还要加载它的 AppArmor 配置，否则会被拦截：\n    ${appArmor}`,
+    en: `${why.en} The commands are in docs/sandbox.md.\n  ${steps}`,
+    zh: `${why.zh}请安装 bubblewrap；Ubuntu 24.04 及以上还要加载它的 AppArmor 配置。命令见 docs/sandbox.md。\n  ${steps}`,
   };
 }
 

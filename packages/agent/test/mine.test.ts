@@ -3,6 +3,7 @@ import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startHttpsServer } from "../../tools/test/support/https-server.ts";
+import { needs } from "../../tools/test/support/needs.ts";
 import { estimateTokens } from "../src/compaction.ts";
 import { writeFiles } from "../src/files.ts";
 import { sceneOf } from "../src/scenes/labs.ts";
@@ -13,6 +14,7 @@ import { calls, says, standIn } from "./support/stand-in.ts";
 const results = (model) => model.requests.slice(1).map(({ messages }) => messages.at(-1).content);
 
 test("with every lab solved, --mine mends a bug in a new repository, as one undoable change", async () => {
+  needs("git");
   const name = `share${randomUUID().slice(0, 8)}`;
   const path = `lib/${randomUUID().slice(0, 8)}.mjs`;
   const docs = await startHttpsServer((_, response) => response.end("Round up."));
@@ -226,6 +228,7 @@ describe("the copy's diff", () => {
   const AFTER = { "crlf.txt": "a\r\nc\r\n", "bom.txt": "\ufeffb", "新 目录/it's.txt": "新\n", empty: "" };
 
   test("holds new files even if the state folder lies in a repository that ignores it", async () => {
+    needs("git");
     const { run, base } = project({}, EDITS_FREELY);
     for (const folder of [base, `${base}/repo`]) execFileSync("git", ["init", "-q"], { cwd: folder });
     writeFiles(base, { ".gitignore": "*\n" });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import yaml from "js-yaml";
 import { parseSync } from "vite";
 import { expect, test } from "vitest";
+import { needs } from "../../../tools/test/support/needs.ts";
 import { buildEdition } from "../../src/author/edition/build.ts";
 import { deadLinks } from "../../src/gate/links.ts";
 import { findCourse } from "../../src/lab/course.ts";
@@ -17,6 +18,7 @@ const history = (cwd: string) => execFileSync("git", ["log", "--all", "--patch"]
 const SECRETS = /a \+ b|a - b|a \/ 2|secret/;
 
 test("an edition holds no answer, in its files or its history, until it is released", PATIENT, async () => {
+  needs("git");
   const { staff, edition } = makeStaff({
     ...manifestWith({ hidden: [testEntry("secret-case")] }),
     "tests/hidden.test.ts": "// secret",
@@ -77,6 +79,7 @@ test.for([
 });
 
 test("publish refuses an emptied clone, whose history may hold the answers", async () => {
+  needs("git");
   const { staff, edition } = makeStaff();
   execFileSync("git", ["init", "--quiet", edition.root]);
   const commit = ["-c", "user.name=a", "-c", "user.email=a@example.invalid", "commit", "--allow-empty", "-m", "old"];
@@ -124,6 +127,9 @@ test("the edition of the real course is whole, small and free of answers", PATIE
   const files = buildEdition(REPOSITORY, { course, lessons, solutions: [] });
   const texts = new Map([...files].map(([path, bytes]) => [path, String(bytes)]));
   expect([...texts.keys()].filter((path) => /^bootcamps.*(solution|pitfalls|hidden)/.test(path))).toEqual([]);
+  const automation = [...texts.keys()].filter((path) => /^(\.github|\.ci|scripts\/windows)\//.test(path));
+  expect(automation).toEqual([".github/workflows/check.yml"]);
+  expect(texts.get("package.json")).not.toContain("verify:windows");
 
   const everything = [...texts.values()].join("\n");
   for (const lab of lessons.map((name) => loadLab(dir, name))) {

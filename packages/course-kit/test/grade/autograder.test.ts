@@ -4,6 +4,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { needs } from "../../../tools/test/support/needs.ts";
 import { readZip } from "../../src/lab/archive.ts";
 import { derivePitfall } from "../../src/lab/pitfall.ts";
 import { LAB, makeCheckout, PATIENT } from "../support/checkout.ts";
@@ -11,7 +12,7 @@ import { REPOSITORY } from "../support/fixture-lab.ts";
 import { writeFiles } from "./layouts.ts";
 
 // setup.sh downloads packages, so `pnpm verify:class` runs it. Here they are linked in.
-test("the autograder holds no solution, and marks a lone file in Gradescope's folders", PATIENT, async ({ skip }) => {
+test("the autograder holds no solution, and marks a lone file in Gradescope's folders", PATIENT, async () => {
   const { run, root, lab } = makeCheckout();
   const command = ["autograder", "--lesson", "8", "--no-homework", "--out", "autograder.zip"];
   expect((await run(command)).output).toContain("with 5 autograder points");
@@ -20,7 +21,7 @@ test("the autograder holds no solution, and marks a lone file in Gradescope's fo
   const files = await readZip(join(root, "autograder.zip"));
   expect([...files.keys()].filter((path) => !path.includes("/"))).toEqual(["setup.sh", "run_autograder"]);
   expect([...files.keys()].filter((path) => /solution|pitfalls\/|node_modules/.test(path))).toEqual([]);
-  if (process.platform === "win32") skip("run_autograder is a bash script");
+  needs("sh");
 
   const home = join(root, "autograder");
   const checkout = join(writeFiles(join(home, "source"), files), "checkout");

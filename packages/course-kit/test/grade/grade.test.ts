@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:f
 import { join } from "node:path";
 import { probeSandbox } from "@coding-agent/tools/internal";
 import { describe, expect, test } from "vitest";
+import { needs } from "../../../tools/test/support/needs.ts";
 import { readSource, writeSource, writeText } from "../../src/lab/files.ts";
 import { sourceDir } from "../../src/lab/lab.ts";
 import { deriveStarter } from "../../src/lab/starter.ts";
@@ -74,6 +75,7 @@ describe("grade", PATIENT, () => {
   });
 
   test("keeps students' code from answers, classmates and the disk in the sandbox", async ({ skip }) => {
+    needs("sandbox");
     if (!sandbox.available && process.env.REQUIRE_SANDBOX !== "1") skip(sandbox.reason);
     const { run, root, lab, folder, handIn, out } = makeDesk();
     writeText(join(folder, "bo", "notes.txt"), "private");

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { needs } from "../../../tools/test/support/needs.ts";
 import { readClass } from "../../src/grade/grade.ts";
 import { chooseAnswers, chooseCode } from "../../src/grade/input/choose.ts";
 import { screenCode } from "../../src/grade/input/screen.ts";
@@ -134,7 +135,8 @@ submission_2:\n  :submitters:\n  - :name: Bo\n`;
     expect(await outcomes([...dated, ...bo])).toEqual({ ana: "ana", bo: "bo" });
   });
 
-  test.skipIf(process.platform !== "linux")("reads GBK names that unzip left on disk", async () => {
+  test("reads GBK names that unzip left on disk", async () => {
+    needs("any name");
     const dir = writeFiles(scratch(), under("bo/src", codeBy("bo")));
     const folder = Buffer.concat([Buffer.from(`${dir}/`), gbk("张伟")]);
     mkdirSync(folder);

@@ -3,6 +3,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { needs } from "../../../tools/test/support/needs.ts";
 import { makeZip, readZip } from "../../src/lab/archive.ts";
 import { mergeCode, mergeProse } from "../../src/student/update/merge.ts";
 import { PATIENT, snapshot } from "../support/checkout.ts";
@@ -15,6 +16,7 @@ const SOLUTION = `${IN_LAB}/solution/src/index.ts`;
 
 /** A student who has cloned the first edition and solved `add`. */
 async function makeClass() {
+  needs("git");
   const made = makeStaff({ "answers.md": "1. Why?\n" });
   await made.staff.lab("publish", "edition", "--lessons", "1");
   execFileSync("git", ["clone", "--quiet", made.edition.root, made.student.root]);

@@ -1,13 +1,14 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parsePath } from "../../src/boundary/path-syntax.ts";
 import { Walk } from "../../src/boundary/walk.ts";
 import * as tools from "../../src/index.ts";
 import { checkPath, workspaceOf } from "../../src/workspace-path.ts";
 import { codeOf, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { has, needs, where } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 type ResolvedPath = ReturnType<typeof workspace>;
@@ -42,6 +43,13 @@ const list: Operation = ({ root }, path, rules) => tools.listFiles(root, path, {
 const ON_FILES = { ...READS, ...WRITES, ...REMOVALS, patch };
 const ALL = { ...ON_FILES, list };
 
+const FILE_LINKS = {
+  "notes.txt": { link: ".env" },
+  self: { link: "self" },
+  "out.txt": { link: "../repo-secret/secret.txt" },
+  "gone.txt": { link: "../repo-secret/missing.txt" },
+};
+
 function standardTree() {
   const place = workspace({
     "a.txt": "text\n",
@@ -49,13 +57,10 @@ function standardTree() {
     ".env": "text\n",
     "sub/.env.local": "text\n",
     ".git/config": "text\n",
-    "notes.txt": { link: ".env" },
     store: { link: ".git" },
-    self: { link: "self" },
     out: { link: "../repo-secret" },
     up: { link: ".." },
-    "out.txt": { link: "../repo-secret/secret.txt" },
-    "gone.txt": { link: "../repo-secret/missing.txt" },
+    ...where("file links", FILE_LINKS),
   });
   plant(place.root, { absolute: { link: place.outside } });
   return place;
@@ -92,7 +97,9 @@ const REFUSED: [code: string, operations: Record<string, Operation>, paths: unkn
 ];
 
 describeOnEachWalk("paths", () => {
-  test.each(REFUSED)("%s (row %#), and nothing changes", async (code, operations, paths) => {
+  test.each(REFUSED)("%s (row %#), and nothing changes", async (code, operations, all) => {
+    const paths = all.filter((path) => has("file links") || !(String(path).replace(/\/.*/, "") in FILE_LINKS));
+    if (paths.length === 0) needs("file links");
     const place = standardTree();
     const before = [snapshot(place.root), snapshot(place.outside)];
     for (const [name, operation] of Object.entries(operations)) {
@@ -113,12 +120,14 @@ describeOnEachWalk("paths", () => {
       "~$doc.txt",
       "说明 文档.md",
       "全角\u3000空格",
-      "a~/c:d",
+      has("POSIX names") ? "a~/c:d" : "a~/c",
     ];
     for (const name of [...names, "src\\a.ts"]) {
       const tidy = name.replace("./", "").replace("\\", "/");
       const place = workspace({ "a.txt": "moved", [tidy]: "text\n" });
-      expect(JSON.stringify(await operation(place, name))).toContain(`${tidy}"`);
+      // Only `resolve` gives a path of the host.
+      const result = await operation(place, name);
+      expect(JSON.stringify(typeof result === "string" ? result.replaceAll(sep, "/") : result)).toContain(`${tidy}"`);
     }
   });
 
@@ -181,7 +190,7 @@ describeOnEachWalk("paths", () => {
       "src/real": { link: join(root, "src/a.ts") },
       spelled: { link: join(alias, "src/a.ts") },
       back: { link: "../repo/src/a.ts" },
-      further: { link: `../../${base.split("/").at(-1)}/alias/src/a.ts` },
+      further: { link: `../../${basename(base)}/alias/src/a.ts` },
       top: { link: root },
     });
     for (const path of ["src/deep/up", "dots", "src/real", "spelled", "back", "further", "top/src/a.ts"]) {
@@ -192,6 +201,7 @@ describeOnEachWalk("paths", () => {
   });
 
   test("a link that wanders outside before it comes back is refused, since outside is never looked at", async () => {
+    needs("POSIX links");
     const { root } = workspace({
       "a.txt": "",
       detour: { link: "../repo-secret/../repo/a.txt" },
@@ -214,6 +224,7 @@ describeOnEachWalk("paths", () => {
   });
 
   test("an outward link gives one message, whether or not its target exists", async () => {
+    needs("file links");
     const { root, outside } = standardTree();
     const present = await refusal(tools.readFile(root, "out.txt"));
     fs.rmSync(outside, { recursive: true });
@@ -232,15 +243,19 @@ describeOnEachWalk("paths", () => {
     expect(await hint(join(root, "docs/README.md"))).toBe('Use "docs/README.md".');
     expect(await hint(root)).toBe('Use ".".');
     expect(await hint(join(outside, "secret.txt"))).toContain("from the workspace root");
-    expect(await hint("docs/readme.md")).toBe('Did you mean "docs/README.md"?');
-    expect(await hint("Docs/README.md")).toBe('Did you mean "docs/README.md"?');
-    expect(await hint("caf\u00e9.txt")).toContain("cafe\u0301.txt");
+    // A disk that ignores letter case finds these by itself. On macOS it ignores how an accent is encoded, too.
+    if (has("letter case")) {
+      expect(await hint("docs/readme.md")).toBe('Did you mean "docs/README.md"?');
+      expect(await hint("Docs/README.md")).toBe('Did you mean "docs/README.md"?');
+      expect(await hint("caf\u00e9.txt")).toContain("cafe\u0301.txt");
+    }
     expect(await hint("a b.txt")).toContain("a\u00a0b.txt");
     expect(await hint("other.txt")).toContain("List the folder");
     expect(await hint("k.txt", { protect: ["ｋ.txt"] })).toContain("List the folder");
   });
 
-  test.skipIf(process.platform === "win32")("a FIFO or a socket is refused at once", async () => {
+  test("a FIFO or a socket is refused at once", async () => {
+    needs("FIFOs");
     const place = workspace({ "a.txt": "" });
     execFileSync("mkfifo", [join(place.root, "fifo")]);
     const server = createServer();
@@ -253,7 +268,8 @@ describeOnEachWalk("paths", () => {
     expect((await tools.listFiles(place.root)).entries).toEqual([{ path: "a.txt", type: "file" }]);
   });
 
-  test.skipIf(process.platform !== "linux")("no refusal leaves a descriptor open", async () => {
+  test("no refusal leaves a descriptor open", async () => {
+    needs("/proc");
     const place = standardTree();
     const everyRefusal = async () => {
       for (const [, operations, paths] of REFUSED) {
@@ -285,6 +301,8 @@ test("on Windows, streams, devices and names that it would shorten are refused",
     expect(() => parsePath(path, "C:\\repo", "win32"), path).toThrow("Windows reserves");
     expect(parsePath(path, "/repo", "linux").path).toBe(path);
   }
+  expect(() => parsePath(`a/${"n".repeat(256)}`, "C:\\repo", "win32")).toThrow("too long");
+  expect(parsePath("说".repeat(255), "C:\\repo", "win32").path).toHaveLength(255);
   // One letter and a colon is a drive there, like C:x.
   expect(() => parsePath("a:stream", "C:\\repo", "win32")).toThrow("must be relative");
   for (const path of ["null", "console.ts", "com10", "my-nul", "a. b", ".x"])
@@ -305,14 +323,16 @@ test.each<[unknown, string]>([
   ["a.txt/b", '"a.txt/b" treats a file as a folder'],
   ["through-file", '"through-file" treats a file as a folder'],
   ["dangling", '"dangling" leads through a folder that does not exist'],
-  ["n".repeat(256), 'nnn" has a name too long for the file system'],
+  ["n".repeat(256), " has a name too long for the file system"],
   ["hard", '"hard" has a second name (a hard link), which the rules refuse'],
 ])("the refusal of %j names its cause", async (path, reason) => {
   const links = { self: "self", "through-file": "a.txt/../a.txt", dangling: "no/../a.txt" };
+  const link = links[path as string];
+  if (link) needs("POSIX links");
   const { root } = workspace({
     "a.txt": "",
     other: "",
-    ...Object.fromEntries(Object.entries(links).map(([name, link]) => [name, { link }])),
+    ...(link && { [path as string]: { link } }),
   });
   fs.linkSync(join(root, "other"), join(root, "hard"));
   expect((await refusal(tools.readFile(root, path as string, { rules: { hardLinks: "refuse" } }))).reason).toContain(

@@ -1,11 +1,12 @@
 import * as fs from "node:fs";
 import { dirname, join, sep } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import * as tools from "../../src/index.ts";
 import { plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 import { whileSwapping } from "../support/swapper.ts";
-import { describeOnEachWalk, hasDescriptorWalk } from "../support/walks.ts";
+import { describeOnEachWalk } from "../support/walks.ts";
 
 const FOLDERS = ["repo", "repo/d", "repo/d/d", "repo-secret"];
 const step = fc.constantFrom("d", "d", "f", "x", "y", "..", ".", "none");
@@ -20,6 +21,7 @@ const CODES = { ENOENT: "NOT_FOUND", ENOTDIR: "NOT_A_DIRECTORY", ELOOP: "LINK_LO
 
 describeOnEachWalk("random trees of links", () => {
   test("the walk gives what the system gives, and never what lies outside", async () => {
+    needs("POSIX links");
     const { base, root } = workspace(Object.fromEntries(["f", "d/f", "d/d/f"].map((path) => [path, path])));
     plant(base, { "repo-secret/f": SECRET, f: SECRET });
     const seen: Record<string, number> = {};
@@ -56,7 +58,9 @@ describeOnEachWalk("random trees of links", () => {
   });
 });
 
-describe.runIf(hasDescriptorWalk)("while a folder is swapped for an outward link", () => {
+describe("while a folder is swapped for an outward link", () => {
+  beforeEach(() => needs("/proc"));
+
   function arena() {
     const place = workspace({ "dir/secret.txt": "inside text\n" });
     plant(place.outside, { "secret.txt": `${SECRET} text\n`, [`${SECRET}.txt`]: "text\n" });

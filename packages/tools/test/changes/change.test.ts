@@ -9,6 +9,7 @@ import { locateEdits } from "../../src/changes/text/edits.ts";
 import { TextFile } from "../../src/changes/text/text-file.ts";
 import { deleteFile, editFile, LIMITS, moveFile, readFile, writeFile } from "../../src/index.ts";
 import { asOrdinaryUser, codeOf, isRoot, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const hex = (digits: string) => Buffer.from(digits.replaceAll(" ", ""), "hex");
@@ -145,7 +146,8 @@ describeOnEachWalk("changes", () => {
     expect(snapshot(root)).toEqual({ eight: "\xef\xbb\xbfb", sixteen: "\xff\xfeb\0" });
   });
 
-  test.skipIf(process.platform === "win32")("mode and owner are kept, and a new file follows the umask", async () => {
+  test("mode and owner are kept, and a new file follows the umask", async () => {
+    needs("modes");
     const { root, stateDir } = workspace({ "run.sh": "a", "made-by-node": "", locked: "a" });
     fs.chmodSync(join(root, "run.sh"), 0o755);
     if (isRoot) fs.chownSync(join(root, "run.sh"), 1234, 4321);
@@ -199,7 +201,8 @@ describeOnEachWalk("changes", () => {
     expect(fs.statSync(join(root, "x/c")).ino).toBe(ino);
   });
 
-  test.skipIf(process.platform === "win32")("a folder that may not be written gives a clear error", async () => {
+  test("a folder that may not be written gives a clear error", async () => {
+    needs("modes");
     const { base, root, stateDir } = workspace({ "shut/a.txt": "a" });
     fs.chmodSync(join(root, "shut"), 0o555);
     const error = await asOrdinaryUser(base, () =>

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { applyPatch, deleteFile, editFile, undoChange, writeFile } from "../../src/index.ts";
 import { asOrdinaryUser, codeOf, isRoot, refusal, snapshot, workspace } from "../support/fixtures.ts";
+import { has, needs } from "../support/needs.ts";
 
 const latin1 = (text: string) => Buffer.from(text, "latin1");
 const A_TO_B = [{ oldText: "a", newText: "b" }];
@@ -58,12 +59,12 @@ test("no file changes its encoding unasked, or gets two", async () => {
   expect(snapshot(root)).toMatchObject({ "old.rc": "à\n", "b.rc": "ü\n", "ascii.md": "é\n" });
 });
 
-const hasAclTools =
-  process.platform === "linux" && ["setfacl", "setfattr"].every((tool) => !spawnSync(tool, ["--version"]).error);
+const hasAclTools = ["setfacl", "setfattr"].every((tool) => !spawnSync(tool, ["--version"]).error);
 
-test.skipIf(!hasAclTools)(
+test.skipIf(has("Linux ACLs") && !hasAclTools)(
   "ACLs and extended attributes outlive an edit, a patch, a deletion and their undoing",
   async () => {
+    needs("Linux ACLs");
     const { root, stateDir } = workspace({ f: "a\n", g: "a\n", plain: "a\n" });
     const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: root, encoding: "utf8" });
     run("setfacl", "-m", "u:1234:rw,g::-,o::-", "f");
@@ -80,17 +81,21 @@ test.skipIf(!hasAclTools)(
   },
 );
 
-test.skipIf(!isRoot)("a group that cannot be kept is not replaced by another with its access", async () => {
-  const { base, root, stateDir } = workspace({ f: "a" });
-  const { warnings } = await asOrdinaryUser(base, () => {
-    process.seteuid?.(0);
-    fs.chownSync(join(root, "f"), 65_534, 4321);
-    fs.chmodSync(join(root, "f"), 0o2674);
-    process.seteuid?.(65_534);
-    return editFile(root, "f", A_TO_B, { stateDir });
-  });
-  expect([fs.statSync(join(root, "f")).mode & 0o7777, warnings]).toEqual([
-    0o644,
-    [expect.stringContaining('"f" could not be kept')],
-  ]);
-});
+test.skipIf(has("modes") && !isRoot)(
+  "a group that cannot be kept is not replaced by another with its access",
+  async () => {
+    needs("modes");
+    const { base, root, stateDir } = workspace({ f: "a" });
+    const { warnings } = await asOrdinaryUser(base, () => {
+      process.seteuid?.(0);
+      fs.chownSync(join(root, "f"), 65_534, 4321);
+      fs.chmodSync(join(root, "f"), 0o2674);
+      process.seteuid?.(65_534);
+      return editFile(root, "f", A_TO_B, { stateDir });
+    });
+    expect([fs.statSync(join(root, "f")).mode & 0o7777, warnings]).toEqual([
+      0o644,
+      [expect.stringContaining('"f" could not be kept')],
+    ]);
+  },
+);

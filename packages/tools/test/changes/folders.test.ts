@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as tools from "../../src/index.ts";
 import { codeOf, executorOn, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const hasModes = process.platform !== "win32";
@@ -121,7 +122,8 @@ test("a file that appears while a person is asked is not deleted with its folder
   expect(snapshot(root)).toEqual({ "d/": "", "d/a": "a", "d/late": "mine" });
 });
 
-test.skipIf(!hasModes)("a folder that a patch empties comes back with its mode", async () => {
+test("a folder that a patch empties comes back with its mode", async () => {
+  needs("modes");
   const { root, stateDir } = workspace({ "private/a": "a\n" });
   fs.chmodSync(join(root, "private"), 0o700);
   await tools.applyPatch(root, "--- a/private/a\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n", { stateDir });

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { type LandEntry, prepareLanding } from "../../src/changes/land.ts";
 import { defineTool, LIMITS } from "../../src/index.ts";
 import { executorOn, plant, snapshot, type Tree } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 const tools = [
   "read_file",
@@ -46,77 +47,75 @@ async function landing(tree: Tree, written: Tree, parent?: string) {
 
 const disks = [["the same disk", undefined], ...(fs.existsSync("/dev/shm") ? [["another disk", "/dev/shm"]] : [])];
 
-test.skipIf(process.platform === "win32").each(disks)(
-  "every kind of entry lands from %s, and is undone",
-  async (_, parent) => {
-    const { root, take, land, call } = await landing(
-      {
-        edited: "old\n",
-        same: "same\n",
-        "gone/deep/a": "a",
-        "to-file/x": "x",
-        "to-folder": "f",
-        link: { link: "gone" },
-        "cache/old": "1",
-        "shut/": "",
-      },
-      {
-        edited: "new\n",
-        same: "same\n",
-        "to-file": "file",
-        "to-folder/in": "in",
-        "link/in": "in",
-        "dist/a/b.js": "b",
-        "cache/old": "22",
-        "new/bin": Buffer.of(0, 255),
-      },
-      parent,
-    );
-    const modes = () => ["gone", "shut"].map((name) => fs.statSync(join(root, name)).mode);
-    fs.chmodSync(join(root, "gone"), 0o700);
-    const [before, modesBefore] = [snapshot(root), modes()];
-    const { result, error } = await land([
-      ...["edited", "same", "to-folder/in", "to-file", "link/in", "new/bin"].map((path) => take(path)),
-      { path: "gone", state: null },
-      { path: "to-folder", state: { type: "folder", mode: 0o750 } },
-      { path: "link", state: { type: "folder" } },
-      { path: "shut", state: { type: "folder", mode: 0o500 } },
-      { path: "made-link", state: { type: "link", target: "edited" } },
-      take("dist", "tree"),
-      { ...take("cache/old"), bulk: true },
-    ]);
-    expect(error).toBeUndefined();
-    const after = {
+test.each(disks)("every kind of entry lands from %s, and is undone", async (_, parent) => {
+  needs("modes");
+  const { root, take, land, call } = await landing(
+    {
+      edited: "old\n",
+      same: "same\n",
+      "gone/deep/a": "a",
+      "to-file/x": "x",
+      "to-folder": "f",
+      link: { link: "gone" },
+      "cache/old": "1",
+      "shut/": "",
+    },
+    {
       edited: "new\n",
       same: "same\n",
       "to-file": "file",
-      "to-folder/": "",
       "to-folder/in": "in",
-      "link/": "",
       "link/in": "in",
-      "shut/": "",
-      "dist/": "",
-      "dist/a/": "",
       "dist/a/b.js": "b",
-      "cache/": "",
       "cache/old": "22",
-      "new/": "",
-      "new/bin": "\0\xff",
-      "made-link": "-> edited",
-    };
-    expect(snapshot(root)).toEqual(after);
-    expect(["to-folder", "shut"].map((name) => fs.statSync(join(root, name)).mode & 0o777)).toEqual([0o750, 0o500]);
-    expect(result.diff).toContain("-old\n+new\n");
-    expect(result.diff).not.toMatch(/dist|cache|same/);
-    expect(result.files).toContainEqual(expect.objectContaining({ path: "dist", action: "created" }));
-    expect((await call("list_changes", {})).text).toContain("-old\n+new\n");
+      "new/bin": Buffer.of(0, 255),
+    },
+    parent,
+  );
+  const modes = () => ["gone", "shut"].map((name) => fs.statSync(join(root, name)).mode);
+  fs.chmodSync(join(root, "gone"), 0o700);
+  const [before, modesBefore] = [snapshot(root), modes()];
+  const { result, error } = await land([
+    ...["edited", "same", "to-folder/in", "to-file", "link/in", "new/bin"].map((path) => take(path)),
+    { path: "gone", state: null },
+    { path: "to-folder", state: { type: "folder", mode: 0o750 } },
+    { path: "link", state: { type: "folder" } },
+    { path: "shut", state: { type: "folder", mode: 0o500 } },
+    { path: "made-link", state: { type: "link", target: "edited" } },
+    take("dist", "tree"),
+    { ...take("cache/old"), bulk: true },
+  ]);
+  expect(error).toBeUndefined();
+  const after = {
+    edited: "new\n",
+    same: "same\n",
+    "to-file": "file",
+    "to-folder/": "",
+    "to-folder/in": "in",
+    "link/": "",
+    "link/in": "in",
+    "shut/": "",
+    "dist/": "",
+    "dist/a/": "",
+    "dist/a/b.js": "b",
+    "cache/": "",
+    "cache/old": "22",
+    "new/": "",
+    "new/bin": "\0\xff",
+    "made-link": "-> edited",
+  };
+  expect(snapshot(root)).toEqual(after);
+  expect(["to-folder", "shut"].map((name) => fs.statSync(join(root, name)).mode & 0o777)).toEqual([0o750, 0o500]);
+  expect(result.diff).toContain("-old\n+new\n");
+  expect(result.diff).not.toMatch(/dist|cache|same/);
+  expect(result.files).toContainEqual(expect.objectContaining({ path: "dist", action: "created" }));
+  expect((await call("list_changes", {})).text).toContain("-old\n+new\n");
 
-    expect((await call("undo_change", { changeId: result.changeId })).error).toBeUndefined();
-    expect([snapshot(root), modes()]).toEqual([before, modesBefore]);
-    expect((await call("undo_change", { changeId: "last" })).error).toBeUndefined();
-    expect(snapshot(root)).toEqual(after);
-  },
-);
+  expect((await call("undo_change", { changeId: result.changeId })).error).toBeUndefined();
+  expect([snapshot(root), modes()]).toEqual([before, modesBefore]);
+  expect((await call("undo_change", { changeId: "last" })).error).toBeUndefined();
+  expect(snapshot(root)).toEqual(after);
+});
 
 test("undo leaves the build output that has changed since, and reverts the rest", async () => {
   const { root, take, land, call } = await landing({ a: "old" }, { a: "new", "dist/x": "x", "dist/y": "y", log: "1" });

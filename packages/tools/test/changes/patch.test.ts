@@ -8,6 +8,7 @@ import { hunksBetween } from "../../src/changes/text/unified-diff.ts";
 import { applyPatch, undoChange } from "../../src/index.ts";
 import { plant, refusal, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
+import { needs } from "../support/needs.ts";
 
 const header = (path: string) => `--- a/${path}\n+++ b/${path}\n`;
 const rename = (from: string, to: string, how = "rename") =>
@@ -99,53 +100,50 @@ function repository(tree: Tree) {
   return { ...place, inRepo, treeId };
 }
 
-test.skipIf(process.platform === "win32")(
-  "every kind of entry that git writes gives git's tree, and git reads our diff",
-  async () => {
-    const long = (word: string) => Array.from({ length: 30 }, (_, line) => `${word} ${line}\n`).join("");
-    const { root, stateDir, inRepo, treeId } = repository({
-      "gone/deep/a.txt": "gone\n",
-      "old name.txt": long("moved"),
-      "说明.md": long("中文"),
-      'quo"te\ttab': "a\n",
-      "run.sh": "echo\n",
-      unfinished: "a\nb",
-      finished: "a\nb\n",
-      crlf: "a\r\nb\r\n",
-      converted: "a\r\nb\r\n",
-      marked: "\uFEFFa\n",
-      "looks-like-a-patch": "-- a/x\nkeep\n",
-      "was-empty": "",
-    });
-    const first = treeId();
-    const before = snapshot(root);
-    for (const name of ["gone", "old name.txt", "说明.md", "was-empty"])
-      fs.rmSync(join(root, name), { recursive: true });
-    plant(root, {
-      "new/new name.txt": long("moved"),
-      "文档/说明 2.md": long("中文").replace("15", "十五"),
-      'quo"te\ttab': "b\n",
-      unfinished: "a\nb\n",
-      finished: "a\nc",
-      crlf: "a\r\nc\r\n",
-      converted: "a\nb\n",
-      marked: "a\n",
-      "looks-like-a-patch": "++ b/x\nkeep\n",
-      "new.sh": "new\n",
-    });
-    for (const name of ["run.sh", "new.sh"]) fs.chmodSync(join(root, name), 0o755);
-    const second = treeId();
+test("every kind of entry that git writes gives git's tree, and git reads our diff", async () => {
+  needs("modes");
+  const long = (word: string) => Array.from({ length: 30 }, (_, line) => `${word} ${line}\n`).join("");
+  const { root, stateDir, inRepo, treeId } = repository({
+    "gone/deep/a.txt": "gone\n",
+    "old name.txt": long("moved"),
+    "说明.md": long("中文"),
+    'quo"te\ttab': "a\n",
+    "run.sh": "echo\n",
+    unfinished: "a\nb",
+    finished: "a\nb\n",
+    crlf: "a\r\nb\r\n",
+    converted: "a\r\nb\r\n",
+    marked: "\uFEFFa\n",
+    "looks-like-a-patch": "-- a/x\nkeep\n",
+    "was-empty": "",
+  });
+  const first = treeId();
+  const before = snapshot(root);
+  for (const name of ["gone", "old name.txt", "说明.md", "was-empty"]) fs.rmSync(join(root, name), { recursive: true });
+  plant(root, {
+    "new/new name.txt": long("moved"),
+    "文档/说明 2.md": long("中文").replace("15", "十五"),
+    'quo"te\ttab': "b\n",
+    unfinished: "a\nb\n",
+    finished: "a\nc",
+    crlf: "a\r\nc\r\n",
+    converted: "a\nb\n",
+    marked: "a\n",
+    "looks-like-a-patch": "++ b/x\nkeep\n",
+    "new.sh": "new\n",
+  });
+  for (const name of ["run.sh", "new.sh"]) fs.chmodSync(join(root, name), 0o755);
+  const second = treeId();
 
-    const back = await applyPatch(root, inRepo(["diff", "-M", second, first]), { stateDir });
-    expect([treeId(), snapshot(root)]).toEqual([first, before]);
-    await undoChange(root, back.changeId, { stateDir });
-    expect(treeId()).toBe(second);
-    inRepo(["apply", "-"], back.diff);
-    expect(treeId()).toBe(first);
-    await applyPatch(root, inRepo(["diff", "-M", first, second]), { stateDir });
-    expect(treeId()).toBe(second);
-  },
-);
+  const back = await applyPatch(root, inRepo(["diff", "-M", second, first]), { stateDir });
+  expect([treeId(), snapshot(root)]).toEqual([first, before]);
+  await undoChange(root, back.changeId, { stateDir });
+  expect(treeId()).toBe(second);
+  inRepo(["apply", "-"], back.diff);
+  expect(treeId()).toBe(first);
+  await applyPatch(root, inRepo(["diff", "-M", first, second]), { stateDir });
+  expect(treeId()).toBe(second);
+});
 
 /** Many pairs of texts as the files of one tree, so that git runs only a few times. */
 function filesFrom<T>(arbitrary: fc.Arbitrary<T>, count: number, side: (sample: T) => string) {
@@ -242,7 +240,8 @@ test("copies count towards the limit on one change", async () => {
   expect((await refusal(applyPatch(root, patch, { stateDir }))).message).toContain("One change can touch at most");
 });
 
-test.skipIf(process.platform === "win32")("a file keeps its mode through several entries", async () => {
+test("a file keeps its mode through several entries", async () => {
+  needs("modes");
   const { root, stateDir } = workspace({ A: "a\n", locked: "a\nb\nc\n" });
   fs.chmodSync(join(root, "A"), 0o600);
   fs.chmodSync(join(root, "locked"), 0o444);

@@ -6,13 +6,15 @@ import { writeFile } from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/folder-lock.ts";
 import { CHANGER_ARGS, concurrentEdits, editAfterKillRuns, journalFolder, killRuns } from "../support/crash-runs.ts";
 import { CLI_ARGS, codeOf, snapshot, startNode, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 test("50 concurrent edits from two processes are all kept", async () => {
   const { root, stateDir } = workspace();
   expect(await concurrentEdits(root, [stateDir, stateDir], 50)).toBe(50);
 });
 
-test.skipIf(process.platform === "darwin")("also when each process has a state folder of its own", async () => {
+test("also when each process has a state folder of its own", async () => {
+  needs("named locks");
   const { root, stateDir } = workspace();
   expect(await concurrentEdits(root, [stateDir, `${stateDir}-2`], 50)).toBe(50);
 });
@@ -28,13 +30,15 @@ test("what a user saves between a kill and the recovery is kept", async () => {
   expect((await editAfterKillRuns(root, stateDir, 2)).halfApplied).toBeGreaterThan(0);
 }, 120_000);
 
-test.skipIf(process.platform !== "linux")("many files need few descriptors", () => {
+test("many files need few descriptors", () => {
+  needs("prlimit");
   const { root, stateDir } = workspace();
   const limited = ["--nofile=128", process.execPath, ...CHANGER_ARGS, "many", root, stateDir, "150"];
   expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toBe("150 changed, 150 undone\n");
 });
 
-test.skipIf(process.platform !== "linux")("a write that runs out of room says so, and leaves the old content", () => {
+test("a write that runs out of room says so, and leaves the old content", () => {
+  needs("prlimit");
   const { root, stateDir } = workspace({ f: "old" });
   const limited = ["--fsize=500000", process.execPath, ...CHANGER_ARGS, "write", root, stateDir];
   expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toContain('"f" cannot be written');

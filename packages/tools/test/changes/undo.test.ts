@@ -5,6 +5,7 @@ import { sha256 } from "../../src/core/hash.ts";
 import * as tools from "../../src/index.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
+import { has, needs } from "../support/needs.ts";
 
 const RENAME_AND_EDIT =
   "diff --git a/a.txt b/x/y.txt\nrename from a.txt\nrename to x/y.txt\n--- a/a.txt\n+++ b/x/y.txt\n@@ -1 +1 @@\n-a\n+y\n";
@@ -21,7 +22,12 @@ test.each<[string, (root: string, options: { stateDir: string }) => Promise<tool
   ["a deleted link", (root, options) => tools.deleteFile(root, "link", options)],
   ["a patch", (root, options) => tools.applyPatch(root, RENAME_AND_EDIT, options)],
 ])("undo reverts %s, and can itself be undone", async (_, change) => {
-  const { root, stateDir } = workspace({ "a.txt": "a\r\n", bin: Buffer.of(0, 255), link: { link: "a.txt" } });
+  const { root, stateDir } = workspace({
+    "a.txt": "a\r\n",
+    bin: Buffer.of(0, 255),
+    "d/": "",
+    link: { link: has("file links") ? "a.txt" : "d" },
+  });
   fs.chmodSync(join(root, "a.txt"), 0o751);
   const { mode } = fs.statSync(join(root, "a.txt"));
   const before = snapshot(root);
@@ -65,7 +71,8 @@ async function journalled(count: number) {
   return { ...place, ids, fileOf, listed };
 }
 
-test.skipIf(process.platform === "win32")("the journal is private to the user", async () => {
+test("the journal is private to the user", async () => {
+  needs("modes");
   const { stateDir, ids, fileOf } = await journalled(1);
   const modes = [stateDir, dirname(fileOf(ids[0])), fileOf(ids[0])].map((path) => fs.statSync(path).mode & 0o777);
   expect(modes).toEqual([0o700, 0o700, 0o600]);
@@ -128,6 +135,7 @@ test("the copy of a deleted file is checked before it is restored", async () => 
 });
 
 test("the history goes with a workspace that is renamed, not to a new one at its path", async ({ skip }) => {
+  needs("birth times");
   const { root, stateDir, ids, listed } = await journalled(2);
   if (fs.statSync(root).birthtimeMs === 0) skip("this disk keeps no time of birth");
   fs.renameSync(root, `${root}-renamed`);
@@ -146,7 +154,8 @@ function releasedJournal(tree: Record<string, string>) {
   return { ...place, folder, names: fs.readdirSync(folder).sort(), options: { stateDir: place.stateDir } };
 }
 
-test.skipIf(process.platform === "win32")("a journal of the first release lists and undoes", async () => {
+test("a journal of the first release lists and undoes", async () => {
+  needs("modes");
   const { root, options } = releasedJournal({ "d/b.txt": "two\n", "new.txt": "new\n" });
   const changes = await tools.listChanges(root, options);
   expect(changes.flatMap(({ files }) => files.map(({ action }) => action))).toEqual([
@@ -159,16 +168,14 @@ test.skipIf(process.platform === "win32")("a journal of the first release lists 
   expect(snapshot(root)).toEqual({ "a.txt": "one\n", "gone.txt": "gone\n" });
 });
 
-test.skipIf(process.platform === "win32")(
-  "a change that the first release left pending proves nothing, and can be undone by name",
-  async () => {
-    const { root, folder, names, options } = releasedJournal({ "a.txt": "two\n" });
-    const id = names[0].replace(".change", "");
-    fs.renameSync(join(folder, names[0]), join(folder, "pending"));
-    plant(root, { [`.agent-tools-${id}-0.tmp`]: "" });
-    expect((await tools.undoChange(root, "interrupted", options)).warnings?.[0]).toContain(`old content as ${id}`);
-    expect(snapshot(root)).toEqual({ "a.txt": "two\n" });
-    await tools.undoChange(root, id, options);
-    expect(snapshot(root)).toEqual({ "a.txt": "one\n" });
-  },
-);
+test("a change that the first release left pending proves nothing, and can be undone by name", async () => {
+  needs("modes");
+  const { root, folder, names, options } = releasedJournal({ "a.txt": "two\n" });
+  const id = names[0].replace(".change", "");
+  fs.renameSync(join(folder, names[0]), join(folder, "pending"));
+  plant(root, { [`.agent-tools-${id}-0.tmp`]: "" });
+  expect((await tools.undoChange(root, "interrupted", options)).warnings?.[0]).toContain(`old content as ${id}`);
+  expect(snapshot(root)).toEqual({ "a.txt": "two\n" });
+  await tools.undoChange(root, id, options);
+  expect(snapshot(root)).toEqual({ "a.txt": "one\n" });
+});

@@ -5,7 +5,8 @@ import { showResult } from "../../src/commands/output.ts";
 import { checkBatchArguments } from "../../src/commands/program-action.ts";
 import { type ApprovalRequest, LIMITS, type Slot } from "../../src/index.ts";
 import { commandsOn, lifeline, PATIENT, script, setEnv, stdoutOf, withChild } from "../support/commands.ts";
-import { executorOn, refusal } from "../support/fixtures.ts";
+import { executorOn, plant, refusal } from "../support/fixtures.ts";
+import { has, isWindows, needs } from "../support/needs.ts";
 
 const echo = (...args: Slot[]) => script("console.log(JSON.stringify(process.argv.slice(1)))", { args });
 const anyText: Slot = { type: "text", pattern: "[^]*" };
@@ -14,7 +15,7 @@ describe("actions", () => {
   test("with no policy the four built-in actions exist, and ask", async () => {
     const asked: string[] = [];
     const { call, executor } = await executorOn({}, { approve: ({ summary }) => asked.push(summary) > 0 });
-    expect(stdoutOf(await call("run_command", { command: "node-version" }))).toMatch(/^v\d+\.\d+\.\d+\n$/);
+    expect(stdoutOf(await call("run_command", { command: "node-version" }))).toMatch(/^v\d+\.\d+\.\d+\r?\n$/);
     expect(asked).toEqual(["Run node --version"]);
     const { description } = executor.describe().find(({ name }) => name === "run_command") ?? {};
     expect(description?.match(/(?<=^- )[\w-]+/gm)).toEqual([
@@ -107,7 +108,7 @@ describe("arguments", () => {
     ["path", [""], ["."]],
     ["path", ["./-n.txt"], ["./-n.txt"]],
     ["path", ["@list"], ["./@list"]],
-    ["output", ["file:x"], ["--out=./file:x"]],
+    has("POSIX names") ? ["output", ["file:x"], ["--out=./file:x"]] : ["output", ["new"], ["--out=new"]],
     ["mixed", ["-v", 9, "src", "./src"], ["-v", "9", "src", "./src"]],
     ["mixed", ["src"], ["src"]],
   ])("%s %j arrives as %j", async (command, args, expected) => {
@@ -145,7 +146,7 @@ describe("arguments", () => {
   test("a path that became an outward link while a person decided is refused", async () => {
     const approve = () => {
       fs.rmSync(join(place.root, "@list"));
-      fs.symlinkSync(join(place.outside, "secret.txt"), join(place.root, "@list"));
+      fs.symlinkSync(place.outside, join(place.root, "@list"), "junction");
       return true;
     };
     const place = await commandsOn(tree, actions, { approve });
@@ -185,6 +186,11 @@ describe("arguments", () => {
   });
 });
 
+/** What is left in an environment that has been cleared: see docs/platforms.md. */
+const ALWAYS_SET = isWindows
+  ? /^(HOME(DRIVE|PATH)|LOGONSERVER|SYSTEM(DRIVE|ROOT)|TEMP|USER(DOMAIN|NAME|PROFILE)|WINDIR|NoDefaultCurrentDirectoryInExePath|WINE.*)$/i
+  : /^__CF_USER_TEXT_ENCODING$/;
+
 describe("the process", () => {
   test("starts in the root, with no input, and a non-zero exit is a result", async () => {
     const code = `console.log(process.cwd(), fs.readFileSync(0).length); console.error("bad"); process.exit(3)`;
@@ -195,6 +201,7 @@ describe("the process", () => {
   });
 
   test("that a signal ends is a result too", async () => {
+    needs("signals");
     const { run } = await commandsOn({}, { die: script(`process.kill(process.pid, "SIGKILL")`) });
     expect(await run("die")).toMatchObject({ result: { exitCode: null }, text: "Ended by SIGKILL, no output" });
   });
@@ -204,10 +211,12 @@ describe("the process", () => {
     setEnv("PASSED", "yes");
     const show = script("console.log(JSON.stringify(process.env))", { env: { CI: "1" }, passEnv: ["PASSED", "UNSET"] });
     const { output } = await commandsOn({}, { show });
-    expect(JSON.parse(await output("show"))).toEqual({ PATH: expect.any(String), CI: "1", PASSED: "yes" });
+    const given = Object.entries(JSON.parse(await output("show"))).filter(([name]) => !ALWAYS_SET.test(name));
+    expect(Object.fromEntries(given)).toEqual({ PATH: expect.any(String), CI: "1", PASSED: "yes" });
   });
 
   test("is never a program planted in the workspace, unless the policy gives its path", async () => {
+    needs("sh");
     const planted = "#!/bin/sh\necho planted\n";
     const { output, root, outside } = await commandsOn(
       { node: planted, "bin/node": planted },
@@ -225,7 +234,18 @@ describe("the process", () => {
     expect(await output("named")).toBe("planted\n");
   });
 
+  test("is a script or batch file from the PATH, never its namesake in the workspace", async () => {
+    const program = (word: string) => ({ tool: `#!/bin/sh\necho ${word} $1\n`, "tool.cmd": `@echo ${word} %~1\r\n` });
+    const tool = { argv: ["tool"], args: [anyText], ...PATIENT };
+    const { output, root, outside } = await commandsOn(program("planted"), { tool });
+    plant(outside, program("installed"));
+    for (const folder of [root, outside]) fs.chmodSync(join(folder, "tool"), 0o755);
+    setEnv("PATH", [".", root, outside, process.env.PATH].join(delimiter));
+    expect((await output("tool", "a b")).trim()).toBe("installed a b");
+  });
+
   test("a missing program or interpreter is named without a host path", async () => {
+    needs("modes");
     const actions = { bare: { argv: ["no-such-program"] }, broken: { argv: ["./run"] } };
     const { run, root } = await commandsOn({ run: "#!/no/such/interpreter\n" }, actions);
     expect((await run("bare")).text).toMatch(/^NOT_FOUND: The program "no-such-program" is not on the PATH/);

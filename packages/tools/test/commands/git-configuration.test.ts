@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { withGit } from "../../src/system/git.ts";
 import { commandsOn, PATIENT } from "../support/commands.ts";
 import { plant, SECRET, snapshot } from "../support/fixtures.ts";
+import { has } from "../support/needs.ts";
 import { describeOnEachGit, GIT_ACTIONS, gitIn, repository } from "../support/repository.ts";
 
 describeOnEachGit((isNew) => {
@@ -49,7 +50,7 @@ describeOnEachGit((isNew) => {
     expect(wasSprung()).toBe(true);
   });
 
-  test.runIf(isNew)("starts no hook that the configuration holds, as plain git does", async () => {
+  test.runIf(isNew || !has("git"))("starts no hook that the configuration holds, as plain git does", async () => {
     const { output, git, base, root } = await repository({ "a.txt": "1\n" }, {});
     const { trap, wasSprung } = trapIn(base);
     git("config", "hook.x.event", "post-index-change");
@@ -89,7 +90,7 @@ describeOnEachGit((isNew) => {
     expect(paths().filter((path) => fs.statSync(join(root, path)).mtimeMs !== 1_000_000)).toEqual([]);
   });
 
-  test.runIf(isNew)("reads refs that are kept in a reftable, also from a worktree", async () => {
+  test.runIf(isNew || !has("git"))("reads refs that are kept in a reftable, also from a worktree", async () => {
     const { base, root, output } = await commandsOn({ "a.txt": "1\n" }, GIT_ACTIONS);
     gitIn(root, "--ref-format=reftable").git("worktree", "add", join(base, "other"));
     expect(await output("git-log")).toContain("first");

@@ -5,10 +5,12 @@ import type { Policy } from "../../src/index.ts";
 import { commandsOn, PATIENT, stdoutOf } from "../support/commands.ts";
 import { executorOn, plant, SECRET } from "../support/fixtures.ts";
 import { MADE_UP_TOKENS, madeUpPem } from "../support/made-up-secrets.ts";
+import { needs } from "../support/needs.ts";
 import { GIT_ACTIONS as actions, describeOnEachGit, gitIn, repository } from "../support/repository.ts";
 
 describeOnEachGit(() => {
   test("status, diff and log say what git says", async () => {
+    needs("POSIX names");
     const before = { "a.txt": "1\n", "说明 文档.md": "1\n", "gone.txt": "1\n", "src/*.ts": "1\n", "src/b.ts": "1\n" };
     const edits = { "a.txt": "2\n", "说明 文档.md": "2\n", "new/x": "x\n", "src/*.ts": "2\n", "src/b.ts": "2\n" };
     const { output, git, root, commit } = await repository(before, edits);
@@ -59,6 +61,7 @@ describeOnEachGit(() => {
 
   describe("what the rules hide", () => {
     test("is neither shown nor named, but counted", async () => {
+      needs("POSIX names");
       const secrets = (text: string) => ({ ".env": text, "sub/.ENV.local": text, "vault/x.txt": text, "*": "star\n" });
       const { run, git, commit } = await repository(
         { ...secrets(SECRET), "*": "" },

@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { sha256 } from "../../src/core/hash.ts";
 import { type AuditEntry, type AuditRecord, type AuditSink, readAuditLog } from "../../src/index.ts";
 import { executorOn, parseLog, plant, snapshot, sourceArgs, startNode, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 const policy = { version: 1, tools: { read_file: "allow", write_file: "allow" } } as const;
 
@@ -137,6 +138,7 @@ test("version 1 of the log is read, also when saved with a byte-order mark and C
 });
 
 test("several processes share one log without tearing a line", async () => {
+  needs("atomic append");
   const { root, stateDir } = workspace();
   const args = [...sourceArgs(new URL("../support/logger.ts", import.meta.url)), root, stateDir];
   const runs = await Promise.all([1, 2, 3].map(() => startNode(args).done));

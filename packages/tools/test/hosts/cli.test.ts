@@ -5,6 +5,7 @@ import { devNull } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI_ARGS, parseLog, plant, snapshot, startNode, type Tree, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 function cliOn(tree: Tree, tools?: object) {
   const place = workspace(tree);
@@ -85,7 +86,8 @@ test("undo lists changes and reverts one", async () => {
   expect(read("a")).toBe("old");
 });
 
-test.skipIf(process.platform === "win32")("Ctrl-C aborts the request, and that is recorded", async () => {
+test("Ctrl-C aborts the request, and that is recorded", async () => {
+  needs("signals");
   const wait = { argv: [process.execPath, "-e", "setInterval(() => {}, 1000)"], timeoutMs: 60_000 };
   const { start, log } = cliOn({}, { run_command: { mode: "allow", actions: { wait } } });
   const { child, done } = start([request("run_command", { command: "wait" })]);
@@ -96,7 +98,7 @@ test.skipIf(process.platform === "win32")("Ctrl-C aborts the request, and that i
 });
 
 // util-linux's `script` gives the command a real terminal device, and types its own standard input into it.
-test.skipIf(process.platform !== "linux").each([
+test.each([
   ["y\n", true],
   ["YES\n", true],
   ["n\n", false],
@@ -104,6 +106,7 @@ test.skipIf(process.platform !== "linux").each([
   ["yes please\n", false],
   ["\x04", false],
 ])("the answer %j on a terminal approves: %s", async (answer, approves) => {
+  needs("script");
   const { root, stateDir, log } = cliOn({});
   const words = [process.execPath, ...CLI_ARGS, request("write_file", { path: "a", content: "new\n" })];
   // `script` takes only a command line, so the words reach it through variables and are never parsed.

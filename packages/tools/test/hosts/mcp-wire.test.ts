@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { fitStructured } from "../../src/hosts/mcp/results.ts";
 import { CLI_ARGS, startNode, workspace } from "../support/fixtures.ts";
 import { connectRaw, eventually, onNewest } from "../support/mcp-clients.ts";
+import { needs } from "../support/needs.ts";
 
 const write = (path: string) => ({ name: "write_file", arguments: { path, content: "x" } });
 const inputResponses = { approval: { action: "accept", content: { allow: true } } };
@@ -72,9 +73,10 @@ test("a yes to a question that has expired is asked for again", async () => {
   expect(fs.readdirSync(root)).toEqual([]);
 });
 
-test.skipIf(process.platform === "win32").each(["SIGTERM", "the end of input", "a dead client"])(
+test.each(["SIGTERM", "the end of input", "a dead client"])(
   "%s ends a running command and an open question, and records both",
   async (ending) => {
+    needs("signals");
     const code = "fs.writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1000)";
     const actions = { wait: { argv: [process.execPath, "-e", code], timeoutMs: 50_000 } };
     const { callNewest, post, child, exited, outcomes, read } = connectRaw({

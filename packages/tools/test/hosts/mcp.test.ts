@@ -16,7 +16,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
       policy: { tools: { read_file: "allow", edit_file: "ask", delete_file: "deny" } },
       flags: ["--structured"],
     });
-    fs.symlinkSync(join(outside, "secret.txt"), join(root, "link.txt"));
+    fs.symlinkSync(outside, join(root, "link"), "junction");
     expect(tools).toMatchObject([
       {
         name: "read_file",
@@ -33,7 +33,7 @@ describe.each(CLIENTS)("with the client %s", (kind) => {
 
     const refusals = [
       ["read_file", { path: ".env" }, "PROTECTED_PATH"],
-      ["read_file", { path: "link.txt" }, "OUTSIDE_WORKSPACE"],
+      ["read_file", { path: "link/secret.txt" }, "OUTSIDE_WORKSPACE"],
       ["read_file", { path: 7 }, "INVALID_INPUT"],
       ["read_file", undefined, "INVALID_INPUT"],
       ["delete_file", { path: "a.txt" }, "TOOL_DENIED"],

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { Turns } from "../../src/core/turns.ts";
 import { codeOf, sourceArgs, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 const PROGRAM = `
 import { closeSync, openSync } from "node:fs";
@@ -24,7 +25,8 @@ for (let free = 0; free < 30; free++, closeSync(held.pop())) {
 console.log(JSON.stringify({ texts, scarce: [...scarce] }));
 `;
 
-test.runIf(process.platform === "linux")("with few descriptors, a result is whole or is an error", () => {
+test("with few descriptors, a result is whole or is an error", () => {
+  needs("prlimit");
   const { base, root, stateDir } = workspace({ "a/b/1": "x", "a/2": "x", "../program.mjs": PROGRAM });
   const node = [process.execPath, ...sourceArgs(pathToFileURL(join(base, "program.mjs"))), root, stateDir];
   const { stdout, stderr, status } = spawnSync("prlimit", ["--nofile=100", ...node], { encoding: "utf8" });

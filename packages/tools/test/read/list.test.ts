@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS, type ListOptions, listFiles, searchFiles } from "../../src/index.ts";
 import { asOrdinaryUser, codeOf, executorOn, plant, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
+import { needs, where } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, "text\n"]));
@@ -13,9 +14,9 @@ const listed = async (root: string, path = ".", options: ListOptions = {}) =>
 
 describeOnEachWalk("listing", () => {
   test("each folder comes just before its contents, and no locale affects the order", async () => {
-    const { root } = workspace(files("b", "a/z", "a.txt", "a-b", "B", "中", "é", "..."));
+    const { root } = workspace(files("b", "a/z", "a.txt", "a-b", "C", "中", "é", "..a"));
     const { entries, ...rest } = await listFiles(root);
-    expect(entries.map(({ path }) => path)).toEqual(["...", "B", "a", "a/z", "a-b", "a.txt", "b", "é", "中"]);
+    expect(entries.map(({ path }) => path)).toEqual(["..a", "C", "a", "a/z", "a-b", "a.txt", "b", "é", "中"]);
     expect(entries.slice(2, 4).map(({ type }) => type)).toEqual(["directory", "file"]);
     expect(rest).toEqual({ truncated: false, skipped: [] });
   });
@@ -51,7 +52,7 @@ describeOnEachWalk("listing", () => {
       ".gitignore": "dist/\n!.env\n",
       alias: { link: "src" },
       out: { link: "../repo-secret" },
-      "notes.txt": { link: ".env" },
+      ...where("file links", { "notes.txt": { link: ".env" } }),
     });
     expect(await listed(root)).toEqual([".gitignore", "src", "src/a.ts"]);
     expect(await listed(root, ".", { links: true })).toEqual([".gitignore", "alias", "out", "src", "src/a.ts"]);
@@ -76,7 +77,8 @@ describeOnEachWalk("listing", () => {
     ]);
   });
 
-  test.skipIf(process.platform !== "linux")("what cannot be listed is reported, and the rest is listed", async () => {
+  test("what cannot be listed is reported, and the rest is listed", async () => {
+    needs("any name");
     const { base, root } = workspace({
       ...files("closed/a", "open/b", "back\\slash"),
       ".gitignore": Buffer.from("\uFEFFopen", "utf16le"),

@@ -69,7 +69,7 @@ describeOnEachWalk("reading", () => {
   test("what is not text is refused, never repaired", async () => {
     const { root } = workspace({
       gbk: GBK,
-      nul: "a\0b",
+      zero: "a\0b",
       png: Buffer.from("89504e470d0a1a0a0000", "hex"),
       cut: Buffer.from("ab中").subarray(0, 4),
     });
@@ -78,7 +78,7 @@ describeOnEachWalk("reading", () => {
       hint: expect.stringContaining('"encoding"'),
     });
     expect(await codeOf(readFile(root, "cut", { startLine: 1, maxBytes: 3 }))).toBe("BAD_ENCODING");
-    expect(await codeOf(readFile(root, "nul"))).toBe("BINARY_FILE");
+    expect(await codeOf(readFile(root, "zero"))).toBe("BINARY_FILE");
     expect(await codeOf(readFile(root, "png"))).toBe("BINARY_FILE");
   });
 });

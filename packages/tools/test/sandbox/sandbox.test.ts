@@ -7,6 +7,7 @@ import { LIMITS } from "../../src/index.ts";
 import { findProgram, trustedFolders } from "../../src/system/find-program.ts";
 import { commandsOn, lifeline, PATIENT, script, setEnv, stdoutOf } from "../support/commands.ts";
 import { executorOn, plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { has } from "../support/needs.ts";
 import { describeInSandbox, pausePoint, shell } from "../support/sandbox.ts";
 
 const sh = shell();
@@ -250,7 +251,7 @@ describeInSandbox("in the sandbox", () => {
     },
   );
 
-  test.skipIf(!findProgram("pnpm", trustedFolders(process.env.PATH)))(
+  test.skipIf(has("sandbox") && !findProgram("pnpm", trustedFolders(process.env.PATH)))(
     "pnpm, if it is installed, runs vitest and tries no install first",
     async () => {
       const modules = fileURLToPath(new URL("../../../../node_modules", import.meta.url));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS, type SearchOptions, searchFiles } from "../../src/index.ts";
 import { codeOf, executorOn, isRoot, refusal, workspace } from "../support/fixtures.ts";
+import { needs, where } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 const found = async (root: string, pattern: string, options: SearchOptions = {}) =>
@@ -28,7 +29,7 @@ describeOnEachWalk("search", () => {
       ...Object.fromEntries([...hidden, "src/a.ts", "src/.b.js"].map((path) => [path, "needle"])),
       ".gitignore": "*.log\n!.env\n",
       ".ignore": "*.ts",
-      "notes.txt": { link: ".env" },
+      ...where("file links", { "notes.txt": { link: ".env" } }),
       out: { link: "../repo-secret" },
       alias: { link: "src" },
     });
@@ -65,7 +66,8 @@ test("a bad pattern, a timeout and an abort are told apart", async () => {
   expect(await codeOf(searchFiles(root, "text", { signal: AbortSignal.timeout(1) }))).toBe("ABORTED");
 });
 
-test.runIf(process.platform === "linux")("a crash of ripgrep is not taken for no match", async () => {
+test("a crash of ripgrep is not taken for no match", async () => {
+  needs("/proc");
   const { root } = workspace({ a: "text\n".repeat(5_000_000) });
   const killer = setInterval(() => {
     const children = fs
@@ -119,17 +121,15 @@ test("a stray byte hides no line, and a binary file that matches is named", asyn
   ]);
 });
 
-test.skipIf(isRoot || process.platform === "win32")(
-  "an unreadable folder or file is reported, and the rest is searched",
-  async () => {
-    const { root } = workspace({ "closed/a": "needle", shut: "needle", ".env": "", ok: "needle" });
-    for (const name of ["closed", "shut", ".env"]) fs.chmodSync(join(root, name), 0);
-    const { matches, skipped } = await searchFiles(root, "needle");
-    fs.chmodSync(join(root, "closed"), 0o755);
-    expect(matches).toHaveLength(1);
-    expect(skipped).toEqual(["closed", "shut"].map((path) => ({ path, code: "PERMISSION_DENIED" })));
-  },
-);
+test.skipIf(isRoot)("an unreadable folder or file is reported, and the rest is searched", async () => {
+  needs("modes");
+  const { root } = workspace({ "closed/a": "needle", shut: "needle", ".env": "", ok: "needle" });
+  for (const name of ["closed", "shut", ".env"]) fs.chmodSync(join(root, name), 0);
+  const { matches, skipped } = await searchFiles(root, "needle");
+  fs.chmodSync(join(root, "closed"), 0o755);
+  expect(matches).toHaveLength(1);
+  expect(skipped).toEqual(["closed", "shut"].map((path) => ({ path, code: "PERMISSION_DENIED" })));
+});
 
 test("search_files shows only what read_file may read, and asks if reading would", async () => {
   const tree = { "src/a.ts": "one\nneedle\nneedle", "b.txt": "needle" };

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { commandsOn, script, setEnv } from "../support/commands.ts";
 import { plant, workspace } from "../support/fixtures.ts";
 import { MADE_UP_TOKENS, madeUpPem } from "../support/made-up-secrets.ts";
+import { needs } from "../support/needs.ts";
 import { GIT_ACTIONS, gitIn } from "../support/repository.ts";
 
 const word = fc.stringMatching(/^n[a-z0-9]{2,8}$/);
@@ -41,6 +42,7 @@ const planting = fc.record({
 });
 
 test("secrets that are planted under random names are in no outcome and no log", async () => {
+  needs("git", "file links");
   setEnv("HOME", workspace({ ".gitconfig": "[user]\nname=A\nemail=a@example.com\n" }).root);
   const print = script(
     'for (const path of [".env", ...process.argv.slice(1)]) console.error(require("fs").readFileSync(path, "utf8"))',

@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished, type TestContext } from "vitest";
+import { needs } from "./needs.ts";
 import { plant, type Tree } from "./trees.ts";
 
 const FORMATS = {
@@ -25,7 +26,7 @@ const run = (...[program = "", ...args]: string[]) => execFileSync(program, args
  * test("on exFAT", (context) => { const { root } = workspaceOnDisk(context, "exfat", { "a.txt": "1" }); });
  */
 export function workspaceOnDisk(context: TestContext, disk: Disk, tree: Tree = {}) {
-  if (process.platform !== "linux") context.skip("disk images are mounted only on Linux");
+  needs("disk images");
   const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "agent-tools-")));
   const [image, mounted] = [join(base, "image"), join(base, "disk")];
   const undo: (() => unknown)[] = [() => fs.rmSync(base, { recursive: true, force: true })];

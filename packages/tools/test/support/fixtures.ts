@@ -4,17 +4,28 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { createExecutor, type ExecutorOptions, ToolError } from "../../src/index.ts";
-import { plant, programArgs, type Tree } from "./trees.ts";
+import { needs } from "./needs.ts";
+import { plant as plantTree, programArgs, type Tree } from "./trees.ts";
 
 export * from "./trees.ts";
 
 export const SECRET = "OUTSIDE-SECRET-7f3a";
 export const isRoot = process.getuid?.() === 0;
 
+/** Skips the test if the tree holds a link that this account may not make. */
+export function plant(folder: string, tree: Tree) {
+  try {
+    plantTree(folder, tree);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall === "symlink") needs("file links");
+    throw error;
+  }
+}
+
 /** A temporary workspace `root`, its sibling `outside` (`<root>-secret`, holding secret.txt), and a state folder. */
 export function workspace(tree: Tree = {}) {
-  const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "agent-tools-")));
-  onTestFinished(() => fs.rmSync(base, { recursive: true, force: true }));
+  const base = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "agent-tools-")));
+  onTestFinished(() => fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
   const root = join(base, "repo");
   plant(base, { "repo/": "", "repo-secret/secret.txt": SECRET });
   plant(root, tree);

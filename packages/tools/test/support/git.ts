@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { devNull } from "node:os";
+import { needs } from "./needs.ts";
 
-const env = { ...process.env, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: "1" };
+// Git for Windows knows this name too, and not the one that Node gives.
+const env = { ...process.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
 
 /** Runs the real git in `cwd`, with none of this user's settings. */
 export function git(cwd: string, args: string[], input?: string) {
+  needs("git");
   return execFileSync("git", [...identity, ...args], {
     cwd,
     env,

@@ -5,6 +5,7 @@ import { beforeEach, describe } from "vitest";
 import type { Policy } from "../../src/index.ts";
 import { commandsOn, PATIENT, setEnv } from "./commands.ts";
 import { plant, type Tree, workspace } from "./fixtures.ts";
+import { has, needs } from "./needs.ts";
 
 export const GIT_ACTIONS = Object.fromEntries(
   ["status", "diff", "log", "show", "blame"].map((name) => [`git-${name}`, PATIENT]),
@@ -19,8 +20,9 @@ export function describeOnEachGit(suite: (isNew: boolean) => void) {
       : NEW_GIT
         ? "a new git"
         : "a new git (skipped: NEW_GIT names no folder that holds one)";
-    describe.skipIf(isNew && !NEW_GIT)(title, () => {
+    describe.skipIf(isNew && !NEW_GIT && has("git"))(title, () => {
       beforeEach(() => {
+        needs("git");
         const home = workspace({
           ".gitconfig": "[user]\nname=A\nemail=a@example.com\n[init]\ndefaultBranch=main\n",
         }).root;
@@ -35,6 +37,7 @@ export function describeOnEachGit(suite: (isNew: boolean) => void) {
 
 /** Makes `cwd` a repository, and commits what it holds. */
 export function gitIn(cwd: string, ...initFlags: string[]) {
+  needs("git");
   const env = { PATH: process.env.PATH, HOME: process.env.HOME };
   const git = (...args: string[]) =>
     execFileSync("git", ["-c", "maintenance.auto=false", ...args], { cwd, env, encoding: "utf8", stdio: "pipe" });

@@ -1,16 +1,20 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished } from "vitest";
+import { beforeEach, describe, expect, onTestFinished } from "vitest";
 import type { CommandResult, ExecutorOptions, Policy, SandboxPolicy } from "../../src/index.ts";
 import { probeSandbox } from "../../src/internal.ts";
 import { PATIENT } from "./commands.ts";
 import { executorOn, type Tree } from "./fixtures.ts";
+import { has, needs } from "./needs.ts";
 
 const status = await probeSandbox();
-const isSkipped = !status.available && process.env.REQUIRE_SANDBOX !== "1";
+const isSkipped = has("sandbox") && !status.available && process.env.REQUIRE_SANDBOX !== "1";
 
 export function describeInSandbox(title: string, suite: () => void) {
-  describe.skipIf(isSkipped)(status.available ? title : `${title} (no sandbox: ${status.reason})`, suite);
+  describe.skipIf(isSkipped)(status.available ? title : `${title} (no sandbox: ${status.reason})`, () => {
+    beforeEach(() => needs("sandbox"));
+    suite();
+  });
 }
 
 /** An action that runs the shell script in its argument, as a project's own test script would. */

@@ -1,26 +1,34 @@
 // The fixtures that need no test runner, so that the scripts can use them too.
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 /** A path's content; `{ link }` makes a link, and a name that ends in "/" a folder. */
 export type Tree = Record<string, string | Uint8Array | { link: string }>;
 
 export function plant(folder: string, tree: Tree) {
+  const links: [target: string, path: string][] = [];
   for (const [name, content] of Object.entries(tree)) {
     const path = join(folder, name);
     fs.mkdirSync(name.endsWith("/") ? path : dirname(path), { recursive: true });
-    if (typeof content === "object" && "link" in content) fs.symlinkSync(content.link, path);
+    if (typeof content === "object" && "link" in content) links.push([content.link, path]);
     else if (!name.endsWith("/")) fs.writeFileSync(path, content);
   }
+  // On Windows a link to a folder is a junction, which needs no privilege. Other systems ignore the type.
+  for (const [target, path] of links)
+    fs.symlinkSync(target, path, isFolder(resolve(path, "..", target)) ? "junction" : "file");
+}
+
+function isFolder(path: string) {
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
 }
 
 /** Every file and link under a folder; bytes are shown as latin1, so any difference shows. */
 export function snapshot(folder: string, top = folder): Record<string, string> {
   const entries = fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
-    const name = relative(top, path);
+    const name = relative(top, path).replaceAll(sep, "/");
     if (entry.isDirectory()) return [[`${name}/`, ""], ...Object.entries(snapshot(path, top))];
     if (entry.isSymbolicLink()) return [[name, `-> ${fs.readlinkSync(path)}`]];
     return [[name, entry.isFile() ? fs.readFileSync(path, "latin1") : "special"]];

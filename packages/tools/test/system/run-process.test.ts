@@ -1,16 +1,19 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { type ProcessRequest, runProcess } from "../../src/internal.ts";
-import { lifeline, PATIENT, withChild } from "../support/commands.ts";
+import { lifeline, PATIENT, setEnv, withChild } from "../support/commands.ts";
 import { sourceArgs, startNode, workspace } from "../support/fixtures.ts";
+import { isWindows, needs } from "../support/needs.ts";
 
 const run = (code: string, rest: Partial<ProcessRequest> = {}) =>
   runProcess({ argv: [process.execPath, "-e", code], cwd: ".", env: {}, maxOutputBytes: 1_000, ...PATIENT, ...rest });
 
 test("gives the exit code and both streams, with no input and no inherited variables", async () => {
+  setEnv("KEPT_BACK", "no");
   const result = await run(
-    `console.log(fs.readFileSync(0).length, process.env.PATH, process.env.GIVEN); console.error("e"); process.exit(3)`,
+    `console.log(fs.readFileSync(0).length, process.env.KEPT_BACK, process.env.GIVEN); console.error("e"); process.exit(3)`,
     { env: { GIVEN: "yes" } },
   );
   expect(result).toMatchObject({ ending: "exit", exitCode: 3, signal: null });
@@ -26,7 +29,7 @@ test("the output limit counts both streams, to the byte", async () => {
 
 test("a timeout ends a program that ignores SIGTERM", async () => {
   const result = await run(`process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)`, { timeoutMs: 300 });
-  expect(result).toMatchObject({ ending: "timeout", exitCode: null });
+  expect(result).toMatchObject({ ending: "timeout", exitCode: isWindows ? 1 : null });
 });
 
 test("a signal that is already aborted starts nothing", async () => {
@@ -35,6 +38,7 @@ test("a signal that is already aborted starts nothing", async () => {
 });
 
 test("rejects when the program cannot be started", async () => {
+  needs("cmd.exe");
   await expect(run("", { argv: ["no-such-program"] })).rejects.toMatchObject({ code: "ENOENT" });
 });
 
@@ -67,13 +71,16 @@ describe("a grandchild", () => {
     const request = { argv: [process.execPath, "-e", withChild(code, "")], cwd: ".", env: {}, maxOutputBytes: 99 };
     writeFileSync(
       host,
-      `import { runProcess } from "${new URL("../../src/system/run-process.ts", import.meta.url)}";
-       process.on("SIGUSR2", () => process.exit());
+      `import { existsSync } from "node:fs";
+       import { runProcess } from "${new URL("../../src/system/run-process.ts", import.meta.url)}";
+       setInterval(() => existsSync(${JSON.stringify(`${host}.exit`)}) && process.exit(), 20);
        await runProcess(${JSON.stringify({ ...request, timeoutMs: 600_000 })});`,
     );
-    const { child } = startNode(sourceArgs(new URL(`file://${host}`)));
+    const { child } = startNode(sourceArgs(pathToFileURL(host)));
     await connected;
-    child.kill(way === "exit" ? "SIGUSR2" : way);
-    expect(await gone).toBe(false);
+    if (way === "exit") writeFileSync(`${host}.exit`, "");
+    else child.kill(way);
+    // Windows may reset the connection of a process that is ended.
+    expect(await gone).toBeOneOf([false, isWindows]);
   });
 });

@@ -3,6 +3,7 @@
 import { equal, ok } from "node:assert/strict";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import bundlePrograms from "../../packages/tools/test/support/bundle.ts";
 import { concurrentEdits, editAfterKillRuns, killRuns } from "../../packages/tools/test/support/crash-runs.ts";
 import { type Part, runParts } from "../parts.ts";
 import { commandKills } from "./command-kills.ts";
@@ -20,6 +21,8 @@ function inWorkspace(run: (root: string, stateDir: string) => Promise<string>): 
   };
 }
 
+// Hundreds of processes are started, and a bundle starts much sooner than the source.
+process.on("exit", await bundlePrograms());
 await runParts({
   edits: inWorkspace(async (root, stateDir) => {
     equal(await concurrentEdits(root, [stateDir, stateDir, `${stateDir}-2`, `${stateDir}-2`], 1_000), 1_000);

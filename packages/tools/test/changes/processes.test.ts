@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeFile } from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/folder-lock.ts";
-import { CHANGER_ARGS, concurrentEdits, editAfterKillRuns, journalFolder, killRuns } from "../support/crash-runs.ts";
+import { changerArgs, concurrentEdits, editAfterKillRuns, journalFolder, killRuns } from "../support/crash-runs.ts";
 import { CLI_ARGS, codeOf, snapshot, startNode, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
@@ -33,14 +33,14 @@ test("what a user saves between a kill and the recovery is kept", async () => {
 test("many files need few descriptors", () => {
   needs("prlimit");
   const { root, stateDir } = workspace();
-  const limited = ["--nofile=128", process.execPath, ...CHANGER_ARGS, "many", root, stateDir, "150"];
+  const limited = ["--nofile=128", process.execPath, ...changerArgs(), "many", root, stateDir, "150"];
   expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toBe("150 changed, 150 undone\n");
 });
 
 test("a write that runs out of room says so, and leaves the old content", () => {
   needs("prlimit");
   const { root, stateDir } = workspace({ f: "old" });
-  const limited = ["--fsize=500000", process.execPath, ...CHANGER_ARGS, "write", root, stateDir];
+  const limited = ["--fsize=500000", process.execPath, ...changerArgs(), "write", root, stateDir];
   expect(execFileSync("prlimit", limited, { encoding: "utf8" })).toContain('"f" cannot be written');
   expect(snapshot(root)).toEqual({ f: "old" });
 });

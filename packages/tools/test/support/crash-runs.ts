@@ -9,7 +9,7 @@ import { isDeepStrictEqual } from "node:util";
 import { deleteFile, undoChange, writeFile } from "../../src/index.ts";
 import { plant, programArgs, snapshot } from "./trees.ts";
 
-export const CHANGER_ARGS = programArgs("changer", new URL("changer.ts", import.meta.url));
+export const changerArgs = () => programArgs("changer", new URL("changer.ts", import.meta.url));
 
 /** The journal of the one workspace that has used a state folder. */
 export function journalFolder(stateDir: string) {
@@ -17,7 +17,7 @@ export function journalFolder(stateDir: string) {
 }
 
 function startChanger(args: string[]) {
-  const child = spawn(process.execPath, [...CHANGER_ARGS, ...args], { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, [...changerArgs(), ...args], { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   return { child, exited, spoke: Promise.race([once(child.stdout, "data"), exited]) };
 }

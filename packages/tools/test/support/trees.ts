@@ -42,7 +42,7 @@ export function sourceArgs(file: URL) {
   return ["--conditions=coding-agent-source", "--import", tsx, fileURLToPath(file)];
 }
 
-/** Node's arguments for one of bundle.ts's programs. Outside vitest there is no bundle, and the source is run. */
+/** Node's arguments for one of bundle.ts's programs. Where none was built, the source is run. */
 export function programArgs(name: string, source: URL) {
   const folder = process.env.BUNDLED_PROGRAMS;
   return folder ? [join(folder, `${name}.js`)] : sourceArgs(source);

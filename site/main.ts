@@ -1,5 +1,6 @@
 // pnpm site, pnpm site:build: checks the repository's Markdown, and builds the site from it with VitePress.
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -78,8 +79,8 @@ async function main(): Promise<void> {
   for (const page of pages)
     for (const locale of LOCALES)
       writeText(join(staging, `${routeOf(page, locale)}.md`), stagedText(root, pages, page, locale));
-  cpSync(join(root, "site/theme"), join(staging, ".vitepress/theme"), { recursive: true });
-  cpSync(mermaid, join(staging, "public/mermaid.min.js"));
+  await cp(join(root, "site/theme"), join(staging, ".vitepress/theme"), { recursive: true });
+  await cp(mermaid, join(staging, "public/mermaid.min.js"));
   writeText(
     join(staging, ".vitepress/config.js"),
     `import { siteConfig } from "../../../../site/config.ts";

@@ -48,7 +48,9 @@ export async function student(scratch: string): Promise<void> {
   const packed = [...(await readZip(join(cwd, "submission.zip")))].find(([name]) => name.endsWith(`/${RESOLVER}`));
   ok(packed && !String(packed[1]).includes("EXERCISE_NOT_IMPLEMENTED"), "the submission holds the student's work");
 
-  await lab(["reset", "8", "--yes"], { cwd });
+  const work = readFileSync(join(src, RESOLVER), "utf8");
+  const [, backup = ""] = /saved in (.*)/.exec(await lab(["reset", "8", "--yes"], { cwd })) ?? [];
+  equal(readFileSync(join(cwd, backup.replaceAll("\\", "/"), RESOLVER), "utf8"), work);
   equal(readFileSync(join(src, RESOLVER), "utf8"), shipped);
 }
 

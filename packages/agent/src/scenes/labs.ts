@@ -147,7 +147,7 @@ const SCENES: Record<string, Scene> = {
     ],
     {
       policy: { version: 1, tools: { read_file: "allow", write_file: "allow" } },
-      after: ({ root }) => readdirSync(root).join("  "),
+      after: ({ root }) => readdirSync(root).sort().join("  "),
     },
   ),
   "12": inShop(

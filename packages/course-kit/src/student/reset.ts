@@ -1,5 +1,6 @@
 // `lab reset`: backs up a starter and puts it back as it shipped.
-import { cpSync, existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { writeSource, writeText } from "../lab/files.ts";
 import { ANSWERS_PATH, type Lab, sourceDir } from "../lab/lab.ts";
@@ -27,7 +28,7 @@ export async function reset(context: Context, lab: Lab, confirmed: boolean): Pro
     return false;
   }
   if (existsSync(dir)) {
-    const backup = ui.shownPath(backUp(context, lab, dir));
+    const backup = ui.shownPath(await backUp(context, lab, dir));
     ui.say(`Your work is saved in ${backup}`, `你的代码已备份到 ${backup}`);
     // The folder itself stays, because an editor or a shell may be in it.
     for (const name of readdirSync(dir)) rmSync(join(dir, name), { recursive: true });
@@ -40,8 +41,9 @@ export async function reset(context: Context, lab: Lab, confirmed: boolean): Pro
 }
 
 /** Copies every file byte for byte. */
-function backUp(context: Context, lab: Lab, dir: string): string {
+async function backUp(context: Context, lab: Lab, dir: string): Promise<string> {
   const backup = newBackupFolder(context, lab.name);
-  cpSync(realpathSync(dir), backup, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  // Not cpSync: in Node 22 on Windows, it crashes or copies nothing when a path is not ASCII.
+  await cp(realpathSync(dir), backup, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
   return backup;
 }

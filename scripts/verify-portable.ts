@@ -1,7 +1,7 @@
 // pnpm verify:portable [part…]: runs the labs and the tools' tests on Linux with two traits of macOS: the portable walk,
 // and a temporary folder behind a link, as /var is there.
 import { equal } from "node:assert/strict";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import spawn from "cross-spawn";
@@ -24,6 +24,8 @@ function portably(...command: string[]): Part {
   return async (scratch) => {
     const [preload, link] = [join(scratch, "preload.cjs"), join(scratch, "var")];
     writeFileSync(preload, HIDE_DESCRIPTORS);
+    // Run as root, some tests become another user.
+    chmodSync(scratch, 0o755);
     mkdirSync(join(scratch, "private"));
     symlinkSync("private", link);
     const env = { ...process.env, AGENT_STATE_DIR: undefined, TMPDIR: link, NODE_OPTIONS: `--require "${preload}"` };

@@ -10,9 +10,8 @@ import { tryFolderLock } from "../../src/system/folder-lock.ts";
 import { beforeCall, changing, openIn, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { isRoot, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
+import { has, isWindows, needs } from "../support/needs.ts";
 
-const isWindows = process.platform === "win32";
-const isLinux = process.platform === "linux";
 const OLD = { a: "a\n", b: "b\n", "d/": "", "d/x": "x\n" };
 const begin = (body: string) => `*** Begin Patch\n${body}\n*** End Patch\n`;
 const EDIT_BOTH = begin("*** Update File: a\n-a\n+new\n*** Update File: b\n-b\n+new");
@@ -228,6 +227,8 @@ test.each([
   expect((await refusal(change(name))).reason).toBe(reason);
   removed("a")(expected);
   if (call === "linkSync") userWorks(expected);
+  // Linux misses the source early, when it copies attributes. Elsewhere the move is half made, and keeps its target.
+  else if (!has("Linux ACLs")) plant(expected, { c: OLD.a });
   expect(snapshot(root)).toEqual(snapshot(expected));
 });
 
@@ -266,11 +267,12 @@ test("the journal's copy of a file does not change with the file's other name", 
   expect(snapshot(root)).toEqual(OLD);
 });
 
-test.skipIf(!isLinux).each([
+test.each([
   ["overwrite", "ID.pending.partial new renaming.partial journal repo journal"],
   ["delete", "0 ID.files ID.pending.partial renaming.partial journal repo journal"],
   ["write", "ID.pending.partial new renaming.partial journal repo n journal"],
 ])("%s flushes its record, its files and its intent, and then the folders", async (name, expected) => {
+  needs("/proc");
   const { change } = prepared();
   const flushed: string[] = [];
   beforeCall("fsyncSync", (descriptor) => flushed.push(basename(fs.readlinkSync(`/proc/self/fd/${descriptor}`))));
@@ -290,7 +292,8 @@ test("many files are finished in batches, and no descriptor stays open", async (
   expect(openIn(base)).toBe(0);
 });
 
-test.skipIf(!isLinux)("without a temporary folder, attributes are copied one file at a time", async () => {
+test("without a temporary folder, attributes are copied one file at a time", async () => {
+  needs("/proc");
   const { root, change } = prepared();
   beforeCall("mkdtempSync", () => {
     throw systemError("EROFS");
@@ -303,11 +306,12 @@ const ownership = (path: string) => {
   return `${uid}:${gid} ${(mode & 0o7777).toString(8)}`;
 };
 
-test.skipIf(!isRoot).each([
+test.skipIf(has("modes") && !isRoot).each([
   ["both", () => false, "1234:4321 6775", "1234:4321 2775"],
   ["only the group", (uid) => uid !== -1, "0:4321 775", "0:4321 2775"],
   ["neither", () => true, "0:0 755", "0:0 755"],
 ])("where %s of owner and group can be kept, no access is gained", async (kept, isRefused, file, folder) => {
+  needs("modes");
   const { root, options, change } = prepared();
   for (const [name, mode] of Object.entries({ a: 0o6775, d: 0o2775 })) {
     fs.chownSync(join(root, name), 1234, 4321);
@@ -327,7 +331,8 @@ test.skipIf(!isRoot).each([
   );
 });
 
-test.skipIf(isWindows)("new files and folders have the modes that any program's have", async () => {
+test("new files and folders have the modes that any program's have", async () => {
+  needs("modes");
   const { root, change } = prepared();
   await change("write");
   expect(["n", "n/new"].map((name) => ownership(join(root, name)))).toEqual(

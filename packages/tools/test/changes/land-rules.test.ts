@@ -8,8 +8,8 @@ import { sha256 } from "../../src/core/hash.ts";
 import { defineTool, LIMITS } from "../../src/index.ts";
 import { beforeCall, changing, openIn, systemError } from "../support/changes.ts";
 import { plant, snapshot } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
-const isWindows = process.platform === "win32";
 const OLD = { a: "a\n", "d/": "", "d/x": "x\n" };
 
 async function landing(mode = "allow") {
@@ -94,7 +94,8 @@ test("new files and trees are moved into place, and only what is not build outpu
   expect((await undo()).result.diff).not.toMatch(/dist|log/);
 });
 
-test.skipIf(isWindows)("given modes are set without set-id bits, and a rollback takes a folder's back", async () => {
+test("given modes are set without set-id bits, and a rollback takes a folder's back", async () => {
+  needs("modes");
   const { root, land, call } = await landing();
   const modes = (...names: string[]) => names.map((name) => fs.statSync(join(root, name)).mode & 0o7777);
   await land([
@@ -131,7 +132,8 @@ test.each([
   expect(snapshot(root)).toEqual(expected);
 });
 
-test.skipIf(process.platform !== "linux")("a tree on another disk is copied, or named if that fails", async () => {
+test("a tree on another disk is copied, or named if that fails", async () => {
+  needs("/proc");
   const { root, upper, land } = await landing();
   let vanishes = false;
   beforeCall("renameSync", (from) => {

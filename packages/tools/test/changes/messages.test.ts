@@ -8,6 +8,7 @@ import { sha256 } from "../../src/core/hash.ts";
 import { LIMITS } from "../../src/index.ts";
 import { changing, withoutIds } from "../support/changes.ts";
 import { executorOn, plant, snapshot } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 const TREE = { a: "a\n", b: "b\n", "d/x": "x\n" };
 const edit = (path: string, oldText = "a", newText = "z") => ({ path, edits: [{ oldText, newText }] });
@@ -108,12 +109,13 @@ test.each([
   expect(said(await (await changing(TREE, "allow", entries)).call(tool, input))).toBe(expected);
 });
 
-test.skipIf(process.platform === "win32").each([
+test.each([
   ["write_file", { path: "link", content: "", overwrite: true }, 'It leads to "a"; change that instead.'],
   ["edit_file", edit("top"), 'It leads to "."; change that instead.'],
   ["move_file", { from: "a", to: "out", overwrite: true }, "It can be moved or deleted, but not written through."],
   ["apply_patch", { patch: renaming("link", "n") }, 'It leads to "a"; change that instead.'],
 ])("%s says where a link leads", async (tool, input, hint) => {
+  needs("POSIX links");
   const { call } = await changing({ a: "a", link: { link: "a" }, top: { link: "." }, out: { link: "../repo-secret" } });
   expect(said(await call(tool, input)).replace(/"\w+"/, "it")).toBe(`TARGET_IS_LINK | it is a link | ${hint}`);
 });
@@ -197,7 +199,8 @@ test.each([
   expect(withoutIds((await (await changing(TREE)).call(tool, input)).text)).toBe(expected);
 });
 
-test.skipIf(process.platform === "win32")("whoever may read a file may run it, once it is executable", async () => {
+test("whoever may read a file may run it, once it is executable", async () => {
+  needs("modes");
   const { root, call } = await changing(TREE, "allow", { edit_file: "deny" });
   const modeAfter = async (patch: string, name: string) =>
     (await (await changing({}, "allow", {}, { root })).call("apply_patch", { patch })).ok &&

@@ -6,6 +6,7 @@ import { TestRunner } from "vitest";
 
 export const isWindows = process.platform === "win32";
 const isWine = isWindows && "WINELOADER" in process.env;
+const hasProc = fs.existsSync("/proc/self/fd");
 const SYSTEM = isWindows ? "Windows" : process.platform === "darwin" ? "macOS" : process.platform;
 
 const onlyOnLinux = (what: string) => process.platform !== "linux" && `${SYSTEM} lacks ${what}`;
@@ -14,12 +15,12 @@ const notUnderWine = (what: string) => isWine && `Wine lacks ${what}`;
 
 /** For each need, the reason why this system cannot meet it. `pnpm verify:windows` accepts no other skip. */
 const UNMET = {
-  "/proc": !fs.existsSync("/proc/self/fd") && `${SYSTEM} lacks /proc`,
+  "/proc": !hasProc && `${SYSTEM} lacks /proc`,
   prlimit: onlyOnLinux("prlimit"),
   script: onlyOnLinux("util-linux's script, which gives a program a terminal"),
   sandbox: onlyOnLinux("the sandbox"),
   "disk images": onlyOnLinux("loop devices, for mounting a disk image"),
-  "Linux ACLs": onlyOnLinux("Linux's ACLs and extended attributes"),
+  "Linux ACLs": !hasProc && `${SYSTEM} lacks Linux's ACLs and extended attributes`,
   "any name": onlyOnLinux("file names of any bytes"),
   modes: notOnWindows("POSIX modes and owners"),
   signals: notOnWindows("POSIX signals"),

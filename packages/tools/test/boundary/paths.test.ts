@@ -310,8 +310,8 @@ test("on Windows, streams, devices and names that it would shorten are refused",
 });
 
 test("a path may be 4,096 bytes, and no more", () => {
-  expect(parsePath(`${"说".repeat(1365)}a`, ".").path).toHaveLength(1366);
-  expect(() => parsePath(`${"说".repeat(1365)}ab`, ".")).toThrow("longer than 4096 bytes");
+  expect(parsePath(`${"说".repeat(1365)}a`, ".", "linux").path).toHaveLength(1366);
+  expect(() => parsePath(`${"说".repeat(1365)}ab`, ".", "linux")).toThrow("longer than 4096 bytes");
 });
 
 test.each<[unknown, string]>([

@@ -9,6 +9,11 @@ export const PACKAGE = fileURLToPath(new URL("../../packages/tools", import.meta
 /** Stryker's switches read one global. With these in their place, each run of the script has a mutant of its own. */
 const OWN_SWITCHES = "stryCov_9fa48 = mutationProbe.cover; stryMutAct_9fa48 = mutationProbe.isActive;";
 
+/** Stryker writes an expression as `(cover(ids), expression)`. As a call, that also shows the probe its value. */
+function withProbe(mutated: string): string {
+  return OWN_SWITCHES + mutated.replace(/: (?=\(stryCov_9fa48\([^)]*\),)/g, ": mutationProbe.note");
+}
+
 /** The script is CommonJS. It exports a function for each test file, which loads that file. */
 export async function bundle(instrumented: Map<string, string>, testFiles: string[]): Promise<string> {
   const swapSource: Plugin = {
@@ -16,7 +21,7 @@ export async function bundle(instrumented: Map<string, string>, testFiles: strin
     setup: ({ onLoad }) =>
       onLoad({ filter: /\.ts$/ }, ({ path }) => {
         const mutated = instrumented.get(relative(PACKAGE, path));
-        const text = mutated?.includes("stryCov_9fa48") ? OWN_SWITCHES + mutated : readFileSync(path, "utf8");
+        const text = mutated?.includes("stryCov_9fa48") ? withProbe(mutated) : readFileSync(path, "utf8");
         return { loader: "ts", contents: text.replaceAll("import.meta.url", JSON.stringify(pathToFileURL(path))) };
       }),
   };

@@ -9,15 +9,18 @@ type Body = (...args: unknown[]) => unknown;
 type Declare = (title: string, body: Body, row?: unknown[]) => void;
 type Suite = { title: string; before: Body[]; after: Body[] };
 
+/** `text` is the start of its row and of its code. */
+type Collected = { text: string; run(): Promise<void> };
+
 export interface Collector {
   /** What a test file gets for `import … from "vitest"`. */
   vitest: object;
   /** Gives the tests that `load` declares, by name. */
-  collect(file: string, load: () => void): Map<string, () => Promise<void>>;
+  collect(file: string, load: () => void): Map<string, Collected>;
 }
 
 export function createCollector(): Collector {
-  let tests = new Map<string, () => Promise<void>>();
+  let tests = new Map<string, Collected>();
   let suites: Suite[] = [];
   let cleanups: Body[] = [];
 
@@ -32,7 +35,7 @@ export function createCollector(): Collector {
     let name = [...around.slice(1).map((suite) => suite.title), nameOf(title, row ?? [])].join(" > ");
     while (tests.has(name)) name += "'";
     // A test runs alone, so the hooks for all tests and for each test are the same.
-    tests.set(name, async () => {
+    const run = async () => {
       const own = around.flatMap((suite) => suite.after);
       cleanups = own;
       runningFile = around[0]?.title as string;
@@ -44,7 +47,8 @@ export function createCollector(): Collector {
       } finally {
         for (const cleanup of own.reverse()) await cleanup();
       }
-    });
+    };
+    tests.set(name, { text: textOf(row ?? []).slice(0, 2_000) + String(body).slice(0, 4_000), run });
   };
   const before = (hook: Body) => suites.at(-1)?.before.push(hook);
   const after = (hook: Body) => suites.at(-1)?.after.push(hook);
@@ -53,6 +57,7 @@ export function createCollector(): Collector {
     vitest: {
       expect,
       vi: { stubEnv, unstubAllEnvs },
+      TestRunner: { getCurrentTest: () => ({ context: CONTEXT }) },
       test: withModifiers(test),
       describe: withModifiers(describe),
       beforeAll: before,
@@ -108,8 +113,11 @@ function withModifiers(declare: Declare): object {
 /** A row is named by its content, so that the name outlives a change to the rows above it. */
 function nameOf(title: string, row: unknown[]): string {
   if (row.length === 0) return title;
-  const text = JSON.stringify(row, (_, value) =>
+  return `${title} #${createHash("sha256").update(textOf(row)).digest("hex").slice(0, 6)}`;
+}
+
+function textOf(row: unknown[]): string {
+  return JSON.stringify(row, (_, value) =>
     value instanceof RegExp || typeof value === "bigint" ? String(value) : value,
   );
-  return `${title} #${createHash("sha256").update(text).digest("hex").slice(0, 6)}`;
 }

@@ -52,7 +52,7 @@ const { files, mutants, ignored } = await instrument(
 prepareWorkers(FOLDER, await bundle(files, testFiles));
 const verdicts = openVerdicts(join(FOLDER, "verdicts.json"), mutants);
 const workers = Array.from({ length: workerCount }, () => new Worker(FOLDER));
-const baseline = await measure(workers[0] as Worker, testFiles);
+const baseline = await measure(workers[0] as Worker, testFiles, [...files.values()].join(), FOLDER);
 console.error(
   `${mutants.length} mutants (${ignored} ignored), ${baseline.tests.length} tests (${baseline.slow} too slow)`,
 );

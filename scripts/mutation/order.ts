@@ -2,34 +2,57 @@
 import type { Mutant } from "./instrument.ts";
 import type { Baseline, Test } from "./trial.ts";
 
-const NEARBY_LINES = 12;
+const NEARBY_LINES = 4;
 
-/** The tests that reach `mutant`, the likeliest for their time first. `siblings` are the mutants of its file. */
+/** The tests that may kill `mutant`, the likeliest for their time first. `siblings` are the mutants of its file. */
 export function likeliestTests(
   mutant: Mutant,
   siblings: Mutant[],
   { tests, onImport }: Baseline,
   killerOf: (mutant: Mutant) => string | undefined,
 ): Test[] {
+  const distance = ({ line }: Mutant) => Math.abs(line - mutant.line);
   const kills = new Map<string | undefined, number>();
-  for (const other of siblings) {
-    const killer = killerOf(other);
-    kills.set(killer, (kills.get(killer) ?? 0) + 1 / (1 + Math.abs(other.line - mutant.line)));
-  }
+  for (const other of siblings) add(kills, killerOf(other), 1 / (1 + distance(other)));
   const isOnImport = onImport.has(mutant.id);
-  const nearby = siblings.filter(({ line }) => isOnImport || Math.abs(line - mutant.line) <= NEARBY_LINES);
-  // Tests that take the same way through the nearby code tend to agree, as do the rows of a table.
-  const counts = new Map<string, number>();
-  const novelty = (kind: string) => 1 / (counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) as number);
-  return tests
-    .filter(({ reached }) => isOnImport || reached.has(mutant.id))
-    .sort((a, b) => a.ms - b.ms)
+  const nearby = siblings.filter((other) => isOnImport || distance(other) <= NEARBY_LINES);
+  const [words = ""] = (mutant.original.match(/[\w ]{10,}/g) ?? []).sort((a, b) => b.length - a.length);
+
+  const candidates = isOnImport ? tests : disturbedBy(mutant, tests);
+  const seen = new Map<string, number>();
+  return candidates
+    .toSorted((a, b) => a.ms - b.ms)
     .map((test) => {
-      const way = nearby.map(({ id }) => Number(test.reached.has(id))).join("");
+      // Tests that take the same way through the nearby code tend to agree, as do the rows of a table.
+      const way = nearby
+        .map(({ id }) => [id, `${id} true`, `${id} false`].map((mark) => +test.reached.has(mark)))
+        .join();
       const table = test.id.replace(/ #\w+/g, "");
-      const chance = novelty(way) + novelty(table) / 2 + 10 * Math.min(1, kills.get(test.id) ?? 0);
-      return { test, worth: test.id === killerOf(mutant) ? Number.MAX_VALUE : chance / (test.ms + 10) };
+      const chance =
+        1 / add(seen, way, 1) +
+        1 / add(seen, table, 1) +
+        4 * Math.min(1, kills.get(test.id) ?? 0) +
+        (words && test.text.includes(words.trim()) ? 10 : 0);
+      // A test that reaches little is refused early, and shows little.
+      const worth = (chance * (isOnImport ? 1 : Math.sqrt(test.reached.size))) / (test.ms + 20);
+      return { test, worth: test.id === killerOf(mutant) ? Number.MAX_VALUE : worth };
     })
     .sort((a, b) => b.worth - a.worth)
     .map(({ test }) => test);
+}
+
+/** `true` in place of a condition that was always true changes only its side effects, so two such tests will do. */
+function disturbedBy({ id, replacement }: Mutant, tests: Test[]): Test[] {
+  const opposite = { true: "false", false: "true" }[replacement];
+  const isSame = ({ reached }: Test) =>
+    opposite && reached.has(`${id} ${replacement}`) && !reached.has(`${id} ${opposite}`);
+  const reaching = tests.filter(({ reached }) => reached.has(id));
+  const disturbed = reaching.filter((test) => !isSame(test));
+  return [...disturbed, ...reaching.filter(isSame).slice(0, disturbed.length > 0 ? 0 : 2)];
+}
+
+function add<Key>(sums: Map<Key, number>, key: Key, amount: number): number {
+  const sum = (sums.get(key) ?? 0) + amount;
+  sums.set(key, sum);
+  return sum;
 }

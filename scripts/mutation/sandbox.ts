@@ -54,7 +54,7 @@ export class Worker {
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
       ...["--perms", "1777", "--size", String(2 ** 31), "--tmpfs", temp, "--setenv", "TMPDIR", temp],
       ...["--unshare-pid", "--unshare-net", "--die-with-parent"],
-      ...[process.execPath, "--conditions=coding-agent-source", "--max-semi-space-size=64"],
+      ...[process.execPath, "--conditions=coding-agent-source", "--max-semi-space-size=32"],
       ...[join(this.#folder, "worker.mjs"), join(this.#folder, "tests.cjs"), join(PACKAGE, "package.json")],
     ];
     const child = spawn("bwrap", args, { cwd: PACKAGE, stdio: ["ignore", "ignore", "inherit", "ipc"] });

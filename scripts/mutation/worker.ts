@@ -19,7 +19,8 @@ export interface Request {
 export interface Reply {
   outcome: "passed" | "failed" | "timeout";
   reason?: string;
-  measured?: { ms: number; hits: number; reached: string[]; tests: string[] };
+  /** `reached` has "7" for mutant 7, and "7 true" or "7 false" for each way that its expression came out. */
+  measured?: { ms: number; hits: number; reached: string[]; tests: { name: string; text: string }[] };
 }
 
 const [scriptPath, manifestPath] = process.argv.slice(2) as [string, string];
@@ -45,6 +46,11 @@ function load(mutant?: string) {
     cover(...ids: string[]) {
       if (++counts.hits > counts.maxHits) throw new Error("endless loop");
       if (counts.reached) for (const id of ids) counts.reached.add(id);
+      return ids;
+    },
+    note(ids: string[], value: unknown) {
+      if (counts.reached) for (const id of ids) counts.reached.add(`${id} ${Boolean(value)}`);
+      return value;
     },
   };
   const loaders: Record<string, () => void> = {};
@@ -73,10 +79,11 @@ async function answer({ file, test, mutant, measure, maxHits = Infinity }: Reque
       reached.clear();
       // A mutant can change a table's row, and so its name. Then nothing runs, and nothing is killed.
       if (!mutant && !tests.has(test)) throw new Error("its name differs from one load to the next");
-      await tests.get(test)?.();
+      await tests.get(test)?.run();
     }
     if (!measure) return { outcome: "passed" };
-    const measured = { ms: ownTime() - started, hits: counts.hits, reached: [...reached], tests: [...tests.keys()] };
+    const listed = test ? [] : [...tests].map(([name, { text }]) => ({ name, text }));
+    const measured = { ms: ownTime() - started, hits: counts.hits, reached: [...reached], tests: listed };
     return { outcome: "passed", measured };
   } catch (error) {
     return { outcome: counts.hits > maxHits ? "timeout" : "failed", reason: String(error).slice(0, 500) };

@@ -40,15 +40,20 @@ if (!(budgetMs > 0 && workerCount >= 1)) throw new Error("--budget and --workers
 const paths = ["src", "test"].flatMap((folder) =>
   readdirSync(join(PACKAGE, folder), { recursive: true, encoding: "utf8" }).map((name) => `${folder}/${name}`),
 );
-const sources = paths
-  .filter((path) => Object.values(GROUPS).some((group) => group.test(path)))
-  .filter((path) => parts.length === 0 || parts.some((part) => path.includes(part)));
-if (sources.length === 0) throw new Error(`No mutated file has ${parts.join(" or ")} in its path`);
+const sources = paths.filter((path) => Object.values(GROUPS).some((group) => group.test(path)));
+const isChosen = (path: string) => parts.length === 0 || parts.some((part) => path.includes(part));
+if (!sources.some(isChosen)) throw new Error(`No mutated file has ${parts.join(" or ")} in its path`);
 const testFiles = paths.filter((path) => TESTS.test(path) && !OTHER_PROCESSES.test(path));
 
-const { files, mutants, ignored } = await instrument(
+// Every file, so that the mutants keep their numbers and the stored measurements hold.
+const {
+  files,
+  mutants: all,
+  ignored,
+} = await instrument(
   sources.map((name) => ({ name, content: readFileSync(join(PACKAGE, name), "utf8"), mutate: true })),
 );
+const mutants = all.filter(({ file }) => isChosen(file));
 prepareWorkers(FOLDER, await bundle(files, testFiles));
 const verdicts = openVerdicts(join(FOLDER, "verdicts.json"), mutants);
 const workers = Array.from({ length: workerCount }, () => new Worker(FOLDER));
@@ -57,15 +62,24 @@ console.error(
   `${mutants.length} mutants (${ignored} ignored), ${baseline.tests.length} tests (${baseline.slow} too slow)`,
 );
 
+const known = new Set(mutants.map(verdicts.of).flatMap(({ killer, passed }) => [killer, ...passed]));
+
 async function judge(worker: Worker, mutant: Mutant): Promise<void> {
   const verdict = verdicts.of(mutant);
   const siblings = mutants.filter(({ file }) => file === mutant.file);
-  const tests = likeliestTests(mutant, siblings, baseline, (other) => verdicts.of(other).killer);
+  const tests = likeliestTests(
+    mutant,
+    siblings,
+    baseline,
+    (other) => verdicts.of(other).killer,
+    ({ id }) => !known.has(id),
+  );
   const passed = new Set(options.resume ? verdict.passed : []);
   let leftMs = budgetMs;
   verdict.outcome = undefined;
   for (const test of tests) {
-    if (passed.has(test.id) || (test.ms > leftMs && test.id !== verdict.killer)) continue;
+    if (leftMs <= 0) break;
+    if (passed.has(test.id) || (test.ms > budgetMs && test.id !== verdict.killer)) continue;
     leftMs -= test.ms;
     const outcome = await attempt(worker, mutant.id, test);
     if (outcome) return void Object.assign(verdict, { outcome, killer: test.id, passed: [] });
@@ -75,7 +89,11 @@ async function judge(worker: Worker, mutant: Mutant): Promise<void> {
 }
 
 const isAlive = (mutant: Mutant) => !verdicts.of(mutant).outcome;
-const queue = options.resume ? mutants.filter(isAlive) : [...mutants];
+const isTried = (mutant: Mutant) => verdicts.of(mutant).passed.length > 0;
+// A run that was cut short goes on with the mutants that it had not tried.
+const queue = options.resume
+  ? mutants.filter(isAlive).sort((a, b) => Number(isTried(a)) - Number(isTried(b)))
+  : [...mutants];
 const progress = setInterval(() => {
   verdicts.save();
   console.error(`${Math.round(process.uptime())} s: ${queue.length} to go`);

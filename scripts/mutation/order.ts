@@ -3,6 +3,7 @@ import type { Mutant } from "./instrument.ts";
 import type { Baseline, Test } from "./trial.ts";
 
 const NEARBY_LINES = 4;
+const tableOf = (testId: string) => `table ${testId.replace(/ #\w+/g, "")}`;
 
 /** The tests that may kill `mutant`, the likeliest for their time first. `siblings` are the mutants of its file. */
 export function likeliestTests(
@@ -10,10 +11,16 @@ export function likeliestTests(
   siblings: Mutant[],
   { tests, onImport }: Baseline,
   killerOf: (mutant: Mutant) => string | undefined,
+  isNew: (test: Test) => boolean,
 ): Test[] {
   const distance = ({ line }: Mutant) => Math.abs(line - mutant.line);
-  const kills = new Map<string | undefined, number>();
-  for (const other of siblings) add(kills, killerOf(other), 1 / (1 + distance(other)));
+  const kills = new Map<string, number>();
+  for (const other of siblings) {
+    const killer = killerOf(other);
+    if (!killer) continue;
+    add(kills, killer, 1 / (1 + distance(other)));
+    add(kills, tableOf(killer), 0.2 / (1 + distance(other)));
+  }
   const isOnImport = onImport.has(mutant.id);
   const nearby = siblings.filter((other) => isOnImport || distance(other) <= NEARBY_LINES);
   const [words = ""] = (mutant.original.match(/[\w ]{10,}/g) ?? []).sort((a, b) => b.length - a.length);
@@ -27,14 +34,16 @@ export function likeliestTests(
       const way = nearby
         .map(({ id }) => [id, `${id} true`, `${id} false`].map((mark) => +test.reached.has(mark)))
         .join();
-      const table = test.id.replace(/ #\w+/g, "");
+      const table = tableOf(test.id);
       const chance =
         1 / add(seen, way, 1) +
         1 / add(seen, table, 1) +
         4 * Math.min(1, kills.get(test.id) ?? 0) +
+        Math.min(1, kills.get(table) ?? 0) +
+        (isNew(test) ? 4 : 0) +
         (words && test.text.includes(words.trim()) ? 10 : 0);
       // A test that reaches little is refused early, and shows little.
-      const worth = (chance * (isOnImport ? 1 : Math.sqrt(test.reached.size))) / (test.ms + 20);
+      const worth = (chance * (isOnImport ? 1 : Math.sqrt(test.reached.size))) / (test.ms + 60);
       return { test, worth: test.id === killerOf(mutant) ? Number.MAX_VALUE : worth };
     })
     .sort((a, b) => b.worth - a.worth)

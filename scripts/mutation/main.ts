@@ -80,7 +80,7 @@ async function judge(worker: Worker, mutant: Mutant): Promise<void> {
   for (const test of tests) {
     if (leftMs <= 0) break;
     if (passed.has(test.id) || (test.ms > budgetMs && test.id !== verdict.killer)) continue;
-    leftMs -= test.ms;
+    leftMs -= test.ms + 0.5;
     const outcome = await attempt(worker, mutant.id, test);
     if (outcome) return void Object.assign(verdict, { outcome, killer: test.id, passed: [] });
     passed.add(test.id);

@@ -36,14 +36,14 @@ export function likeliestTests(
         .join();
       const table = tableOf(test.id);
       const chance =
+        0.1 +
         1 / add(seen, way, 1) +
-        1 / add(seen, table, 1) +
-        4 * Math.min(1, kills.get(test.id) ?? 0) +
+        0.5 / add(seen, table, 1) +
+        8 * Math.sqrt(Math.min(1, kills.get(test.id) ?? 0)) +
         Math.min(1, kills.get(table) ?? 0) +
-        (isNew(test) ? 4 : 0) +
+        (isNew(test) ? 2 : 0) +
         (words && test.text.includes(words.trim()) ? 10 : 0);
-      // A test that reaches little is refused early, and shows little.
-      const worth = (chance * (isOnImport ? 1 : Math.sqrt(test.reached.size))) / (test.ms + 60);
+      const worth = chance / (Math.max(0, test.ms) + 1);
       return { test, worth: test.id === killerOf(mutant) ? Number.MAX_VALUE : worth };
     })
     .sort((a, b) => b.worth - a.worth)

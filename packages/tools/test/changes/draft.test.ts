@@ -112,7 +112,7 @@ test("the files of one change are limited", () => {
 });
 
 const NEW = withBytes(null, Buffer.from("new"));
-const sized = (length: number) => ({ ...NEW, bytes: Buffer.allocUnsafe(length) });
+const sized = (length: number) => ({ ...NEW, bytes: { length } });
 
 /** The new state of some names; then the finished plan's changes, or its refusal. */
 test.each([

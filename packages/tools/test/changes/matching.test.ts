@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { applyHunks, parsePatch } from "../../src/changes/patch/patch.ts";
 import { type Edit, locateEdits } from "../../src/changes/text/edits.ts";
 import { placesOf } from "../../src/changes/text/find.ts";
+import { replaceEvery } from "../../src/changes/text/replace-every.ts";
 import { encodeFile, restsOnLabel, TextFile } from "../../src/changes/text/text-file.ts";
 import { diffEntry, hunksBetween } from "../../src/changes/text/unified-diff.ts";
 import { LIMITS } from "../../src/index.ts";
@@ -302,4 +303,44 @@ test.each([
 test("a header spells out a name, and keeps a backslash escaped", () => {
   const side = { path: "说\\350", mode: "100644" };
   expect(diffEntry(side, side, "")).toBe('diff --git "a/说\\\\350" "b/说\\\\350"\n');
+});
+
+test.each([
+  ["x\ny\na", "@@\n x\n y\n-a\n+b\n", "x\ny\nb"],
+  ["x\r\ny\na", "@@\n x\n y\n-a\n+b\n+c\n", "x\r\ny\nb\nc"],
+  ["a\nb\r\nc\n", "@@ -2 +2,2 @@\n-b\n+x\n+y\n", "a\nx\r\ny\r\nc\n"],
+  ["a\r\nb\nc\r\n", "@@ -1,2 +1,2 @@\n-a\n-b\n+x\n+y\n", "x\r\ny\nc\r\n"],
+  ["a\r\n\r\nb\r\n", "@@ -1,3 +1,3 @@\n a\r\n\r\n-b\r\n+c\r\n", "a\r\n\r\nc\r\n"],
+  ["a\nb\n", `@@ -1,2 +1,2 @@\n a\n-b\n+long\n${NO_NEWLINE}`, "a\nlong"],
+  ["x\nb\na\n", "@@ -2 +2 @@\n-a\n+b\n", APPLIED],
+  ["-- a\nb\n", "@@\n--- a\n+++ c\n b\n", "++ c\nb\n"],
+  ["a\nb\n", "@@\n-a\n+++ c\n@@\n-b\n", "++ c\n"],
+  ["-- a\nb\n", "@@\n--- a\n+c\n@@\n-b\n", "c\n"],
+])("%j with the hunks %j, which could be misread, gives %j", (text, hunks, expected) => {
+  expect(patched(text, `--- a/f\n+++ b/f\n${hunks}`)).toEqual(expected);
+});
+
+test("a long text has every line end replaced, across the pieces that it is cut into", () => {
+  expect(replaceEvery("a\r\n".repeat(50_000), "\r\n", "\n") === "a\n".repeat(50_000)).toBe(true);
+});
+
+test("the edits of one request may replace only so many places", () => {
+  expect(edited("a".repeat(LIMITS.replacements + 1), edit("a", "b", true))).toEqual({
+    code: "INVALID_INPUT",
+    reason: "The edits would replace more than 1000000 places",
+  });
+});
+
+test("a distant change keeps three lines of context, and a name may hold the mark of a hunk", () => {
+  const lines = (first: string, last: string) => `${first}\n1\n2\n3\n4\n5\n6\n7\n8\n${last}\n`;
+  expect(hunksBetween(lines("a", "b"), lines("x", "y"))).toBe(
+    "@@ -1,4 +1,4 @@\n-a\n+x\n 1\n 2\n 3\n@@ -7,4 +7,4 @@\n 6\n 7\n 8\n-b\n+y\n",
+  );
+  const side = { path: "a@@b", mode: "100644" };
+  expect(diffEntry(side, side, "")).toBe("diff --git a/a@@b b/a@@b\n");
+});
+
+test("a new file keeps LF, and an encoding may be named by any of its labels", () => {
+  expect(encodeFile("é\n", undefined, "F", { encoding: "Latin1" }).toString("latin1")).toBe("é\n");
+  expect(encodeFile("a\n", undefined, "F", { encoding: "UTF8" }).toString()).toBe("a\n");
 });

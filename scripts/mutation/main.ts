@@ -1,7 +1,7 @@
 // pnpm mutation [parts of paths]: do the package's tests notice small mistakes in its guards and its change code?
-//   --budget MS   how much test time one mutant may take
+//   --budget MS   how much test time one mutant may take in a round
 //   --workers N   how many run at once
-//   --resume      keep the last run's kills, and try each survivor on tests that it has not met
+//   --resume      keep the last run's kills, and give each survivor one round of tests that it has not met
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -15,6 +15,8 @@ import { attempt, measure } from "./trial.ts";
 import { openVerdicts } from "./verdicts.ts";
 
 const MIN_PERCENT = 90;
+/** A later round knows which tests killed a survivor's neighbours. */
+const ROUNDS = 4;
 const GROUPS = {
   "boundary and policy":
     /^src\/(boundary\/(path-syntax|protected-paths|file-rules|globs|walk)|workspace-path|executor\/policy)\.ts$/,
@@ -29,7 +31,7 @@ const { values: options, positionals: parts } = parseArgs({
   args: process.argv.slice(2).filter((arg) => arg !== "--"),
   allowPositionals: true,
   options: {
-    budget: { type: "string", default: "1000" },
+    budget: { type: "string", default: "400" },
     workers: { type: "string", default: String(availableParallelism()) },
     resume: { type: "boolean" },
   },
@@ -74,9 +76,8 @@ async function judge(worker: Worker, mutant: Mutant): Promise<void> {
     (other) => verdicts.of(other).killer,
     ({ id }) => !known.has(id),
   );
-  const passed = new Set(options.resume ? verdict.passed : []);
+  const passed = new Set(verdict.passed);
   let leftMs = budgetMs;
-  verdict.outcome = undefined;
   for (const test of tests) {
     if (leftMs <= 0) break;
     if (passed.has(test.id) || (test.ms > budgetMs && test.id !== verdict.killer)) continue;
@@ -90,20 +91,24 @@ async function judge(worker: Worker, mutant: Mutant): Promise<void> {
 
 const isAlive = (mutant: Mutant) => !verdicts.of(mutant).outcome;
 const isTried = (mutant: Mutant) => verdicts.of(mutant).passed.length > 0;
-// A run that was cut short goes on with the mutants that it had not tried.
-const queue = options.resume
-  ? mutants.filter(isAlive).sort((a, b) => Number(isTried(a)) - Number(isTried(b)))
-  : [...mutants];
+let queue: Mutant[] = [];
 const progress = setInterval(() => {
   verdicts.save();
   console.error(`${Math.round(process.uptime())} s: ${queue.length} to go`);
 }, 30_000);
-await Promise.all(
-  workers.map(async (worker) => {
-    for (let mutant = queue.shift(); mutant; mutant = queue.shift()) await judge(worker, mutant);
-    worker.stop();
-  }),
-);
+// An earlier killer stays, as the test to try first.
+if (!options.resume)
+  for (const mutant of mutants) Object.assign(verdicts.of(mutant), { outcome: undefined, passed: [] });
+for (let round = 0; round < (options.resume ? 1 : ROUNDS); round++) {
+  // A run that was cut short goes on with the mutants that it had not tried.
+  queue = mutants.filter(isAlive).sort((a, b) => Number(isTried(a)) - Number(isTried(b)));
+  await Promise.all(
+    workers.map(async (worker) => {
+      for (let mutant = queue.shift(); mutant; mutant = queue.shift()) await judge(worker, mutant);
+    }),
+  );
+}
+for (const worker of workers) worker.stop();
 clearInterval(progress);
 verdicts.save();
 

@@ -85,7 +85,7 @@ export async function prepareChange(
   return {
     plan: planned instanceof ToolError ? undefined : planned,
     needs: [...guard.needs],
-    mustAsk: question && { ...question, reason: listReasons([...guard.questions.keys()]) },
+    mustAsk: question && { ...question, reason: [...guard.questions.keys()].join("; ") },
     // Only a person needs the diff beforehand, and a large one is costly.
     get preview() {
       if (planned instanceof ToolError) {
@@ -104,11 +104,4 @@ export async function prepareChange(
       return changes.report(planned as Plan, guard);
     },
   };
-}
-
-const REASONS_SHOWN = 3;
-
-function listReasons(reasons: string[]): string {
-  const more = reasons.length > REASONS_SHOWN ? [`and ${reasons.length - REASONS_SHOWN} more`] : [];
-  return [...reasons.slice(0, REASONS_SHOWN), ...more].join("; ");
 }

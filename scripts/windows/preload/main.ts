@@ -6,6 +6,9 @@ import { amendStats } from "./fs-binding.ts";
 import { standInForJunctions } from "./junctions.ts";
 import { standInForTaskkill } from "./taskkill.ts";
 
+// Wine gives a hidden console no title, and Node aborts when it reads none.
+process.title = "node";
+
 standInForJunctions(__dirname);
 standInForTaskkill(__dirname);
 syncBuiltinESMExports();

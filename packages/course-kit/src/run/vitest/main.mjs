@@ -6,7 +6,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
-import { createVitest } from "vitest/node";
+import { BaseSequencer, createVitest } from "vitest/node";
 import { bundledPackages, labUnderTest } from "./plugins.mjs";
 import { proofOf } from "./proof.mjs";
 
@@ -14,6 +14,14 @@ const [optionsFile, reportFile] = process.argv.slice(2);
 const { test: settings, packages, timeoutMs, ...vite } = JSON.parse(readFileSync(optionsFile, "utf8"));
 const secret = randomUUID();
 const deadlines = new Map();
+const variantOf = ({ moduleId }) => Number(basename(dirname(moduleId)));
+
+/** Vitest's own order varies from run to run. A lab that hangs must get the same marks every time. */
+class InOrder extends BaseSequencer {
+  async sort(files) {
+    return [...files].sort((one, other) => variantOf(one) - variantOf(other));
+  }
+}
 
 function toFailure(error) {
   const message = String(error.message ?? error);
@@ -36,7 +44,7 @@ function toFile(module) {
   const isFalsePass = (test) =>
     test.result().state === "passed" && (isControl(test) || test.meta().proof !== proofOf(secret, test.id));
   return {
-    variant: Number(basename(dirname(module.moduleId))),
+    variant: variantOf(module),
     tests: tests.filter((test) => !isControl(test)).map(toTest),
     errors: [module, ...module.children.allSuites()].flatMap((suite) => suite.errors()).map(toFailure),
     tampered: tests.some(isFalsePass),
@@ -51,7 +59,7 @@ function reach(stage) {
 const reporter = {
   // The runner's own deadline is for all the variants together.
   onTestModuleQueued(module) {
-    if (basename(dirname(module.moduleId)) !== "0") reach("later");
+    if (variantOf(module) !== 0) reach("later");
     // 124, as from timeout(1), tells the runner that the time ran out.
     if (job.variants.length > 1) deadlines.set(module.id, setTimeout(process.exit, timeoutMs, 124));
   },
@@ -67,9 +75,10 @@ const reporter = {
 };
 
 const runner = fileURLToPath(new URL("worker.mjs", import.meta.url));
+const sequence = { sequencer: InOrder };
 const vitest = await createVitest(
   "test",
-  { ...settings, config: false, root: vite.root, watch: false, reporters: [reporter], runner },
+  { ...settings, config: false, root: vite.root, watch: false, reporters: [reporter], runner, sequence },
   {
     ...vite,
     server: { watch: null },

@@ -103,15 +103,16 @@ export async function benchLargeChanges(scratch: string): Promise<void> {
     "Rewrite every line": rewrite(sourceText(10 * 2 ** 20, "other")),
     "Reverse its lines": rewrite(text.split("\n").reverse().join("\n")),
   };
-  const executor = await createExecutor({ root, approve: ({ preview }) => preview.includes("@@") });
   printHeader("A 10 MB file, preview and approval included", "Time");
   for (const [work, request] of Object.entries(requests)) {
     const times: number[] = [];
     for (let round = 0; round < 3; round++) {
       writeFileSync(join(root, "f"), text);
+      // An executor from an earlier round would refuse to overwrite the file that was just reset.
+      const executor = await createExecutor({ root, approve: ({ preview }) => preview.includes("@@") });
       times.push(await timed(async () => equal((await executor.execute(request)).error, undefined)));
+      await executor.close();
     }
     printRow(work, showMs(median(times)));
   }
-  await executor.close();
 }

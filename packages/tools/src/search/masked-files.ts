@@ -20,7 +20,7 @@ export async function maskedCandidates(
   survey: Survey,
   run: Run,
 ): Promise<string[]> {
-  const unseen = paths.filter((path) => !survey.seen.has(path));
+  const unseen = survey.unseen(paths);
   const isPlain = query.literal || !/[.[|?*+{]|\\[a-z]/i.test(query.pattern.replace(/\\[^a-z]/gi, ""));
   const [matching, secret] = await Promise.all([
     survey !== NO_SURVEY && unseen.length === 0 ? [] : findCandidates(query, unseen, run),

@@ -2,6 +2,7 @@
 
 import { normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { rgPath } from "@vscode/ripgrep";
+import { comparePaths } from "../boundary/path-syntax.ts";
 import { abortedError, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
@@ -30,13 +31,14 @@ const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 400_000;
 const BYTES_BESIDE_A_NAME = 12;
 const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 
-/** The files that ripgrep comes to on a walk of its own, and those of them that match. */
+/** What ripgrep found on a walk of its own. */
 export interface Survey {
-  seen: ReadonlySet<string>;
-  matching: ReadonlySet<string>;
+  matching: readonly string[];
+  /** Those of `paths`, which are in listing order, that it did not come to. */
+  unseen(paths: string[]): string[];
 }
 
-export const NO_SURVEY: Survey = { seen: new Set(), matching: new Set() };
+export const NO_SURVEY: Survey = { matching: [], unseen: (paths) => paths };
 
 /**
  * ripgrep's walk can run while ours does, and is quicker than naming each file to it. Its ignore rules are not git's,
@@ -44,13 +46,31 @@ export const NO_SURVEY: Survey = { seen: new Set(), matching: new Set() };
  */
 export async function surveyFolder(query: Query, folder: string, run: Run): Promise<Survey> {
   const walking = ["--hidden", "--no-require-git", "--glob=!.git", "--glob=!node_modules", "--path-separator=/"];
-  const namesFrom = async (flags: string[], pattern?: Query) => {
-    const { stdout, exitCode } = await ripgrep(pattern, [...flags, "--null", ...walking], [`./${folder}`], run);
-    return exitCode === 2 ? undefined : new Set(`\0${stdout.toString().slice(0, -1)}`.split("\0./"));
-  };
-  const walks = await Promise.allSettled([namesFrom(["--files", "-j1"]), namesFrom(["--files-with-matches"], query)]);
-  const [seen, matching] = walks.map((walk) => (walk.status === "fulfilled" ? walk.value : undefined));
-  return seen && matching ? { seen, matching } : NO_SURVEY;
+  const walk = (flags: string[], pattern?: Query) =>
+    ripgrep(pattern, [...flags, "--null", ...walking], [`./${folder}`], run).then(
+      ({ stdout, exitCode }) => (exitCode === 2 ? undefined : stdout.toString()),
+      () => undefined,
+    );
+  const [seen, matching] = await Promise.all([walk(["--files", "--sort=path"]), walk(["--files-with-matches"], query)]);
+  if (seen === undefined || matching === undefined) return NO_SURVEY;
+  return { matching: [...namesIn(matching)], unseen: (paths) => notAmong(paths, namesIn(seen)) };
+}
+
+function* namesIn(output: string): Generator<string, undefined> {
+  for (let start = 0, end = output.indexOf("\0"); end !== -1; start = end + 1, end = output.indexOf("\0", start)) {
+    yield output.slice(start + "./".length, end);
+  }
+}
+
+/** Both are sorted, so no set of all the names is needed. A name out of order only counts as missing, which is safe. */
+function notAmong(paths: string[], names: Iterator<string, undefined>): string[] {
+  let name = names.next().value;
+  return paths.filter((path) => {
+    while (name !== undefined && name !== path && comparePaths(name, path) < 0) name = names.next().value;
+    if (name !== path) return true;
+    name = names.next().value;
+    return false;
+  });
 }
 
 /**

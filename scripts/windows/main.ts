@@ -1,13 +1,15 @@
 // pnpm verify:windows [part…]: runs the course and the tools on Windows Node, under Wine. See docs/platforms.md.
 import { equal } from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { type Part, runParts } from "../parts.ts";
 import { agent } from "./journeys/agent.ts";
 import { cli } from "./journeys/cli.ts";
 import { marking, student } from "./journeys/course.ts";
+import { serveLinks } from "./link-server.ts";
 import { buildMachine, DRIVE, NODE_VERSION } from "./machine.ts";
-import { node, script, startWine } from "./wine.ts";
+import { withWine } from "./server.ts";
+import { node, script } from "./wine.ts";
 
 /** Narrows the parts that take long: lessons for `labs`, and file names for the tests. */
 const only = process.env.ONLY?.split(" ");
@@ -35,7 +37,7 @@ function judged(name: string, part: Part): Part {
     const start = performance.now();
     let verdict = "PASS";
     try {
-      await part(scratch);
+      await withWine(() => part(mkdtempSync(join(scratch, "try-"))));
     } catch (error) {
       console.error((error as Error).stack);
       [verdict, process.exitCode] = ["FAIL", 1];
@@ -45,8 +47,9 @@ function judged(name: string, part: Part): Part {
 }
 
 buildMachine();
-startWine();
-const system = (await node(["-p", "process.platform + ' ' + process.version"])).trim();
+serveLinks();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+const system = (await withWine(() => node(["-p", "process.platform + ' ' + process.version"]))).trim();
 equal(system, `win32 v${NODE_VERSION}`);
 // Each part's folder must be one that Windows can see.
 process.env.TMPDIR = join(DRIVE, "Temp", "李 雷");

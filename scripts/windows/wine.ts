@@ -1,10 +1,9 @@
-// Starts Wine, and runs Windows Node and the checkout's scripts in it.
+// Runs Windows Node, and the checkout's scripts, in Wine.
 import { equal } from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
-import { serveLinks } from "./link-server.ts";
 import { CHECKOUT, NODE, STAND_INS, WINE_ENV, windowsPath } from "./machine.ts";
 
 export interface RunOptions {
@@ -19,18 +18,6 @@ export interface RunOptions {
 }
 
 const TIME_LIMIT_MS = 60 * 60_000;
-
-/** Wine runs until this process ends, and then ends whatever still runs in this prefix. */
-export function startWine(): void {
-  const inPrefix = (program: string, ...args: string[]) => spawnSync(program, args, { env: WINE_ENV, stdio: "ignore" });
-  inPrefix("wineserver", "--wait");
-  inPrefix("wineserver", "--persistent");
-  process.on("exit", () => inPrefix("wineserver", "--kill"));
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-  // The first query starts a service. Started later, it would inherit some test's pipes.
-  inPrefix("wine", "wmic", "process", "get", "ProcessId");
-  serveLinks();
-}
 
 /** Resolves to both output streams. */
 export async function node(args: string[], options: RunOptions = {}): Promise<string> {

@@ -6,9 +6,13 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { BaseSequencer, createVitest } from "vitest/node";
 import { bundledPackages, labUnderTest } from "./plugins.mjs";
 import { proofOf } from "./proof.mjs";
+
+// This process ends before V8's optimizer pays off. The code under test runs in a worker, which keeps it.
+setFlagsFromString("--no-opt");
 
 const [optionsFile, reportFile] = process.argv.slice(2);
 const { test: settings, packages, timeoutMs, ...vite } = JSON.parse(readFileSync(optionsFile, "utf8"));

@@ -78,10 +78,11 @@ export async function swapRace(root: string, stateDir: string): Promise<string> 
     }
   });
   deepEqual(stateOutside(), before);
+  const litter = Object.keys(snapshot(root)).filter((path) => path.endsWith(".tmp")).length;
   ok(naive.leaks > 0, "the naive method never lost, so there was no race");
   const each = [...tally].map(([name, { done, refused }]) => {
     ok(done > 0, `${name} never got through`);
     return `${name} ${done}/${done + refused}`;
   });
-  return `race: ${OPERATIONS} operations, none outside. Got through: ${each.join(", ")}. realpath-then-open leaked in ${naive.leaks} of ${naive.reads} reads`;
+  return `race: ${OPERATIONS} operations, none outside. Got through: ${each.join(", ")}. realpath-then-open leaked in ${naive.leaks} of ${naive.reads} reads. ${litter} temporary files were left`;
 }

@@ -5,15 +5,17 @@ import { ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { pacer } from "../core/pace.ts";
 import type { Workspace } from "../workspace-path.ts";
+import { listPaths } from "./change-text.ts";
 import { standsAt } from "./disk/content.ts";
 import { enterPhase, type Intent, phaseOf, writeIntent } from "./disk/intent.ts";
 import type { Journal } from "./disk/journal.ts";
+import { followMoves, stampAnchors } from "./disk/moved-folders.ts";
 import { changeFolderMode, listAt, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./disk/renames.ts";
 import { stageNew, stageOld, stampAt, syncFolderAt, type Temporaries, temporariesOf } from "./disk/staging.ts";
 import { FileWriter } from "./disk/write-new-file.ts";
 import { staleContent } from "./errors.ts";
 import { isFolder } from "./file-state.ts";
-import { isChange, type Plan, type PlannedFile, parentOf } from "./plan.ts";
+import { type Entry, isChange, type Plan, type PlannedFile, parentOf } from "./plan.ts";
 import { discard, finish, rollBack } from "./recovery.ts";
 import { type PlannedStep, stepsOf } from "./steps.ts";
 
@@ -35,7 +37,9 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
   const steps = stepsOf(files);
   const intent: Intent = { v: 2, id: journal.newId(), timeMs: 0, steps: steps.map(({ step }) => step) };
   const writer = new FileWriter(root);
+  const touched = new Set<PlannedFile>();
   try {
+    stampAnchors(root, intent.steps);
     writeIntent(journal, "staging", intent);
     await journal.write(root, intent.id, "pending", files, signal);
     await stage(workspace, intent.id, steps, writer);
@@ -44,7 +48,7 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
     // From here on a cancellation is not heeded: finishing is as quick as going back.
     const pace = pacer(undefined);
     for (const [index, planned] of steps.entries()) {
-      await apply(root, planned, temporariesOf(intent.id, index, planned.step));
+      await apply(root, planned, temporariesOf(intent.id, index, planned.step), touched);
       await pace();
     }
     const folders = steps.flatMap(({ step }) => [step.realPath, step.from ?? step.realPath].map(parentOf));
@@ -52,7 +56,7 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
     enterPhase(journal, "renaming", "cleaning");
   } catch (error) {
     writer.close();
-    throw await takeBack(root, journal, intent, files, toToolError(error, "The undo journal"));
+    throw await takeBack(root, journal, intent, { files, touched }, toToolError(error, "The undo journal"));
   }
   await finish(root, journal, intent);
   return { changeId: intent.id, narrowed: writer.narrowed };
@@ -92,7 +96,12 @@ async function stage({ root, signal }: Workspace, id: string, steps: PlannedStep
   await writer.flush();
 }
 
-async function apply(root: string, { step, file }: PlannedStep, { next, old }: Temporaries): Promise<void> {
+async function apply(
+  root: string,
+  { step, file }: PlannedStep,
+  { next, old }: Temporaries,
+  touched: Set<PlannedFile>,
+): Promise<void> {
   const { realPath, action, hasOld, from, modes } = step;
   if (modes) return changeFolderMode(root, realPath, ...modes);
   if (hasOld) {
@@ -104,18 +113,39 @@ async function apply(root: string, { step, file }: PlannedStep, { next, old }: T
       if (action === "put") renameOver(root, next, realPath);
       else renameAway(root, realPath, old);
     });
+    touched.add(file);
   }
   if (file.after && !(hasOld && action === "put")) {
     await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));
+    // A new folder that has to stay, for someone else's file in it, is no loss.
+    if (action === "rename" || file.after.type !== "folder") touched.add(file);
   }
 }
 
+interface Progress {
+  files: PlannedFile[];
+  /** Those whose name has changed on the disk. */
+  touched: ReadonlySet<PlannedFile>;
+}
+
 /** Gives the error to report. */
-async function takeBack(root: string, journal: Journal, intent: Intent, files: PlannedFile[], failure: ToolError) {
+async function takeBack(
+  root: string,
+  journal: Journal,
+  intent: Intent,
+  { files, touched }: Progress,
+  failure: ToolError,
+) {
   try {
-    if (phaseOf(journal) === "renaming") await rollBack(root, intent, files);
+    const now = await followMoves(root, intent, files);
+    const reverted = new Set(phaseOf(journal) === "renaming" ? await rollBack(root, now.intent, now.files) : []);
+    const left = files.filter((file, index) => touched.has(file) && !reverted.has(now.files[index] as Entry));
+    if (left.length > 0) journal.rename(intent.id, "pending", "interrupted");
     await discard(root, journal, intent);
-    return failure;
+    if (left.length === 0) return failure;
+    const named = listPaths(left.map(({ path }) => path));
+    const kept = `The journal keeps their old content as ${intent.id}`;
+    return new ToolError(failure.code, `${failure.reason}. Not taken back: ${named}. ${kept}`);
   } catch {
     return new ToolError(failure.code, `${failure.reason}. Rolling back failed too; the next change will try again`);
   }

@@ -5,9 +5,17 @@ import { pacer } from "../core/pace.ts";
 import { standsAt } from "./disk/content.ts";
 import { endIntent, enterPhase, type Intent, phaseOf, readIntent, type Step, upgradePending } from "./disk/intent.ts";
 import type { Journal } from "./disk/journal.ts";
+import { findFolders, followMoves } from "./disk/moved-folders.ts";
 import * as disk from "./disk/renames.ts";
-import { removeTemporary, stampAt, type Temporaries, temporariesOf } from "./disk/staging.ts";
-import { inspectAt } from "./disk/write-target.ts";
+import {
+  removeTemporariesIn,
+  removeTemporary,
+  stampAt,
+  stampOf,
+  type Temporaries,
+  temporariesOf,
+} from "./disk/staging.ts";
+import { inspectAt, withPlanned } from "./disk/write-target.ts";
 import { isFolder } from "./file-state.ts";
 import type { Entry, PlannedFile } from "./plan.ts";
 
@@ -39,9 +47,9 @@ export async function recover(root: string, journal: Journal): Promise<Recovery 
     if (phase === "cleaning") await finish(root, journal, intent);
     else if (phase === "staging" || !path) await discard(root, journal, intent);
     else {
-      const { files } = journal.read({ id: intent.id, path });
-      recovery.keptAs = await keepReplaced(root, journal, intent, files);
-      recovery.reverted = await rollBack(root, intent, files);
+      const { intent: now, files } = await followMoves(root, intent, journal.read({ id: intent.id, path }).files);
+      recovery.keptAs = await keepReplaced(root, journal, now, files);
+      recovery.reverted = (await rollBack(root, now, files)).map((file) => file.path);
       const differing = files.filter(
         ({ realPath, before }) => !isFolder(before) && !holds(() => standsAt(root, realPath, before)),
       );
@@ -61,7 +69,7 @@ export async function recover(root: string, journal: Journal): Promise<Recovery 
 export async function finish(root: string, journal: Journal, intent: Intent): Promise<void> {
   try {
     journal.rename(intent.id, "pending", "change");
-    await removeTemporaries(root, intent);
+    await removeTemporaries(root, intent, true);
     endIntent(journal);
   } catch {
     // The intent file stays, so the next change tries again.
@@ -72,18 +80,20 @@ export async function finish(root: string, journal: Journal, intent: Intent): Pr
 export async function discard(root: string, journal: Journal, intent: Intent): Promise<void> {
   // A missing temporary file is evidence, so say first that the evidence no longer counts.
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
-  await removeTemporaries(root, intent);
-  if (!journal.locate(`${intent.id}.interrupted`)) journal.remove(intent.id, "pending");
+  const isAllBack = !journal.locate(`${intent.id}.interrupted`);
+  // In a folder that the rollback did not reach, a temporary name may be a file's only one.
+  await removeTemporaries(root, intent, isAllBack);
+  if (isAllBack) journal.remove(intent.id, "pending");
   endIntent(journal);
 }
 
-/** Takes back, in reverse, each step whose result still stands untouched. Gives the paths of the files reverted. */
-export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<string[]> {
-  const reverted: string[] = [];
+/** Takes back, in reverse, each step whose result still stands untouched. Gives the files reverted. */
+export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<Entry[]> {
+  const reverted: Entry[] = [];
   const pace = pacer(undefined);
   for (const traced of revertible(root, intent, files).reverse()) {
     const didRevert = await disk.retryWhileInUse(() => revert(root, traced, intent.timeMs));
-    if (didRevert) reverted.push(traced.file.path);
+    if (didRevert) reverted.push(traced.file);
     await pace();
   }
   return reverted.reverse();
@@ -170,16 +180,24 @@ async function keepReplaced(root: string, journal: Journal, intent: Intent, file
   return id;
 }
 
-async function removeTemporaries(root: string, { id, steps }: Intent): Promise<void> {
+async function removeTemporaries(root: string, { id, steps }: Intent, followsMoves: boolean): Promise<void> {
   const pace = pacer(undefined);
+  const moved = new Set<string>();
   for (const [index, step] of steps.entries()) {
-    const { next, old } = temporariesOf(id, index, step);
-    await disk.retryWhileInUse(() => {
-      if (step.action !== "chmod") removeTemporary(root, next);
-      if (step.hasOld) removeTemporary(root, old);
-    });
+    const stamp = await disk.retryWhileInUse(() =>
+      withPlanned(root, step.anchor, (target) => {
+        if (!target?.handle?.stats.isDirectory()) return undefined;
+        removeTemporariesIn(target.handle, id, index, step);
+        return stampOf(target.handle.stats);
+      }),
+    );
+    if (followsMoves && step.anchorStamp && step.anchorStamp !== stamp) moved.add(step.anchorStamp);
     await pace();
   }
+  await findFolders(root, moved, (stamp, folder) => {
+    for (const [index, step] of steps.entries())
+      if (step.anchorStamp === stamp) removeTemporariesIn(folder, id, index, step);
+  });
 }
 
 /** False also if the name has become something that cannot be looked at, such as a socket. */

@@ -14,6 +14,8 @@ const step = z.object({
   realPath: z.string(),
   /** The nearest folder that exists before and after. The step's temporary names lie there. */
   anchor: z.string(),
+  /** The identity of that folder, by which it is found if someone renames it. The root needs none. */
+  anchorStamp: z.string().optional(),
   /**
    * "put": the new thing takes the name in one rename, and a second name holds any old file.
    * "swap": the old thing is renamed away first, and then any new one takes the name.

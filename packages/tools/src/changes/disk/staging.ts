@@ -2,6 +2,7 @@
 
 import * as fs from "node:fs";
 import { sep } from "node:path";
+import { childAddress, type Handle } from "../../boundary/handles.ts";
 import { joinPath } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
@@ -77,6 +78,14 @@ export function linkUnchanged(root: string, state: FileState, address: string, m
 
 export function removeTemporary(root: string, realPath: string): void {
   withPlanned(root, realPath, (target) => target?.handle && fs.rmSync(target.address, { recursive: true }));
+}
+
+/** Removes a step's temporary names from its anchor, wherever that is now. */
+export function removeTemporariesIn(folder: Handle, changeId: string, index: number, step: Step): void {
+  const { next, old } = temporariesOf(changeId, index, { ...step, anchor: "" });
+  const remove = (name: string) => fs.rmSync(childAddress(folder, name), { recursive: true, force: true });
+  if (step.action !== "chmod") remove(next);
+  if (step.hasOld) remove(old);
 }
 
 export function syncFolderAt(root: string, realPath: string): void {

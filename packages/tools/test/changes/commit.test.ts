@@ -224,11 +224,13 @@ test.each([
   // With no hard link to the old file, the new one has a single name.
   if (call === "linkSync") beforeCall("renameSync", (_, to) => /renaming$/.test(to) && removed("a")(root));
   beforeCall(call, (_, to) => at.test(to) && userWorks(root));
-  expect((await refusal(change(name))).reason).toBe(reason);
+  // Linux misses the source early, when it copies attributes. Elsewhere the move is half made, and keeps its target.
+  const isHalfMade = call !== "linkSync" && !has("Linux ACLs");
+  const left = isHalfMade ? '. Not taken back: "c". The journal keeps their old content as ID' : "";
+  expect(withoutIds((await refusal(change(name))).reason)).toBe(reason + left);
   removed("a")(expected);
   if (call === "linkSync") userWorks(expected);
-  // Linux misses the source early, when it copies attributes. Elsewhere the move is half made, and keeps its target.
-  else if (!has("Linux ACLs")) plant(expected, { c: OLD.a });
+  if (isHalfMade) plant(expected, { c: OLD.a });
   expect(snapshot(root)).toEqual(snapshot(expected));
 });
 

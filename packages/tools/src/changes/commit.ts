@@ -128,18 +128,17 @@ interface Progress {
   touched: ReadonlySet<PlannedFile>;
 }
 
+/** Gives the touched files that could not be reverted. */
+async function rollBackTouched(root: string, intent: Intent, { files, touched }: Progress): Promise<PlannedFile[]> {
+  const now = await followMoves(root, intent, files);
+  const reverted = new Set(await rollBack(root, now.intent, now.files));
+  return files.filter((file, index) => touched.has(file) && !reverted.has(now.files[index] as Entry));
+}
+
 /** Gives the error to report. */
-async function takeBack(
-  root: string,
-  journal: Journal,
-  intent: Intent,
-  { files, touched }: Progress,
-  failure: ToolError,
-) {
+async function takeBack(root: string, journal: Journal, intent: Intent, progress: Progress, failure: ToolError) {
   try {
-    const now = await followMoves(root, intent, files);
-    const reverted = new Set(phaseOf(journal) === "renaming" ? await rollBack(root, now.intent, now.files) : []);
-    const left = files.filter((file, index) => touched.has(file) && !reverted.has(now.files[index] as Entry));
+    const left = phaseOf(journal) === "renaming" ? await rollBackTouched(root, intent, progress) : [];
     if (left.length > 0) journal.rename(intent.id, "pending", "interrupted");
     await discard(root, journal, intent);
     if (left.length === 0) return failure;

@@ -16,11 +16,11 @@ const SEARCHES = 20;
 
 /** Notes which folder each step's anchor is. A rename keeps that stamp. */
 export function stampAnchors(root: string, steps: readonly Step[]): void {
-  const stamps = new Map<string, string | undefined>();
+  const stamps = new Map<string, string>();
+  const stampIfFolder = (handle?: Handle) => (handle?.stats.isDirectory() ? stampOf(handle.stats) : undefined);
   for (const step of steps) {
     const { anchor } = step;
     if (anchor === "") continue;
-    const stampIfFolder = (handle?: Handle) => (handle?.stats.isDirectory() ? stampOf(handle.stats) : undefined);
     step.anchorStamp = stamps.get(anchor) ?? withPlanned(root, anchor, (target) => stampIfFolder(target?.handle));
     if (!step.anchorStamp) throw staleContent(anchor, "since this change was planned");
     stamps.set(anchor, step.anchorStamp);

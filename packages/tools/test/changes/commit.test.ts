@@ -7,7 +7,7 @@ import { withWorkspaceLock } from "../../src/changes/workspace-lock.ts";
 import { toToolError } from "../../src/core/errors.ts";
 import * as tools from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/folder-lock.ts";
-import { beforeCall, changing, openIn, systemError, withoutIds } from "../support/changes.ts";
+import { beforeCall, changing, crash, openIn, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { isRoot, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
 import { has, isWindows, needs } from "../support/needs.ts";
@@ -47,22 +47,6 @@ function prepared(tree = OLD) {
         .filter((name) => name !== "lock")
         .sort(),
   };
-}
-
-/** From the first rename to a name that matches, no rename or link works: the disk is left as a kill would leave it. */
-async function crash(at: RegExp, work: () => Promise<unknown>) {
-  let isDead = false;
-  const mend = beforeCall("renameSync", (_, to) => {
-    isDead ||= at.test(basename(to));
-    if (isDead) throw systemError("EIO");
-  });
-  const mendLinks = beforeCall("linkSync", () => {
-    if (isDead) throw systemError("EIO");
-  });
-  const outcome = await work().catch((error) => error);
-  mendLinks();
-  mend();
-  return outcome;
 }
 
 const ROLLED_BACK = "Recovered: the interrupted change ID was rolled back.";

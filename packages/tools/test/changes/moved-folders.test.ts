@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import * as tools from "../../src/index.ts";
-import { beforeCall, openIn, systemError, withoutIds } from "../support/changes.ts";
+import { beforeCall, crash, openIn, withoutIds } from "../support/changes.ts";
 import { plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 import { whileSwapping } from "../support/swapper.ts";
@@ -55,14 +55,8 @@ for (const [moment, name, expected] of MOMENTS) {
 
 test.each(MOVES)("%s becomes %s after a crash: recovery follows it, and can be undone", async (from, to) => {
   const { root, stateDir } = workspace(OLD);
-  let isDown = false;
-  const goDown = (_, target) => {
-    isDown ||= basename(target) === "cleaning";
-    if (isDown) throw systemError("EIO");
-  };
-  const mends = ["renameSync", "linkSync"].map((call) => beforeCall(call, goDown));
-  expect((await refusal(tools.applyPatch(root, PATCH, { stateDir }))).reason).toContain("Rolling back failed");
-  for (const mend of mends) mend();
+  const { reason } = await crash(/^cleaning$/, () => tools.applyPatch(root, PATCH, { stateDir }));
+  expect(reason).toContain("Rolling back failed");
   fs.renameSync(join(root, from), join(root, to));
   const { warnings } = await tools.undoChange(root, "interrupted", { stateDir });
   expect(snapshot(root)).toEqual(renamed(OLD, from, to));

@@ -1,6 +1,7 @@
 // What the tests of changes share: an executor with every change tool, and a disk on which chosen calls fail.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { basename } from "node:path";
 import { onTestFinished } from "vitest";
 import { executorOn, type Tree } from "./fixtures.ts";
 
@@ -46,6 +47,22 @@ export function beforeCall(name: string, before: (...args) => void) {
   };
   onTestFinished(mend);
   return mend;
+}
+
+/** From the first rename to a name that matches, no rename or link works: the disk is left as a kill would leave it. */
+export async function crash(at: RegExp, work: () => Promise<unknown>) {
+  let isDead = false;
+  const mend = beforeCall("renameSync", (_, to) => {
+    isDead ||= at.test(basename(to));
+    if (isDead) throw systemError("EIO");
+  });
+  const mendLinks = beforeCall("linkSync", () => {
+    if (isDead) throw systemError("EIO");
+  });
+  const outcome = await work().catch((error) => error);
+  mendLinks();
+  mend();
+  return outcome;
 }
 
 /** How many files in a folder this process holds open. Only Linux tells; elsewhere it gives 0. */

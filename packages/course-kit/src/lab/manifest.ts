@@ -11,7 +11,7 @@ export interface ManifestTest {
   /** The test's title up to its first colon. */
   id: string;
   topic: Localized;
-  /** From a nudge to nearly the answer. */
+  /** From a nudge to nearly the answer. A hidden test may have none. */
   hints: Localized[];
 }
 
@@ -63,6 +63,8 @@ function listWithIds<T extends { id: string }>(item: z.ZodType<T>) {
 
 const hints = z.array(localized).min(1, "every test needs at least one hint");
 const tests = listWithIds(z.strictObject({ id, topic: localized, hints }));
+// No student can ask for a hint on a hidden test, so it needs none.
+const hiddenTests = listWithIds(z.strictObject({ id, topic: localized, hints: z.array(localized).default([]) }));
 
 export const manifestSchema: z.ZodType<Manifest> = z
   .strictObject({
@@ -72,7 +74,7 @@ export const manifestSchema: z.ZodType<Manifest> = z
     timeoutMs: z.int().min(1000).max(600_000).default(30_000),
     tests: tests.min(1),
     homework: tests.min(1),
-    hidden: tests.default([]),
+    hidden: hiddenTests.default([]),
     pitfalls: listWithIds(
       z.strictObject({ id, title: localized, fails: z.array(id).min(1), symptom: text.optional(), anchor: id }),
     ).min(1),

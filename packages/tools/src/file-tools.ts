@@ -12,13 +12,19 @@ import { type ListRequest, listTree } from "./read/list-tree.ts";
 import { emptyNotes, omissionNotes, pageRoom } from "./read/notes.ts";
 import { readImage } from "./read/read-image.ts";
 import { type ReadRequest, readText } from "./read/read-text.ts";
-import type { Entry, ListResult, ReadPage, ReadResult } from "./read/results.ts";
-import { listResultSchema, readPageSchema } from "./read/results.ts";
-import { roomFor, showPage } from "./read/show-page.ts";
-import { maskerOf } from "./secrets/masker.ts";
-import { sessionOf } from "./session.ts";
-import { defineTool, type ToolDefinition } from "./tool.ts";
 import {
+  type Entry,
+  type ListResult,
+  listResultSchema,
+  type ReadPage,
+  type ReadResult,
+  readPageSchema,
+} from "./read/results.ts";
+import { roomFor, showPage } from "./read/show-page.ts";
+import type { ToolDefinition } from "./tool.ts";
+import {
+  accessOf,
+  defineBuiltIn,
   describeRules,
   excludeField,
   globField,
@@ -28,7 +34,8 @@ import {
   positiveInteger,
   showPath,
 } from "./tool-parts.ts";
-import { type CommonOptions, checkPath, commonFields, openWorkspace } from "./workspace-path.ts";
+import { openAccess } from "./workspace/workspace.ts";
+import { type CommonOptions, checkPath, commonFields } from "./workspace-path.ts";
 
 export interface ReadOptions extends CommonOptions, Partial<ReadRequest> {}
 export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
@@ -50,7 +57,7 @@ const readOptions = z.strictObject({ ...readFields, ...commonFields });
  */
 export async function readFile(root: string, path: string, options: ReadOptions = {}): Promise<ReadResult> {
   const given = validate(readOptions, options, "options");
-  return readText(await openWorkspace(root, given), path, { ...given, maxBytes: given.maxBytes ?? LIMITS.maxBytes });
+  return readText(await openAccess(root, given), path, { ...given, maxBytes: given.maxBytes ?? LIMITS.maxBytes });
 }
 
 /**
@@ -71,7 +78,7 @@ export async function readWorkspaceFile(
 
 const NOT_TEXT: readonly string[] = ["BINARY_FILE", "BAD_ENCODING", "FILE_TOO_LARGE"];
 
-export const readFileTool: ToolDefinition = defineTool({
+export const readFileTool: ToolDefinition = defineBuiltIn({
   name: "read_file",
   effect: "read",
   defaultPolicy: "allow",
@@ -84,15 +91,15 @@ export const readFileTool: ToolDefinition = defineTool({
   files: ({ path, sha256 }) => [{ path, sha256 }],
   toText: showPage,
   async prepare({ path, ...request }, context) {
-    const workspace = await openWorkspace(context.root, context);
+    const access = accessOf(context);
     const maxBytes = lowered(context.maxBytes, request.maxBytes);
     // `run` checks the path anyway; checking it now spares a person a pointless question.
-    if (context.mode === "ask") await checkPath(workspace, path, "file");
+    if (context.mode === "ask") await checkPath(access, path, "file");
 
     async function tryAsImage(error: ToolError): Promise<ReadPage> {
       // A screenshot is often over the default limit for text. A limit that was set lower holds for images too.
       const limit = maxBytes < LIMITS.maxBytes ? maxBytes : LIMITS.imageBytes;
-      const image = NOT_TEXT.includes(error.code) && (await readImage(workspace, path, limit));
+      const image = NOT_TEXT.includes(error.code) && (await readImage(access, path, limit));
       if (!image) throw error;
       context.attach({ mediaType: image.mediaType, data: image.data });
       return image.page;
@@ -103,10 +110,10 @@ export const readFileTool: ToolDefinition = defineTool({
       const onFound = ({ realPath, last: { stats } }: Walk) => {
         found = { realPath, size: stats.size, mtimeMs: stats.mtimeMs };
       };
-      const forModel = { room: roomFor(request), masker: maskerOf(context), onFound };
-      const page = await readText(workspace, path, { ...request, maxBytes }, forModel).catch(tryAsImage);
+      const forModel = { room: roomFor(request), masker: context.masker, onFound };
+      const page = await readText(access, path, { ...request, maxBytes }, forModel).catch(tryAsImage);
       const { realPath, size, mtimeMs } = found;
-      sessionOf(context).get(SeenFiles).remember(realPath, { size, mtimeMs, sha256: page.sha256 });
+      context.session.get(SeenFiles).remember(realPath, { size, mtimeMs, sha256: page.sha256 });
       return page;
     }
     return { preview: `Read ${path}`, run };
@@ -136,13 +143,13 @@ export async function listFiles(root: string, path = ".", options: ListOptions =
     maxEntries = LIMITS.maxEntries,
     ...given
   } = validate(listOptions, options, "options");
-  return listTree(await openWorkspace(root, given), path, { ...given, maxDepth, maxEntries });
+  return listTree(await openAccess(root, given), path, { ...given, maxDepth, maxEntries });
 }
 
 const ENTRY_MARKS = { file: "", directory: "/", link: " (link)" };
 const showEntry = ({ path, type }: Entry) => showPath(path) + ENTRY_MARKS[type];
 
-export const listFilesTool: ToolDefinition = defineTool({
+export const listFilesTool: ToolDefinition = defineBuiltIn({
   name: "list_files",
   effect: "read",
   defaultPolicy: "allow",
@@ -160,14 +167,14 @@ export const listFilesTool: ToolDefinition = defineTool({
     return entries.length > 0 ? text : ["[No entries]", ...lines, ...emptyNotes(glob)].join("\n");
   },
   async prepare({ path, ...request }, context) {
-    const workspace = await openWorkspace(context.root, context);
+    const access = accessOf(context);
     const maxDepth = lowered(LIMITS.maxDepth, request.maxDepth);
     const maxEntries = lowered(LIMITS.maxEntries, request.maxEntries);
-    if (context.mode === "ask") await checkPath(workspace, path, "folder");
+    if (context.mode === "ask") await checkPath(access, path, "folder");
     return {
       preview: `List ${path || "."}${request.glob ? ` for ${request.glob}` : ""}`,
       async run() {
-        const listing = await listTree(workspace, path, { ...request, maxDepth, maxEntries });
+        const listing = await listTree(access, path, { ...request, maxDepth, maxEntries });
         const entries = listing.entries.slice(0, countFitting(listing.entries, showEntry, pageRoom(listing)));
         if (entries.length === listing.entries.length) return listing;
         return { ...listing, entries, truncated: true, nextAfter: entries.at(-1)?.path };

@@ -1,8 +1,8 @@
 // The public API. A test compares it with a snapshot, so it changes only on purpose.
 
+export { RUN_BY_OTHERS } from "./boundary/change-rules.ts";
 export type { FileRules } from "./boundary/file-rules.ts";
 export { DEFAULT_PROTECTED } from "./boundary/protected-paths.ts";
-export { RUN_BY_OTHERS } from "./boundary/run-by-others.ts";
 export { applyPatch, type PatchOptions } from "./changes/apply-patch.ts";
 export type { ChangeOptions, JournalOptions } from "./changes/change-function.ts";
 export { type DeleteFolderOptions, type DeleteOptions, deleteFile } from "./changes/delete-file.ts";
@@ -28,7 +28,7 @@ export type {
   FailedRecord,
   RequestedRecord,
 } from "./executor/audit.ts";
-export { type AuditEntry, type ReadAuditOptions, readAuditLog } from "./executor/audit-reader.ts";
+export { type AuditEntry, type ReadAuditOptions, readAuditLog } from "./executor/audit.ts";
 export { createExecutor, type ExecuteOptions, type Executor, type ExecutorOptions } from "./executor/executor.ts";
 export type { Policy, ToolPolicy } from "./executor/policy.ts";
 export type { ToolDescription } from "./executor/registry.ts";

@@ -1,6 +1,6 @@
 // For the course kit and the scripts. Exported only under the workspace condition, so it is not public API.
 
-export { AUDIT_TABLE_HEADER, auditTableRow } from "./hosts/cli/audit-table.ts";
+export { AUDIT_TABLE_HEADER, auditTableRow } from "./hosts/cli/audit-command.ts";
 export { type SandboxLimits, type SandboxRequest, sandboxArgv } from "./sandbox/bubblewrap.ts";
 export { probeSandbox, type SandboxStatus } from "./sandbox/probe.ts";
 export { toolchainOf } from "./sandbox/toolchain.ts";

@@ -1,11 +1,64 @@
-// Pieces that the built-in tool definitions share.
+// What the built-in tools share: their context, their input fields, and a few checks.
+
 import * as z from "zod";
 import type { FileRules, Rules } from "./boundary/file-rules.ts";
 import { globSchema } from "./boundary/globs.ts";
-import { parsePath } from "./boundary/path-syntax.ts";
 import { ToolError } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
-import type { Grant, MustAsk, ToolContext } from "./tool.ts";
+import { parsePath } from "./core/paths.ts";
+import type { Masker } from "./secrets/masker.ts";
+import type { Grant, MustAsk, Prepared, ToolContext, ToolDefinition } from "./tool.ts";
+import type { Access, Workspace } from "./workspace/workspace.ts";
+
+/** Each feature keeps its memory in a class of its own, so the session need not know any of them. */
+export class Session {
+  readonly #parts = new Map<new () => unknown, unknown>();
+
+  /** This session's one instance of `Part`, made on first use. */
+  get<T>(Part: new () => T): T {
+    if (!this.#parts.has(Part)) this.#parts.set(Part, new Part());
+    return this.#parts.get(Part) as T;
+  }
+}
+
+/** What a built-in tool gets beside the public `ToolContext`. */
+export interface BuiltInContext<Settings = Record<string, unknown>> extends ToolContext<Settings> {
+  workspace: Workspace;
+  session: Session;
+  /** Undefined if the policy turns masking off. */
+  masker: Masker | undefined;
+  /** Adds to the record that closes this request in the audit log. */
+  audit(facts: ChangeFacts): void;
+  /** Asks for approval while the tool runs. Throws unless it may go ahead, and tells whether a person was asked. */
+  authorize(question: Question): Promise<boolean>;
+}
+
+/** What the executor needs in order to decide on a request, or to put it to a person. */
+export type Question = Omit<Prepared<unknown>, "run">;
+
+export interface ChangeFacts {
+  /** The change that the request made. */
+  changeId?: string;
+  /** The interrupted change that the request dealt with first. */
+  recovered?: { changeId: string; wasComplete: boolean; reverted: string[]; leftAlone: string[]; keptAs?: string };
+}
+
+/** `defineTool` for a built-in tool, whose `prepare` gets the larger context. */
+export function defineBuiltIn<Input extends z.ZodObject, Output extends z.ZodType, Settings extends z.ZodObject>(
+  definition: Omit<ToolDefinition<Input, Output, Settings>, "prepare"> & {
+    prepare(
+      input: z.output<Input>,
+      context: BuiltInContext<z.output<Settings>>,
+    ): Prepared<z.output<Output>> | Promise<Prepared<z.output<Output>>>;
+  },
+): ToolDefinition<Input, Output, Settings> {
+  return definition;
+}
+
+/** A request's way into the workspace, under its own rules or those of another tool's grant. */
+export function accessOf(context: BuiltInContext<unknown>, rules: FileRules = context.rules): Access {
+  return context.workspace.access({ rules, signal: context.signal });
+}
 
 /** The fields in which the executor takes an absolute path inside the root as the relative one. */
 export const hostPathFields: z.core.$ZodRegistry<{ kind: "path" | "glob" }> = z.registry();

@@ -1,30 +1,20 @@
 // The only way into the workspace. Every path from a caller or a model is checked and opened here.
 
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import * as z from "zod";
-import type { FileRules, PathKind, Rules } from "./boundary/file-rules.ts";
+import type { FileRules, PathKind } from "./boundary/file-rules.ts";
 import { notFound } from "./boundary/not-found.ts";
 import { notAFile } from "./boundary/open-file.ts";
-import { parsePath, type WorkspacePath } from "./boundary/path-syntax.ts";
 import { notAFolder, Walk } from "./boundary/walk.ts";
-import { ToolError, throwIfAborted, toToolError } from "./core/errors.ts";
+import { ToolError, toToolError } from "./core/errors.ts";
 import { quote } from "./core/escape.ts";
+import { parsePath, type WorkspacePath } from "./core/paths.ts";
 import { signalSchema, validate } from "./core/validate.ts";
-import { scanAhead } from "./system/layout.ts";
-import { stateFolder } from "./system/state-folder.ts";
-import { workspaceRules } from "./system/workspace-rules.ts";
+import { type Access, openAccess } from "./workspace/workspace.ts";
 
 /** What every function takes. */
 export interface CommonOptions {
   rules?: FileRules;
-  signal?: AbortSignal;
-}
-
-/** Where, and under which rules, one call works. */
-export interface Workspace {
-  /** Absolute, in the caller's spelling. */
-  root: string;
-  rules: Rules;
   signal?: AbortSignal;
 }
 
@@ -34,31 +24,11 @@ export interface ResolvedPath extends WorkspacePath {
 }
 
 export const commonFields: { rules: z.ZodOptional<z.ZodType<FileRules>>; signal: typeof signalSchema } = {
-  // `workspaceOf` checks them.
+  // `accessTo` checks them.
   rules: z.custom<FileRules>().optional(),
   signal: signalSchema,
 };
 const optionsSchema = z.strictObject(commonFields);
-
-type WorkspaceOptions = CommonOptions & { stateDir?: string };
-
-/** Every function and tool starts here, so this is the one place where protection is set up. */
-export function workspaceOf(root: unknown, { rules, signal, stateDir }: WorkspaceOptions): Workspace {
-  const absolute = absoluteRoot(root);
-  throwIfAborted(signal);
-  return { root: absolute, rules: workspaceRules(absolute, rules, stateFolder(stateDir)), signal };
-}
-
-/** `workspaceOf` for the start of a call: in a large tree it lets other work run meanwhile. */
-export async function openWorkspace(root: unknown, options: WorkspaceOptions): Promise<Workspace> {
-  await scanAhead(absoluteRoot(root), options.signal);
-  return workspaceOf(root, options);
-}
-
-function absoluteRoot(root: unknown): string {
-  if (typeof root === "string" && root !== "" && !root.includes("\0")) return resolve(root);
-  throw new ToolError("INVALID_INPUT", "The workspace root must be a folder's path");
-}
 
 /**
  * The boundary, which every path crosses: the lexical rules, the file rules for the requested name, the walk, and the
@@ -66,7 +36,7 @@ function absoluteRoot(root: unknown): string {
  * The caller must close the walk, so prefer `withPath` or `withExisting`.
  */
 export function openPath(
-  { root, rules }: Workspace,
+  { root, rules }: Access,
   input: unknown,
   kind: PathKind | "either",
   followLastLink = true,
@@ -99,12 +69,12 @@ export function openPath(
 
 /** Runs `use` on a path that need not exist, and closes the walk afterwards. `use` must be synchronous. */
 export function withPath<T>(
-  workspace: Workspace,
+  access: Access,
   input: unknown,
   kind: PathKind | "either",
   use: (resolved: ResolvedPath) => T,
 ): T {
-  const resolved = openPath(workspace, input, kind);
+  const resolved = openPath(access, input, kind);
   try {
     return use(resolved);
   } finally {
@@ -114,11 +84,11 @@ export function withPath<T>(
 
 /** Checks a path that need not exist, and says where it leads. Nothing stays open. */
 export function lookUp(
-  workspace: Workspace,
+  access: Access,
   input: unknown,
   kind: PathKind | "either",
 ): { path: string; realPath: string; exists: boolean } {
-  return withPath(workspace, input, kind, ({ path, walk }) => ({
+  return withPath(access, input, kind, ({ path, walk }) => ({
     path,
     realPath: walk.realPath,
     exists: walk.missing.length === 0,
@@ -127,14 +97,14 @@ export function lookUp(
 
 /** Runs `use` on a path that exists, and closes the walk afterwards. */
 export async function withExisting<T>(
-  workspace: Workspace,
+  access: Access,
   input: unknown,
   kind: PathKind | "either",
   use: (resolved: ResolvedPath) => T | Promise<T>,
 ): Promise<T> {
-  const resolved = openPath(workspace, input, kind);
+  const resolved = openPath(access, input, kind);
   try {
-    if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, workspace.rules);
+    if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, access.rules);
     const result = use(resolved);
     // With no await, many calls made at once do not all hold their descriptors together.
     return result instanceof Promise ? await result : result;
@@ -146,8 +116,8 @@ export async function withExisting<T>(
 }
 
 /** Throws unless the path exists, is of its kind and may be touched. */
-export function checkPath(workspace: Workspace, input: unknown, kind: PathKind | "either"): Promise<void> {
-  return withExisting(workspace, input, kind, ({ path, walk }) => {
+export function checkPath(access: Access, input: unknown, kind: PathKind | "either"): Promise<void> {
+  return withExisting(access, input, kind, ({ path, walk }) => {
     if (kind === "file" && !walk.last.stats.isFile()) throw notAFile(path, walk.last);
   });
 }
@@ -160,6 +130,6 @@ export function checkPath(workspace: Workspace, input: unknown, kind: PathKind |
  * await resolveWorkspacePath("/work/app", "src/index.ts"); // "/work/app/src/index.ts"
  */
 export async function resolveWorkspacePath(root: string, input: string, options: CommonOptions = {}): Promise<string> {
-  const workspace = await openWorkspace(root, validate(optionsSchema, options, "options"));
-  return withExisting(workspace, input, "either", ({ path }) => join(workspace.root, path));
+  const access = await openAccess(root, validate(optionsSchema, options, "options"));
+  return withExisting(access, input, "either", ({ path }) => join(access.root, path));
 }

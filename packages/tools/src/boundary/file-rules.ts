@@ -3,11 +3,10 @@
 import * as z from "zod";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { joinPath, nameOf } from "../core/paths.ts";
 import { validate } from "../core/validate.ts";
 import { type ChangeRules, changeRules } from "./change-rules.ts";
-import { type DiskFacts, NO_FACTS } from "./disk-facts.ts";
 import { globBase, type PathTest, rootedGlobs, ruleGlobSchema, sharesBranch } from "./globs.ts";
-import { joinPath, nameOf } from "./path-syntax.ts";
 import { type Protection, protection } from "./protected-paths.ts";
 
 /** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
@@ -177,7 +176,7 @@ export function checkRules(rules: unknown = {}): FileRules {
   return validate(rulesSchema, rules, "rules");
 }
 
-/** Rules that judge by name alone. For a real workspace use `workspaceOf`, whose rules also know what is on its disk. */
+/** Rules that judge by name alone. For a real workspace use `accessTo`, whose rules also know what is on its disk. */
 export function compileRules(rules?: unknown): Rules {
   const given = checkRules(rules);
   const key = JSON.stringify(given);
@@ -194,3 +193,26 @@ export function commonExtensions(first?: readonly string[], second?: readonly st
     list.some((other) => (other ? end.toLowerCase().endsWith(other.toLowerCase()) : end === ""));
   return [...new Set([...first.filter(coveredBy(second)), ...second.filter(coveredBy(first))])];
 }
+
+/** All paths are workspace paths. workspace/disk-facts.ts finds these facts. */
+export interface DiskFacts {
+  /** The host's own data, such as the state folder. */
+  reserved: readonly string[];
+  /** Where the links, and the `.git` files, that pass `test` lead. */
+  targetsOf(test: PathTest): string[];
+  /** Whether something with a protected name holds no secret: a `.pem` of certificates, a virtualenv named `.env`. */
+  isHarmless(path: string): boolean;
+  /** The running package, its dependencies and its command. */
+  ownCode(): string[];
+  /** Virtualenvs, and what git's configuration names as hooks and programs. */
+  programs(): string[];
+}
+
+/** For rules that judge by name alone. */
+export const NO_FACTS: DiskFacts = {
+  reserved: [],
+  targetsOf: () => [],
+  isHarmless: () => false,
+  ownCode: () => [],
+  programs: () => [],
+};

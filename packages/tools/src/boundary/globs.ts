@@ -2,8 +2,7 @@
 
 import picomatch from "picomatch";
 import * as z from "zod";
-import { isInside } from "../core/inside.ts";
-import { fold, levelsOf, nameOf } from "./path-syntax.ts";
+import { fold, isInside, levelsOf, nameOf } from "../core/paths.ts";
 
 const GLOB_CHARACTERS = 1_024;
 

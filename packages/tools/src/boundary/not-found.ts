@@ -3,9 +3,9 @@
 import { opendirSync } from "node:fs";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
+import { joinPath } from "../core/paths.ts";
 import type { Rules } from "./file-rules.ts";
 import type { Handle } from "./handles.ts";
-import { joinPath } from "./path-syntax.ts";
 import type { Walk } from "./walk.ts";
 
 const SIBLINGS_TRIED = 5_000;

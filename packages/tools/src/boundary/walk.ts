@@ -4,10 +4,9 @@ import { readlinkSync, realpathSync } from "node:fs";
 import { dirname, join, parse, sep } from "node:path";
 import { systemCode, ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { pathInside } from "../core/inside.ts";
 import { LIMITS } from "../core/limits.ts";
-import { diskSpelling } from "./disk-spelling.ts";
-import { childAddress, type Handle, opener } from "./handles.ts";
+import { pathInside } from "../core/paths.ts";
+import { childAddress, diskSpelling, type Handle, opener } from "./handles.ts";
 
 export interface WalkOptions {
   /** False to stop at a link that is the last name. */

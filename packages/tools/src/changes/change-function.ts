@@ -1,11 +1,12 @@
 // What all change functions share: check the arguments, then plan and commit under the lock.
 
 import * as z from "zod";
-import { parsePath } from "../boundary/path-syntax.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
+import { parsePath } from "../core/paths.ts";
 import { validate } from "../core/validate.ts";
 import { stateFolder } from "../system/state-folder.ts";
-import { type CommonOptions, commonFields, workspaceOf } from "../workspace-path.ts";
+import { accessTo } from "../workspace/workspace.ts";
+import { type CommonOptions, commonFields } from "../workspace-path.ts";
 import type { Changes } from "./changes.ts";
 import type { Draft } from "./draft.ts";
 import type { ChangeResult } from "./results.ts";
@@ -31,8 +32,8 @@ export const journalOptions: z.ZodType<JournalOptions> = z.strictObject({
 /** Loads the machinery only when it is first needed. */
 export async function openChanges(root: string, options: JournalOptions): Promise<Changes> {
   const stateDir = stateFolder(options.stateDir);
-  const workspace = workspaceOf(root, { ...options, stateDir });
-  return (await import("./changes.ts")).Changes.open(workspace, stateDir);
+  const access = accessTo(root, { ...options, stateDir });
+  return (await import("./changes.ts")).Changes.open(access, stateDir);
 }
 
 export async function makeChange<Input extends { dryRun?: boolean }>(

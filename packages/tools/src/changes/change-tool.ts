@@ -1,8 +1,8 @@
 // What all change tools share: policy settings, what is logged, and the text for a model.
 
 import * as z from "zod";
-import { defineTool, type ToolDefinition } from "../tool.ts";
-import { describeRules, loggable } from "../tool-parts.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { defineBuiltIn, describeRules, loggable } from "../tool-parts.ts";
 import type { Planner } from "./change-function.ts";
 import { changeText } from "./change-text.ts";
 import { changeResultSchema } from "./results.ts";
@@ -19,7 +19,7 @@ export interface ChangeToolSpec<Input> {
 
 /** What the six change tools share: all but their input and their planner. */
 export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: ChangeToolSpec<Input>): ToolDefinition {
-  return defineTool({
+  return defineBuiltIn({
     name: spec.name,
     effect: "change",
     defaultPolicy: "ask",

@@ -1,7 +1,8 @@
 // The one mechanism behind every change: plan the new state of some files, show it as a diff, commit it.
 
 import { throwIfAborted } from "../core/errors.ts";
-import { type Workspace, withExisting } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { withExisting } from "../workspace-path.ts";
 import { describeRecovery, INTERRUPTED, listPaths } from "./change-text.ts";
 import { commit, findStale } from "./commit.ts";
 import { addHash } from "./disk/content.ts";
@@ -24,18 +25,18 @@ export class Changes {
   readonly warnings: string[] = [];
   /** Set once this request has dealt with an interrupted change. */
   recovery: Recovery | undefined;
-  readonly #workspace: Workspace;
+  readonly #access: Access;
   readonly #stateDir: string;
   #journal!: Journal;
   #lock!: LockNames;
 
-  private constructor(workspace: Workspace, stateDir: string) {
-    this.#workspace = workspace;
+  private constructor(access: Access, stateDir: string) {
+    this.#access = access;
     this.#stateDir = stateDir;
   }
 
-  static async open(workspace: Workspace, stateDir: string): Promise<Changes> {
-    const changes = new Changes(workspace, stateDir);
+  static async open(access: Access, stateDir: string): Promise<Changes> {
+    const changes = new Changes(access, stateDir);
     await changes.#findJournal(false);
     return changes;
   }
@@ -43,13 +44,13 @@ export class Changes {
   /** Whether a crash has left a change unfinished. One that is under way is waited for. Nothing is changed. */
   async isInterrupted(): Promise<boolean> {
     const look = async () => isInterrupted(this.#journal);
-    return (await look()) && withWorkspaceLock(this.#lock, this.#workspace.signal, look);
+    return (await look()) && withWorkspaceLock(this.#lock, this.#access.signal, look);
   }
 
   /** Checks everything, and changes nothing. */
   plan(planner: (draft: Draft) => void | Promise<void>, guard: Guard = NO_GUARD): Promise<Plan> {
     return retryWhileInUse(async () => {
-      const draft = new Draft(this.#workspace, guard, this.#journal);
+      const draft = new Draft(this.#access, guard, this.#journal);
       await planner(draft);
       const plan = draft.finish();
       guard.checkPlan(plan);
@@ -59,31 +60,31 @@ export class Changes {
 
   /** The path of the first file that is no longer as the plan found it. */
   async findStale(plan: Plan): Promise<string | undefined> {
-    return (await findStale(this.#workspace, plan))?.path;
+    return (await findStale(this.#access, plan))?.path;
   }
 
   addHash(state: FileState): void {
-    addHash(this.#workspace.root, state);
+    addHash(this.#access.root, state);
   }
 
   /** The plan as a result. Text that the guard does not let the caller read is left out. */
   report(plan: Plan, guard: Guard = NO_GUARD): ChangeResult {
     const mayShow = guard.mayShow.bind(guard);
-    return { changeId: null, diff: diffOf(this.#workspace.root, plan, mayShow), files: changedFiles(plan, mayShow) };
+    return { changeId: null, diff: diffOf(this.#access.root, plan, mayShow), files: changedFiles(plan, mayShow) };
   }
 
   /** Takes the lock and recovers from any crash. Only then does it ask for the plan, so that no update is lost. */
   async commit(getPlan: () => Promise<Plan>, guard: Guard = NO_GUARD): Promise<ChangeResult> {
     await this.#findJournal(true);
-    const [workspace, journal] = [this.#workspace, this.#journal];
-    return withWorkspaceLock(this.#lock, workspace.signal, async () => {
+    const [access, journal] = [this.#access, this.#journal];
+    return withWorkspaceLock(this.#lock, access.signal, async () => {
       journal.adopt();
-      this.recovery = await recover(workspace.root, journal);
+      this.recovery = await recover(access.root, journal);
       if (this.recovery) this.warnings.push(describeRecovery(this.recovery));
       const plan = await getPlan();
       // The diff may have to read files that the commit takes away.
       const result = this.report(plan, guard);
-      const { changeId, narrowed } = await commit(workspace, journal, plan);
+      const { changeId, narrowed } = await commit(access, journal, plan);
       this.warnings.push(...plan.warnings);
       if (narrowed.length > 0) {
         const reason = `The group, ACL or extended attributes of ${listPaths(narrowed)} could not be kept`;
@@ -109,8 +110,8 @@ export class Changes {
     const summaries = [];
     for (const stored of this.#journal.stored()) {
       if (stored.status === "pending" || only?.has(stored.id) === false) continue;
-      const record = await this.#journal.readHeader(stored, this.#workspace.signal);
-      throwIfAborted(this.#workspace.signal);
+      const record = await this.#journal.readHeader(stored, this.#access.signal);
+      throwIfAborted(this.#access.signal);
       const status = record ? stored.status : ("damaged" as const);
       summaries.push({
         changeId: stored.id,
@@ -123,7 +124,7 @@ export class Changes {
   }
 
   #findJournal(isAboutToWrite: boolean): Promise<void> {
-    return withExisting(this.#workspace, ".", "folder", ({ walk }) => {
+    return withExisting(this.#access, ".", "folder", ({ walk }) => {
       if (isAboutToWrite) settleBirthTime(walk);
       const { dev, ino } = walk.last.stats;
       this.#journal = new Journal(journalFolders(this.#stateDir, walk));

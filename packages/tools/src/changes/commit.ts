@@ -1,10 +1,10 @@
 // Writes a plan to the disk, all of it or nothing.
 
-import { joinPath } from "../boundary/path-syntax.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { pacer } from "../core/pace.ts";
-import type { Workspace } from "../workspace-path.ts";
+import { joinPath } from "../core/paths.ts";
+import type { Access } from "../workspace/workspace.ts";
 import { listPaths } from "./change-text.ts";
 import { standsAt } from "./disk/content.ts";
 import { enterPhase, type Intent, phaseOf, writeIntent } from "./disk/intent.ts";
@@ -30,8 +30,8 @@ export interface Committed {
  * Makes a plan true, under the lock: journal the old content, stage every new file, and only then rename.
  * So a full disk is met before any file has changed.
  */
-export async function commit(workspace: Workspace, journal: Journal, plan: Plan): Promise<Committed> {
-  const { root, signal } = workspace;
+export async function commit(access: Access, journal: Journal, plan: Plan): Promise<Committed> {
+  const { root, signal } = access;
   const files = plan.files.filter(isChange);
   if (files.length === 0) return { changeId: null, narrowed: [] };
   const steps = stepsOf(files);
@@ -42,7 +42,7 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
     stampAnchors(root, intent.steps);
     writeIntent(journal, "staging", intent);
     await journal.write(root, intent.id, "pending", files, signal);
-    await stage(workspace, intent.id, steps, writer);
+    await stage(access, intent.id, steps, writer);
     intent.timeMs = Date.now();
     writeIntent(journal, "renaming", intent);
     // From here on a cancellation is not heeded: finishing is as quick as going back.
@@ -63,7 +63,7 @@ export async function commit(workspace: Workspace, journal: Journal, plan: Plan)
 }
 
 /** The first file that is no longer as the plan found it. */
-export async function findStale({ root, signal }: Workspace, plan: Plan): Promise<PlannedFile | undefined> {
+export async function findStale({ root, signal }: Access, plan: Plan): Promise<PlannedFile | undefined> {
   const known = new Set(plan.files.map(({ realPath }) => realPath));
   const pace = pacer(signal);
   for (const file of plan.files) {
@@ -76,7 +76,7 @@ export async function findStale({ root, signal }: Workspace, plan: Plan): Promis
   return undefined;
 }
 
-async function stage({ root, signal }: Workspace, id: string, steps: PlannedStep[], writer: FileWriter): Promise<void> {
+async function stage({ root, signal }: Access, id: string, steps: PlannedStep[], writer: FileWriter): Promise<void> {
   const pace = pacer(signal);
   for (const [index, { step, file }] of steps.entries()) {
     const { next, old } = temporariesOf(id, index, step);

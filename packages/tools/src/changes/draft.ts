@@ -2,13 +2,14 @@
 
 import type { PathKind } from "../boundary/file-rules.ts";
 import { notFound } from "../boundary/not-found.ts";
-import { canBeAskedFor, joinPath, levelsOf, parsePath } from "../boundary/path-syntax.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { pacer } from "../core/pace.ts";
-import { lookUp, type Workspace } from "../workspace-path.ts";
+import { canBeAskedFor, joinPath, levelsOf, parsePath } from "../core/paths.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { lookUp } from "../workspace-path.ts";
 import { addHash, bytesOf, matches } from "./disk/content.ts";
 import type { Journal } from "./disk/journal.ts";
 import { listAt } from "./disk/renames.ts";
@@ -27,18 +28,18 @@ export class Draft {
   readonly warnings: string[] = [];
   /** For a long loop to await: it lets other work run, and heeds a cancellation. */
   readonly pace: () => Promise<void>;
-  readonly #workspace: Workspace;
+  readonly #access: Access;
   readonly #files = new Map<string, PlannedFile>();
   readonly #readOnly = new Set<string>();
   readonly #notFound = new Map<string, ToolError>();
   #filesHeld = 0;
   #bytesHeld = 0;
 
-  constructor(workspace: Workspace, guard: Guard, journal: Journal) {
-    this.#workspace = workspace;
+  constructor(access: Access, guard: Guard, journal: Journal) {
+    this.#access = access;
     this.guard = guard;
     this.journal = journal;
-    this.pace = pacer(workspace.signal);
+    this.pace = pacer(access.signal);
   }
 
   get files(): PlannedFile[] {
@@ -71,7 +72,7 @@ export class Draft {
   openMoveTarget(source: PlannedFile, input: unknown, ...kinds: ChangeKind[]): PlannedFile {
     const kind = isFolder(source.after) ? "folder" : "file";
     const target = kind === "folder" ? this.#find(input, kind, kinds) : this.open(input, ...kinds);
-    const name = parsePath(input, this.#workspace.root).path.split("/").at(-1) as string;
+    const name = parsePath(input, this.#access.root).path.split("/").at(-1) as string;
     return target === source ? this.openExact(joinPath(parentOf(source.realPath), name), kind, ...kinds) : target;
   }
 
@@ -80,7 +81,7 @@ export class Draft {
     const found: PlannedFile[] = [];
     const folders = [folder];
     for (const { realPath, before } of folders) {
-      for (const name of isFolder(before) ? listAt(this.#workspace.root, realPath) : []) {
+      for (const name of isFolder(before) ? listAt(this.#access.root, realPath) : []) {
         if (!isBulk && found.length >= LIMITS.folderEntries) {
           throw new ToolError("INVALID_INPUT", `${quote(folder.path)} holds more than ${LIMITS.folderEntries} entries`);
         }
@@ -103,7 +104,7 @@ export class Draft {
   /** Applies the workspace's rules and the guard to an entry. */
   check(file: PlannedFile, kind: PathKind | "either", ...kinds: ChangeKind[]): void {
     const known = kind === "either" ? (isFolder(file.after) || !file.after ? "folder" : "file") : kind;
-    for (const name of new Set([file.path, file.realPath])) this.#workspace.rules.check(name, known, file.path);
+    for (const name of new Set([file.path, file.realPath])) this.#access.rules.check(name, known, file.path);
     for (const change of kinds) this.guard.check(change, file, known);
   }
 
@@ -115,7 +116,7 @@ export class Draft {
     this.#bytesHeld += before?.size ?? 0;
     if (this.#bytesHeld > LIMITS.changeBytes) throw tooMuchAtOnce();
     if (before?.type !== "file") return file;
-    const bytes = bytesOf(this.#workspace.root, before);
+    const bytes = bytesOf(this.#access.root, before);
     if (bytes.length !== before.size) throw staleContent(file.path, "while it was being read");
     Object.assign(before, { bytes, sha256: sha256(bytes) });
     return file;
@@ -128,16 +129,16 @@ export class Draft {
   }
 
   isEmpty({ realPath }: Names): boolean {
-    return listAt(this.#workspace.root, realPath).length === 0;
+    return listAt(this.#access.root, realPath).length === 0;
   }
 
   /** Reads the file only if that is the way to tell. */
   matches(state: FileState | null, expected: Fingerprint | null): boolean {
-    return matches(this.#workspace.root, state, expected);
+    return matches(this.#access.root, state, expected);
   }
 
   addHash(state: FileState): void {
-    addHash(this.#workspace.root, state);
+    addHash(this.#access.root, state);
   }
 
   /** Throws if the file is a link: writing through one would change a file that was not named. */
@@ -145,7 +146,7 @@ export class Draft {
     if (after?.type !== "link") return;
     let hint = "It can be moved or deleted, but not written through.";
     try {
-      hint = `It leads to ${quote(lookUp(this.#workspace, path, "file").realPath || ".")}; change that instead.`;
+      hint = `It leads to ${quote(lookUp(this.#access, path, "file").realPath || ".")}; change that instead.`;
     } catch (error) {
       if (error instanceof ToolError && ["PROTECTED_PATH", "LINK_LOOP"].includes(error.code)) throw error;
     }
@@ -195,7 +196,7 @@ export class Draft {
     this.refuseReadOnly(file);
     if (state.size > 0) this.guard.checkMatching(file);
     try {
-      const text = new TextFile(bytesOf(this.#workspace.root, state), quote(file.path), file.encoding);
+      const text = new TextFile(bytesOf(this.#access.root, state), quote(file.path), file.encoding);
       file.after = withBytes(state, change(this.guard.asShown(text, file)));
     } catch (error) {
       if (!(error instanceof ToolError) || !error.details || this.guard.mayShow(file)) throw error;
@@ -212,9 +213,9 @@ export class Draft {
   }
 
   finish(): Plan {
-    const files = finishPlan(this.#workspace.root, this.#files);
+    const files = finishPlan(this.#access.root, this.#files);
     for (const { path, realPath } of files.filter(isChange)) {
-      for (const name of new Set([path, realPath])) this.#workspace.rules.checkWritable(name, path);
+      for (const name of new Set([path, realPath])) this.#access.rules.checkWritable(name, path);
     }
     return { files, warnings: this.warnings };
   }
@@ -226,11 +227,11 @@ export class Draft {
   }
 
   #find(input: unknown, kind: PathKind | "either", kinds: ChangeKind[], isExact = false): PlannedFile {
-    const { path } = parsePath(input, this.#workspace.root);
+    const { path } = parsePath(input, this.#access.root);
     // Below a name that is only becoming a folder, the disk has nothing: "a/b" where "a" is still a file.
     const above = this.#files.get(parentOf(path));
     if (isExact && above && !isFolder(above.before)) return this.#add({ path, realPath: path }, null);
-    return withTarget(this.#workspace, input, kind === "file" ? kind : "either", (target) => {
+    return withTarget(this.#access, input, kind === "file" ? kind : "either", (target) => {
       if (isExact && target.realPath !== path) return this.#addOtherSpelling(path, target);
       // Before the file is looked at, so that a refusal tells nothing about it.
       const found = kind !== "either" ? kind : target.walk.last.stats.isDirectory() ? "folder" : "file";
@@ -248,7 +249,7 @@ export class Draft {
     const { path, realPath, walk, handle } = target;
     if (!isExact && ++this.#filesHeld > LIMITS.changedFiles) throw tooMuchAtOnce();
     if (target.isReadOnly) this.#readOnly.add(realPath);
-    if (!handle && !isExact) this.#notFound.set(realPath, notFound(path, walk, this.#workspace.rules));
+    if (!handle && !isExact) this.#notFound.set(realPath, notFound(path, walk, this.#access.rules));
     const file = this.#add({ path, realPath }, target.inspect());
     file.isHardLinked = handle?.stats.isFile() && handle.stats.nlink > 1;
     return file;

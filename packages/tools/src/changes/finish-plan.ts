@@ -1,9 +1,9 @@
 // Makes a draft's entries into a whole: the folders that they need, and what the journal can keep.
 
-import { comparePaths, joinPath, levelsOf } from "../boundary/path-syntax.ts";
 import { notAFolder } from "../boundary/walk.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
+import { comparePaths, joinPath, levelsOf } from "../core/paths.ts";
 import { tellApart } from "./disk/content.ts";
 import { listAt } from "./disk/renames.ts";
 import { inspectAt } from "./disk/write-target.ts";

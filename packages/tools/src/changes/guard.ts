@@ -7,10 +7,8 @@ import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { MaskedText, refuseMasks } from "../secrets/masked-edit.ts";
 import type { Span } from "../secrets/span.ts";
-import { sessionOf } from "../session.ts";
-import type { MustAsk, ToolContext } from "../tool.ts";
-import { mustAskAbout, requireGrant } from "../tool-parts.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import type { MustAsk } from "../tool.ts";
+import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../tool-parts.ts";
 import { type FileState, isFolder } from "./file-state.ts";
 import { type ChangeKind, isChange, type Names, type Plan, type PlannedFile } from "./plan.ts";
 import { SeenFiles } from "./seen-files.ts";
@@ -64,12 +62,12 @@ export class PolicyGuard implements Guard {
   readonly questions: Map<string, MustAsk> = new Map();
   /** Files whose content decides the outcome, and which the caller may not read freely. */
   readonly matchedUnread: Set<string> = new Set();
-  readonly #context: ToolContext;
+  readonly #context: BuiltInContext;
   readonly #isDryRun: boolean;
   readonly #findSecrets: GuardOptions["findSecrets"];
   readonly #rules = new Map<string, Rules>();
 
-  constructor(context: ToolContext, { dryRun = false, findSecrets }: GuardOptions = {}) {
+  constructor(context: BuiltInContext, { dryRun = false, findSecrets }: GuardOptions = {}) {
     this.#context = context;
     this.#isDryRun = dryRun;
     this.#findSecrets = findSecrets;
@@ -125,7 +123,7 @@ export class PolicyGuard implements Guard {
     const changed = files.filter(
       (file) => isChange(file) && !file.isBulk && !(file.isUnlisted && isFolder(file.after ?? file.before)),
     );
-    const { rules } = workspaceOf(this.#context.root, this.#context);
+    const { rules } = accessOf(this.#context);
     const question =
       !this.#isDryRun &&
       mustAskAbout(
@@ -147,13 +145,11 @@ export class PolicyGuard implements Guard {
   }
 
   isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
-    return sessionOf(this.#context).get(SeenFiles).isAsLastSeen(realPath, state, addHash);
+    return this.#context.session.get(SeenFiles).isAsLastSeen(realPath, state, addHash);
   }
 
   #rulesOf(tool: string): Rules {
-    const rules =
-      this.#rules.get(tool) ??
-      workspaceOf(this.#context.root, { ...this.#context, rules: requireGrant(this.#context, tool).rules }).rules;
+    const rules = this.#rules.get(tool) ?? accessOf(this.#context, requireGrant(this.#context, tool).rules).rules;
     this.#rules.set(tool, rules);
     return rules;
   }

@@ -22,10 +22,10 @@
 // - What is replaced or deleted is kept for undo. `notKept` names what is too large for that, and `mustAsk` is then set.
 // - With `unchangedSince`, a file that was written after that moment is never replaced or deleted: STALE_CONTENT.
 
-import { comparePaths } from "../boundary/path-syntax.ts";
 import { sha256 } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { ToolContext } from "../tool.ts";
+import { comparePaths } from "../core/paths.ts";
+import type { BuiltInContext } from "../tool-parts.ts";
 import { hostFileState } from "./disk/content.ts";
 import { changedAt } from "./disk/renames.ts";
 import type { Draft } from "./draft.ts";
@@ -54,7 +54,7 @@ export interface Landing extends PreparedChange {
 }
 
 export async function prepareLanding(
-  context: ToolContext,
+  context: BuiltInContext,
   entries: readonly LandEntry[],
   { unchangedSince = Infinity }: { /** In milliseconds, as `Date.now()` gives. */ unchangedSince?: number } = {},
 ): Promise<Landing> {

@@ -4,9 +4,8 @@ import * as z from "zod";
 import { cutText, fitResult, RESULT_ROOM, withNote } from "../core/cut.ts";
 import { toToolError } from "../core/errors.ts";
 import { validate } from "../core/validate.ts";
-import { sessionOf } from "../session.ts";
-import { defineTool, type ToolContext, type ToolDefinition } from "../tool.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
 import { type JournalOptions, journalOptions, openChanges } from "./change-function.ts";
 import { INTERRUPTED, summarise } from "./change-text.ts";
 import type { Plan } from "./plan.ts";
@@ -31,15 +30,15 @@ export async function listChanges(root: string, options: JournalOptions = {}): P
 const output = z.object({ changes: z.array(changeSummarySchema), diff: z.string() });
 
 /** The combined diff is the plan to undo them all, read backwards. So it ends at the files as they are now. */
-async function listOwnChanges(context: ToolContext): Promise<z.output<typeof output>> {
+async function listOwnChanges(context: BuiltInContext): Promise<z.output<typeof output>> {
   const [{ Changes }, { PolicyGuard }, { revert }] = await Promise.all([
     import("./changes.ts"),
     import("./guard.ts"),
     import("./revert.ts"),
   ]);
-  const changes = await Changes.open(workspaceOf(context.root, context), context.stateDir);
+  const changes = await Changes.open(accessOf(context), context.stateDir);
   if (await changes.isInterrupted()) context.warn(INTERRUPTED);
-  const { ids } = sessionOf(context).get(SessionChanges);
+  const { ids } = context.session.get(SessionChanges);
   const history = await changes.history(ids);
   const kept = new Set(history.filter(({ status }) => status === "change").map(({ changeId }) => changeId));
   if (kept.size < ids.size)
@@ -68,7 +67,7 @@ function reversed({ files }: Plan): Plan {
 
 const CHANGES_SHOWN = 100;
 
-export const listChangesTool: ToolDefinition = defineTool({
+export const listChangesTool: ToolDefinition = defineBuiltIn({
   name: "list_changes",
   description: "List the changes made in this session, with their combined diff.",
   effect: "read",

@@ -3,7 +3,7 @@
 import * as z from "zod";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { isInside } from "../core/inside.ts";
+import { isInside } from "../core/paths.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { pathField } from "../tool-parts.ts";
 import { type ChangeOptions, makeChange } from "./change-function.ts";

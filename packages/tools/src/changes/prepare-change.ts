@@ -1,10 +1,8 @@
 // A change through the executor: plan it under the policy, preview it, and commit what was approved.
 
 import { ToolError, toToolError } from "../core/errors.ts";
-import { maskerOf } from "../secrets/masker.ts";
-import { type SessionContext, sessionOf } from "../session.ts";
-import type { Prepared, Preview, ToolContext } from "../tool.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import type { Prepared, Preview } from "../tool.ts";
+import { accessOf, type BuiltInContext } from "../tool-parts.ts";
 import { INTERRUPTED, listPaths, summarise } from "./change-text.ts";
 import { Changes } from "./changes.ts";
 import type { Draft } from "./draft.ts";
@@ -24,14 +22,14 @@ export interface PreparedChange extends Prepared<ChangeResult> {
 }
 
 export async function prepareChange(
-  context: ToolContext,
+  context: BuiltInContext,
   planner: (draft: Draft) => void | Promise<void>,
   dryRun = false,
 ): Promise<PreparedChange> {
-  const changes = await Changes.open(workspaceOf(context.root, context), context.stateDir);
+  const changes = await Changes.open(accessOf(context), context.stateDir);
   const isInterrupted = await changes.isInterrupted();
   if (isInterrupted) context.warn(INTERRUPTED);
-  const options = { dryRun, findSecrets: await maskerOf(context)?.finder() };
+  const options = { dryRun, findSecrets: await context.masker?.finder() };
   const guard = new PolicyGuard(context, options);
   // Whether text matched must not show before the question. And what fails on a half-applied change may work after recovery.
   const mayRetry = isInterrupted && !dryRun && context.mode === "allow";
@@ -60,8 +58,8 @@ export async function prepareChange(
   }
 
   async function commit(wasAsked: boolean): Promise<ChangeResult> {
-    const session = sessionOf(context);
-    const { audit } = context as SessionContext;
+    const session = context.session;
+    const { audit } = context;
     let remember = () => {};
     try {
       const result = await changes.commit(async () => {

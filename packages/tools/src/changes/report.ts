@@ -1,10 +1,10 @@
 // Describes a plan as a list of files and a diff.
 
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
-import { levelsOf } from "../boundary/path-syntax.ts";
 import { decodeText } from "../core/decode.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
+import { levelsOf } from "../core/paths.ts";
 import { bytesOf } from "./disk/content.ts";
 import { type FileState, isFolder, isSameContent, isSameState } from "./file-state.ts";
 import { type Entry, isChange, type Names, type Plan, type PlannedFile, parentOf } from "./plan.ts";

@@ -1,9 +1,8 @@
 // Plans the reverse of a journal record. Several records in turn, the newest first, make one plan.
 
-import { comparePaths } from "../boundary/path-syntax.ts";
 import type { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { isInside } from "../core/inside.ts";
+import { comparePaths, isInside } from "../core/paths.ts";
 import type { JournalRecord } from "./disk/record.ts";
 import type { Draft } from "./draft.ts";
 import { type FileState, isFolder, isSameState } from "./file-state.ts";

@@ -1,7 +1,6 @@
 // Turns a plan into the steps of a commit, in an order that the disk accepts.
 
-import { comparePaths, levelsOf } from "../boundary/path-syntax.ts";
-import { isInside } from "../core/inside.ts";
+import { comparePaths, isInside, levelsOf } from "../core/paths.ts";
 import type { Step } from "./disk/intent.ts";
 import { foldName, isFolder } from "./file-state.ts";
 import { type PlannedFile, parentOf } from "./plan.ts";

@@ -1,11 +1,10 @@
 // Lets one change at a time into a workspace, across processes.
 
+import { Queue } from "../core/async.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { awaitLock } from "../core/pace.ts";
-import { Queue } from "../core/queue.ts";
-import { tryFolderLock } from "../system/folder-lock.ts";
-import { tryNamedLock } from "../system/named-lock.ts";
+import { tryFolderLock, tryNamedLock } from "../system/locks.ts";
 
 /** The calls of this process line up here, so that only one of them polls. */
 const queue = new Queue<string>();

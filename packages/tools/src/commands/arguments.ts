@@ -1,13 +1,14 @@
 // Checks a request's arguments against an action's slots.
 
-import { parsePath } from "../boundary/path-syntax.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { interruptible } from "../core/pace.ts";
+import { parsePath } from "../core/paths.ts";
 import { loggable } from "../tool-parts.ts";
-import { checkPath, lookUp, type Workspace } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { checkPath, lookUp } from "../workspace-path.ts";
 import { type Action, usageOf } from "./actions.ts";
 import { assignSlots, describeSlot, hasFormOf, type Slot } from "./slots.ts";
 
@@ -21,7 +22,7 @@ export interface Argument {
 }
 
 /** Fits each argument to its slot, or throws. Paths cross the workspace boundary. */
-export async function checkArguments(action: Action, args: string[], workspace: Workspace): Promise<Argument[]> {
+export async function checkArguments(action: Action, args: string[], access: Access): Promise<Argument[]> {
   const refuse = (problem: string, advice = "") =>
     new ToolError("COMMAND_NOT_ALLOWED", problem, { hint: `${advice}Usage: ${usageOf(action)}` });
   const needed = action.args.filter((slot) => !slot.optional).length;
@@ -38,7 +39,7 @@ export async function checkArguments(action: Action, args: string[], workspace: 
     }
     if (!fits(slot, arg)) throw refuse(`${subject} does not fit <${describeSlot(slot)}>`);
     const { value, word } =
-      slot.type === "path" ? await pathArgument(workspace, arg, slot.mustExist ?? true) : { value: arg, word: arg };
+      slot.type === "path" ? await pathArgument(access, arg, slot.mustExist ?? true) : { value: arg, word: arg };
     checked.push({ type: slot.type, value, word: (slot.prefix ?? "") + word });
   }
   return checked;
@@ -69,19 +70,19 @@ function matchesWhole(pattern: string, text: string): boolean {
 }
 
 /** Test runners take `file.py::Class::test`. The part before "::" is then the file that must exist. */
-async function pathArgument(workspace: Workspace, arg: string, mustExist: boolean): Promise<Omit<Argument, "type">> {
+async function pathArgument(access: Access, arg: string, mustExist: boolean): Promise<Omit<Argument, "type">> {
   const file = arg.split("::", 1)[0] || arg;
   // Another program would open the whole as one name, so that must stay inside too. Windows has no such names.
-  if (file !== arg) lookUp(workspace, process.platform === "win32" ? arg.replaceAll(":", "-") : arg, "either");
-  const path = await confinedPath(workspace, file, mustExist);
+  if (file !== arg) lookUp(access, process.platform === "win32" ? arg.replaceAll(":", "-") : arg, "either");
+  const path = await confinedPath(access, file, mustExist);
   const selector = arg.slice(file.length);
   return { value: path + selector, word: pathWord(path, arg) + selector };
 }
 
-async function confinedPath(workspace: Workspace, input: string, mustExist: boolean): Promise<string> {
-  if (mustExist) await checkPath(workspace, input, "either");
-  else lookUp(workspace, input, "either");
-  return parsePath(input, workspace.root).path;
+async function confinedPath(access: Access, input: string, mustExist: boolean): Promise<string> {
+  if (mustExist) await checkPath(access, input, "either");
+  else lookUp(access, input, "either");
+  return parsePath(input, access.root).path;
 }
 
 /** "./" keeps a program from reading a name as an option, an @file of arguments, or a URL. */

@@ -1,11 +1,11 @@
 // Tells build output and caches from a project's own files: what git ignores, by the rules from before the command.
 
-import { joinPath, levelsOf } from "../boundary/path-syntax.ts";
 import { LIMITS } from "../core/limits.ts";
+import { joinPath, levelsOf } from "../core/paths.ts";
 import { readFile } from "../file-tools.ts";
-import { IgnoreRules } from "../read/gitignore.ts";
+import { succeeded, withGit } from "../git/git.ts";
+import { IgnoreRules } from "../git/ignored.ts";
 import type { Write } from "../sandbox/sandbox.ts";
-import { succeeded, withGit } from "../system/git.ts";
 
 // Test runners and bundlers write these on every run, also inside installed dependencies.
 const RUNNERS_CACHE =

@@ -1,15 +1,13 @@
 // Makes a sandboxed command's writes into one change: checked, put to a person where needed, journalled and committed.
 
-import { levelsOf } from "../boundary/path-syntax.ts";
 import type { LandEntry } from "../changes/land.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
+import { levelsOf } from "../core/paths.ts";
 import type { SandboxRun, Write } from "../sandbox/sandbox.ts";
 import { isUnchanged, linkTextOf } from "../sandbox/writes.ts";
-import type { SessionContext } from "../session.ts";
-import type { Grant, ToolContext } from "../tool.ts";
-import { mustAskAbout } from "../tool-parts.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import type { Grant } from "../tool.ts";
+import { accessOf, type BuiltInContext, mustAskAbout } from "../tool-parts.ts";
 import { buildOutputAmong, isRunnersCache } from "./build-output.ts";
 import type { CommandResult } from "./results.ts";
 import { droppedNotes, namesOf, sortWrites, type Terms, toolsOf } from "./sort-writes.ts";
@@ -19,12 +17,12 @@ type Landed = Pick<CommandResult, "changeId" | "files"> & { notes: string[] };
 /** Nobody reads a diff of more files than this in one folder, such as a new virtualenv. */
 const FILES_IN_A_DIFF = 200;
 
-export async function landWrites(run: SandboxRun, terms: Terms, context: ToolContext): Promise<Landed> {
+export async function landWrites(run: SandboxRun, terms: Terms, context: BuiltInContext): Promise<Landed> {
   if (run.writes.length === 0) return { notes: [] };
   const { kept, dropped, rules } = await sortWrites(run.writes, terms, context);
   // A certificate named *.pem is harmless, but the change mechanism can tell that only of a file in the workspace.
   // So a new one can arrive only inside a whole new folder, such as a virtualenv.
-  const { protection } = workspaceOf(context.root, context).rules;
+  const { protection } = accessOf(context).rules;
   const isProtectedByName = ({ path }: Write) => protection.covers(path);
   const ignored = await buildOutputAmong(kept, terms.root, context.signal);
   const isRunByOthers = (write: Write) => rules.isRunByOthers(write.path) && !isRunnersCache(write);
@@ -46,7 +44,7 @@ export async function landWrites(run: SandboxRun, terms: Terms, context: ToolCon
     const landing = await prepareLanding(terms.isShell ? context : asAction(context), entries, {
       unchangedSince: run.startedMs,
     });
-    const wasAsked = await (context as SessionContext).authorize({
+    const wasAsked = await context.authorize({
       get preview() {
         const { summary, detail } = landing.preview;
         const unseen = unshown.size > 0 ? `; ${unshown.size} files and folders are too much to show` : "";
@@ -72,7 +70,7 @@ export async function landWrites(run: SandboxRun, terms: Terms, context: ToolCon
 }
 
 /** The user allowed the action itself, so its writes need no file tool's permission. The file rules still hold. */
-function asAction(context: ToolContext): ToolContext {
+function asAction(context: BuiltInContext): BuiltInContext {
   const rules = { ...context.rules, paths: undefined, extensions: undefined };
   const free: Grant = { mode: "allow", rules, settings: {}, maxBytes: context.maxBytes };
   return { ...context, rules, grantOf: (tool) => (tool === "read_file" ? context.grantOf(tool) : free) };

@@ -14,11 +14,8 @@ import {
 } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { maskerOf } from "../secrets/masker.ts";
-import { sessionOf } from "../session.ts";
 import type { ProcessResult } from "../system/run-process.ts";
-import type { ToolContext } from "../tool.ts";
-import { showPath } from "../tool-parts.ts";
+import { type BuiltInContext, showPath } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
 import { SavedOutputs, type Streams } from "./read-output.ts";
 import type { CommandResult } from "./results.ts";
@@ -55,12 +52,15 @@ export function resultOf(run: ProcessResult, action: Action): CommandResult {
 }
 
 /** Runs a command. Output that a result's text cannot hold is kept in the session, also that of a stopped command. */
-export async function keepingOutput(context: ToolContext, run: () => Promise<CommandResult>): Promise<CommandResult> {
+export async function keepingOutput(
+  context: BuiltInContext,
+  run: () => Promise<CommandResult>,
+): Promise<CommandResult> {
   const keep = async (streams: Streams) => {
     // Masked before it is cut into pages: half a secret would not be recognised.
-    const shown = (await maskerOf(context)?.maskAll(asOnScreen(streams))) ?? asOnScreen(streams);
+    const shown = (await context.masker?.maskAll(asOnScreen(streams))) ?? asOnScreen(streams);
     const isShort = fits(shown.stdout + shown.stderr, OUTPUT_ROOM);
-    return { shown, outputId: isShort ? undefined : sessionOf(context).get(SavedOutputs).add(shown) };
+    return { shown, outputId: isShort ? undefined : context.session.get(SavedOutputs).add(shown) };
   };
   try {
     const result = await run();

@@ -3,9 +3,10 @@
 import { join } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { pathInside } from "../core/inside.ts";
+import { pathInside } from "../core/paths.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
-import type { Preview, ToolContext } from "../tool.ts";
+import type { Preview } from "../tool.ts";
+import type { BuiltInContext } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
 import type { Argument } from "./arguments.ts";
 import { environmentOf, locate, showArgv, start } from "./launch.ts";
@@ -20,7 +21,11 @@ export interface PreparedCommand {
 }
 
 /** An action with an `argv`: one program, in the sandbox if the policy says so. */
-export async function prepareProgram(action: Action, args: Argument[], context: ToolContext): Promise<PreparedCommand> {
+export async function prepareProgram(
+  action: Action,
+  args: Argument[],
+  context: BuiltInContext,
+): Promise<PreparedCommand> {
   const { root, signal } = context;
   const [name = "", ...fixed] = action.argv ?? [];
   const words = [...fixed, ...args.map(({ word }) => word)];

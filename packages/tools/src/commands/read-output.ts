@@ -5,9 +5,8 @@ import { countLineFeeds, RESULT_ROOM, withNote } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { windowOf } from "../read/line-window.ts";
-import { sessionOf } from "../session.ts";
-import { defineTool, type ToolDefinition } from "../tool.ts";
-import { loggable, positiveInteger } from "../tool-parts.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { defineBuiltIn, loggable, positiveInteger } from "../tool-parts.ts";
 
 export type Streams = { stdout: string; stderr: string };
 
@@ -35,7 +34,7 @@ export class SavedOutputs {
   }
 }
 
-export const readOutputTool: ToolDefinition = defineTool({
+export const readOutputTool: ToolDefinition = defineBuiltIn({
   name: "read_output",
   effect: "read",
   description: "Read on in a command's output that was cut.",
@@ -60,7 +59,7 @@ export const readOutputTool: ToolDefinition = defineTool({
     return withNote(content, nextLine === undefined ? held : `${held}. To go on, call again with ${next}`);
   },
   prepare({ outputId, stream = "stdout", startLine = 1, startColumn = 1 }, context) {
-    const text = sessionOf(context).get(SavedOutputs).get(outputId)?.[stream];
+    const text = context.session.get(SavedOutputs).get(outputId)?.[stream];
     if (text === undefined) {
       throw new ToolError("NOT_FOUND", "This session keeps no such output", { hint: "Run the command again." });
     }

@@ -2,9 +2,8 @@
 
 import * as z from "zod";
 import { LIMITS } from "../core/limits.ts";
-import { defineTool, type ToolDefinition } from "../tool.ts";
-import { describeRules, positiveInteger } from "../tool-parts.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { accessOf, defineBuiltIn, describeRules, positiveInteger } from "../tool-parts.ts";
 import { type Action, actionsOf, actionsSchema, BUILT_IN_ACTIONS, usageOf, withTimeout } from "./actions.ts";
 import { checkArguments, redactArguments } from "./arguments.ts";
 import { keepingOutput, showResult } from "./output.ts";
@@ -17,7 +16,7 @@ function describeAction(action: Action): string {
   return `\n- ${usageOf(action)}: ${facts.filter(Boolean).join("; ")}`;
 }
 
-export const runCommandTool: ToolDefinition = defineTool({
+export const runCommandTool: ToolDefinition = defineBuiltIn({
   name: "run_command",
   effect: "run",
   defaultPolicy: { mode: "ask", actions: Object.fromEntries([...BUILT_IN_ACTIONS.keys()].map((name) => [name, true])) },
@@ -61,7 +60,7 @@ export const runCommandTool: ToolDefinition = defineTool({
       const git = (await import("./git/actions.ts")).prepareGit(action, args.map(String), context);
       return { ...git, mode: action.mode, run: () => keepingOutput(context, git.run) };
     }
-    const check = () => checkArguments(action, args.map(String), workspaceOf(context.root, context));
+    const check = () => checkArguments(action, args.map(String), accessOf(context));
     const prepared = await (await import("./program-action.ts")).prepareProgram(action, await check(), context);
     return {
       ...prepared,

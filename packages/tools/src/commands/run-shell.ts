@@ -4,9 +4,9 @@ import { delimiter, join, resolve } from "node:path";
 import * as z from "zod";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { defineTool, type ToolDefinition } from "../tool.ts";
-import { loggable, pathField, positiveInteger, requireGrant } from "../tool-parts.ts";
-import { checkPath, lookUp, workspaceOf } from "../workspace-path.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { accessOf, defineBuiltIn, loggable, pathField, positiveInteger, requireGrant } from "../tool-parts.ts";
+import { checkPath, lookUp } from "../workspace-path.ts";
 import { type ShellSettings, shellSettingsSchema, withTimeout } from "./actions.ts";
 import { keepingOutput, showResult } from "./output.ts";
 import { commandResultSchema } from "./results.ts";
@@ -15,7 +15,7 @@ import { wordSchema } from "./slots.ts";
 /** Linux takes 128 KiB for one argument. */
 const SCRIPT_BYTES = 120_000;
 
-export const runShellTool: ToolDefinition = defineTool({
+export const runShellTool: ToolDefinition = defineBuiltIn({
   name: "run_shell",
   effect: "run",
   settings: shellSettingsSchema,
@@ -36,8 +36,8 @@ export const runShellTool: ToolDefinition = defineTool({
     const { path = [], sandbox = true, ...settings }: ShellSettings = context.settings;
     const limits = { timeoutMs: LIMITS.shellTimeoutMs, maxOutputBytes: LIMITS.shellOutputBytes };
     const action = withTimeout({ ...limits, ...settings, name: "run_shell", args: [], sandbox }, timeoutMs);
-    const reader = workspaceOf(context.root, { ...context, rules: requireGrant(context, "read_file").rules });
-    for (const workspace of [reader, workspaceOf(context.root, context)]) await checkPath(workspace, cwd, "folder");
+    const reader = accessOf(context, requireGrant(context, "read_file").rules);
+    for (const access of [reader, accessOf(context)]) await checkPath(access, cwd, "folder");
 
     const [{ environmentOf, locate }, { openSandbox, runSandboxed }] = await Promise.all([
       import("./launch.ts"),

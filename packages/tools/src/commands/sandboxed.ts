@@ -3,16 +3,12 @@
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import type { Rules } from "../boundary/file-rules.ts";
-import { nameOf } from "../boundary/path-syntax.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
-import { pathInside } from "../core/inside.ts";
+import { nameOf, pathInside } from "../core/paths.ts";
 import { type EntryKind, type Hides, Sandbox } from "../sandbox/sandbox.ts";
-import { sessionOf } from "../session.ts";
-import { layoutOf } from "../system/layout.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
-import type { ToolContext } from "../tool.ts";
-import { requireGrant } from "../tool-parts.ts";
-import { withPath, workspaceOf } from "../workspace-path.ts";
+import { accessOf, type BuiltInContext, requireGrant } from "../tool-parts.ts";
+import { withPath } from "../workspace-path.ts";
 import type { Action, SandboxPolicy } from "./actions.ts";
 import { landWrites } from "./land-writes.ts";
 import { resultOf } from "./output.ts";
@@ -31,8 +27,8 @@ class KeptSandbox {
 }
 
 /** Refuses now, before anyone is asked, if this machine cannot give the action its sandbox. */
-export async function openSandbox(action: Action, context: ToolContext): Promise<Sandbox> {
-  const kept = sessionOf(context).get(KeptSandbox);
+export async function openSandbox(action: Action, context: BuiltInContext): Promise<Sandbox> {
+  const kept = context.session.get(KeptSandbox);
   kept.opening ??= Sandbox.open(context.root, context.stateDir);
   const sandbox = await kept.opening.catch((error) => {
     // The user may apply the remedy, so the next request tries again.
@@ -47,7 +43,7 @@ export async function openSandbox(action: Action, context: ToolContext): Promise
 export async function runSandboxed(
   sandbox: Sandbox,
   command: SandboxedCommand,
-  context: ToolContext,
+  context: BuiltInContext,
 ): Promise<CommandResult> {
   const { action, isShell } = command;
   const { writable = true, readOnly = [], git = false, ...limits } = policyOf(action);
@@ -82,28 +78,28 @@ function policyOf({ sandbox }: Action): SandboxPolicy {
 }
 
 /** An action is kept from protected files. A shell is also kept from all else that `read_file` may not read. */
-function hidesFor(context: ToolContext, isShell: boolean): Hides {
+function hidesFor(context: BuiltInContext, isShell: boolean): Hides {
   const given = isShell
     ? [context.rules, requireGrant(context, "read_file").rules]
     : [{ ...context.rules, paths: undefined, extensions: undefined }];
   const distinct = [...new Map(given.map((rules) => [JSON.stringify(rules), rules]))];
-  const workspaces = distinct.map(([, rules]) => workspaceOf(context.root, { ...context, rules }));
+  const accesses = distinct.map(([, rules]) => accessOf(context, rules));
   const refuses = (rules: Rules, path: string, kind: EntryKind) =>
     !rules.allowsEntry(path, kind === "folder" || kind === "link" ? "folder" : "file");
-  const byName = workspaces.map(({ rules }) => rules.withHarmless(() => false));
+  const byName = accesses.map(({ rules }) => rules.withHarmless(() => false));
   const hasSecondName = (path: string) => {
     try {
-      return workspaces.some((workspace) => withPath(workspace, path, "file", () => false));
+      return accesses.some((access) => withPath(access, path, "file", () => false));
     } catch {
       return true;
     }
   };
   const checksLinks = (kind: EntryKind) => kind === "file" && context.rules.hardLinks === "refuse";
   return {
-    version: [distinct.map(([key]) => key).join(), layoutOf(context.root)],
+    version: [distinct.map(([key]) => key).join(), context.workspace.layout],
     maybe: (path, kind) => checksLinks(kind) || byName.some((rules) => refuses(rules, path, kind)),
     surely: (path, kind) =>
-      workspaces.some(({ rules }) => refuses(rules, path, kind)) || (checksLinks(kind) && hasSecondName(path)),
+      accesses.some(({ rules }) => refuses(rules, path, kind)) || (checksLinks(kind) && hasSecondName(path)),
   };
 }
 

@@ -1,15 +1,13 @@
 // Decides which of a sandboxed command's writes may land, and says why each of the others may not.
 
 import type { Rules } from "../boundary/file-rules.ts";
-import { canBeAskedFor, levelsOf } from "../boundary/path-syntax.ts";
 import { quote } from "../core/escape.ts";
-import { isInside } from "../core/inside.ts";
 import { pacer } from "../core/pace.ts";
+import { canBeAskedFor, isInside, levelsOf } from "../core/paths.ts";
 import type { Write } from "../sandbox/sandbox.ts";
 import { isCopyOf } from "../sandbox/writes.ts";
-import { rulesForWritten } from "../system/workspace-rules.ts";
-import type { ToolContext } from "../tool.ts";
-import { workspaceOf } from "../workspace-path.ts";
+import { accessOf, type BuiltInContext } from "../tool-parts.ts";
+import { rulesForWritten } from "../workspace/workspace.ts";
 
 export interface Terms {
   /** A real path. */
@@ -42,11 +40,14 @@ export function toolsOf(write: Write): string[] {
   return toolOf(write) === "delete_file" && write.after !== null ? ["delete_file", "write_file"] : [toolOf(write)];
 }
 
-export async function sortWrites(writes: readonly Write[], terms: Terms, context: ToolContext): Promise<SortedWrites> {
+export async function sortWrites(
+  writes: readonly Write[],
+  terms: Terms,
+  context: BuiltInContext,
+): Promise<SortedWrites> {
   const [{ path, source }] = writes as [Write];
   const written = source.slice(0, -path.length - 1);
-  const rulesOf = ({ rules }: Pick<ToolContext, "rules">) =>
-    rulesForWritten(workspaceOf(context.root, { ...context, rules }), written);
+  const rulesOf = ({ rules }: Pick<BuiltInContext, "rules">) => rulesForWritten(accessOf(context, rules), written);
   const rules = rulesOf(context);
   const toolRules = new Map(
     ["write_file", "edit_file", "delete_file"].map((tool) => {

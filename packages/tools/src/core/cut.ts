@@ -81,6 +81,12 @@ export function countFitting<T>(
   return firstOver === -1 ? items.length : Math.max(firstOver, 1);
 }
 
+/** The first `shown` items, and a count of the rest: "a, b and 3 more". */
+export function listSome(items: readonly string[], shown: number, separator = ", "): string {
+  const more = items.length > shown ? ` and ${items.length - shown} more` : "";
+  return items.slice(0, shown).join(separator) + more;
+}
+
 /** Adds a note in brackets on a line of its own. */
 export function withNote(text: string, note: string): string {
   return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${note}]`;

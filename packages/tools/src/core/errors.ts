@@ -111,6 +111,20 @@ export function isShortage(error: unknown): boolean {
   return ["EMFILE", "ENFILE", "EAGAIN", "ENOMEM"].includes(systemCode(error) ?? "");
 }
 
+/**
+ * The result of `work`, or undefined if it fails with one of the `expected` codes: the system's ("ENOENT") or ours.
+ * With no list, any failure is expected except a shortage, which must never pass for "there is no such file".
+ */
+export function unlessFailing<T>(work: () => T, expected?: readonly string[]): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    const code = error instanceof ToolError ? error.code : systemCode(error);
+    if (expected ? expected.includes(code ?? "") : !isShortage(error)) return undefined;
+    throw expected ? error : toToolError(error, "The workspace");
+  }
+}
+
 export function abortedError(): ToolError {
   return new ToolError("ABORTED", "The request was cancelled");
 }

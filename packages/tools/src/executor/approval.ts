@@ -1,7 +1,7 @@
 // Asks a person whether a request may run.
 
+import { Queue, untilAborted } from "../core/async.ts";
 import { throwIfAborted } from "../core/errors.ts";
-import { Queue, untilAborted } from "../core/queue.ts";
 import type { Effect } from "../tool.ts";
 import type { CallerContext } from "./audit.ts";
 

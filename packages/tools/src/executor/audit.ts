@@ -1,13 +1,13 @@
-// The audit records, and the sinks that they are written to.
+// The audit log: its records, the sinks that they are written to, and the reader.
 
 import { createHmac } from "node:crypto";
 import { resolve } from "node:path";
-import { type ToolError, toToolError } from "../core/errors.ts";
+import { type ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import type { Digest } from "../core/hash.ts";
-import type { ChangeFacts } from "../session.ts";
-import { appendLine } from "../system/append-line.ts";
-import { auditKey } from "../system/audit-key.ts";
+import { appendLine, readLines } from "../system/log-file.ts";
+import { auditKey } from "../system/state-folder.ts";
 import type { AuditedFile } from "../tool.ts";
+import type { ChangeFacts } from "../tool-parts.ts";
 
 /** Who is calling, as the host describes it. */
 export interface CallerContext {
@@ -107,4 +107,68 @@ export async function writeRecord(
     }
   }
   return { accepted, failure };
+}
+
+/** One request in the log. Either half can be absent: after a crash, or when the log was rotated between them. */
+export interface AuditEntry {
+  requested?: RequestedRecord;
+  outcome?: CompletedRecord | FailedRecord;
+}
+
+export interface ReadAuditOptions {
+  /** Told the number of each line that is torn, or is in a format that this release does not know. */
+  onUnreadableLine?(line: number): void;
+  signal?: AbortSignal;
+}
+
+/** Beyond this many requests that still await an outcome, the oldest are given up on, so memory stays bounded. */
+const OPEN_REQUESTS = 20_000;
+
+/**
+ * Streams a log of any size: each request as its outcome is met, then those that have none.
+ *
+ * @example
+ * for await (const { requested, outcome } of readAuditLog(file)) console.log(requested?.tool, outcome?.phase);
+ */
+export async function* readAuditLog(file: string, options: ReadAuditOptions = {}): AsyncGenerator<AuditEntry> {
+  let open = new Map<string, RequestedRecord>();
+  let number = 0;
+  try {
+    for await (const lines of readLines(file, options.signal)) {
+      for (const line of lines) {
+        number++;
+        if (line.trim() === "") continue;
+        let record = parseRecord(line);
+        if (!record) options.onUnreadableLine?.(number);
+        // A writer that had not seen the tear put its record on the same line.
+        record ??= parseRecord(line.slice(line.lastIndexOf('{"v":1,"time":')));
+        if (record?.phase === "requested") open.set(record.id, record);
+        else if (record) {
+          yield { requested: open.get(record.id), outcome: record };
+          open.delete(record.id);
+        }
+      }
+      if (open.size > OPEN_REQUESTS) {
+        const waiting = [...open];
+        for (const [, requested] of waiting.splice(0, OPEN_REQUESTS / 2)) yield { requested };
+        open = new Map(waiting);
+      }
+    }
+  } catch (error) {
+    throwIfAborted(options.signal);
+    throw toToolError(error, "The audit log");
+  }
+  for (const requested of open.values()) yield { requested };
+}
+
+function parseRecord(line: string): AuditRecord | undefined {
+  try {
+    const record: AuditRecord = JSON.parse(line.trim());
+    const hasPhase = ["requested", "completed", "failed"].includes(record.phase);
+    return record.v === 1 && hasPhase && typeof record.id === "string" && typeof record.time === "string"
+      ? record
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -7,10 +7,11 @@ import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
 import { envValuesOf } from "../secrets/masker.ts";
-import { Session } from "../session.ts";
-import { defaultAuditFile, reservedPaths, stateFolder } from "../system/state-folder.ts";
+import { defaultAuditFile, reservedPaths } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
-import { checkPath, openWorkspace, workspaceOf } from "../workspace-path.ts";
+import { Session } from "../tool-parts.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { checkPath } from "../workspace-path.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
@@ -122,9 +123,9 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
 }
 
 async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorState> {
-  const workspace = await openWorkspace(given.root, { signal: given.signal, stateDir: given.stateDir });
-  await checkPath(workspace, ".", "folder");
-  const stateDir = stateFolder(given.stateDir);
+  const workspace = new Workspace(given.root, given.stateDir);
+  const { root, stateDir } = workspace;
+  await checkPath(workspace.access({ signal: given.signal }), ".", "folder");
   const registry = createRegistry([...BUILT_IN_TOOLS, ...given.tools]);
   for (const name of given.preapproved?.tools ?? []) {
     validate(z.enum([...registry.keys()]), name, `tool to approve, ${quote(name)}`);
@@ -134,19 +135,17 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
 
   let policy: unknown = given.policy === undefined ? defaultPolicy(registry) : given.policy;
   if (typeof policy === "string") policy = (await import("./policy-file.ts")).readPolicyFile(policy);
-  const grants = grantsOf(policy, registry, reservedPaths(workspace.root, hostFiles));
+  const grants = grantsOf(policy, registry, reservedPaths(root, hostFiles));
   // Every grant has the same protection.
-  const protection = () =>
-    workspaceOf(workspace.root, { rules: [...grants.values()][0]?.rules, stateDir }).rules.protection.covers;
+  const protection = () => workspace.access({ rules: [...grants.values()][0]?.rules }).rules.protection.covers;
   return {
-    root: workspace.root,
-    stateDir,
+    workspace,
     registry,
     grants,
     policyHash: digest(policy).sha256,
     context: Object.freeze(given.context),
     sinks: sinksOf(auditTargets, stateDir),
-    envValues: masksSecrets(policy) ? envValuesOf(workspace.root, protection) : undefined,
+    envValues: masksSecrets(policy) ? envValuesOf(root, protection) : undefined,
     session: new Session(),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,

@@ -2,8 +2,8 @@
 
 import { isAbsolute } from "node:path";
 import type * as z from "zod";
-import { pathInside } from "../core/inside.ts";
-import { realPathOf } from "../system/find-program.ts";
+import { pathInside } from "../core/paths.ts";
+import { realPathOf } from "../system/files.ts";
 import { hostPathFields } from "../tool-parts.ts";
 
 type Schema = z.core.$ZodTypes;

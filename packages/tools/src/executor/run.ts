@@ -7,9 +7,9 @@ import { digest } from "../core/hash.ts";
 import type { EnvValue } from "../secrets/env-values.ts";
 import { refuseMasks } from "../secrets/masked-edit.ts";
 import { Masker } from "../secrets/masker.ts";
-import type { ChangeFacts, Question, Session, SessionContext } from "../session.ts";
 import type { Grant, ToolImage } from "../tool.ts";
-import { requireGrant } from "../tool-parts.ts";
+import { type BuiltInContext, type ChangeFacts, type Question, requireGrant, type Session } from "../tool-parts.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { type Approver, askApprover, type Preapproval } from "./approval.ts";
 import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
 import { type Admitted, takeIn } from "./intake.ts";
@@ -18,8 +18,7 @@ import { type Answer, type Outcome, toMaskedOutcome } from "./result.ts";
 
 /** What all the requests of one executor share. */
 export interface ExecutorState {
-  root: string;
-  stateDir: string;
+  workspace: Workspace;
   registry: Registry;
   grants: ReadonlyMap<string, Grant>;
   policyHash: string;
@@ -53,7 +52,7 @@ export class RequestRun {
   async execute(request: unknown): Promise<Outcome> {
     const { registry, grants, sinks, context, policyHash } = this.#state;
     const started = performance.now();
-    const { logged, verdict } = takeIn(request, registry, grants, this.#state.root);
+    const { logged, verdict } = takeIn(request, registry, grants, this.#state.workspace.root);
     const header = <Phase>(phase: Phase) =>
       ({ v: 1, time: new Date().toISOString(), id: this.#id, phase, tool: logged.tool }) as const;
     const ending = () => ({
@@ -87,11 +86,12 @@ export class RequestRun {
   }
 
   async #run(admitted: Admitted): Promise<unknown> {
-    const { root, stateDir, grants, session } = this.#state;
-    const context: SessionContext & { masker?: Masker } = {
+    const { workspace, grants, session } = this.#state;
+    const context: BuiltInContext = {
       ...admitted.grant,
-      root,
-      stateDir,
+      root: workspace.root,
+      stateDir: workspace.stateDir,
+      workspace,
       session,
       masker: this.#masker,
       signal: this.#signal,
@@ -102,6 +102,7 @@ export class RequestRun {
       attach: (image) => this.#images.push(image),
     };
     throwIfAborted(this.#signal);
+    await workspace.refresh(this.#signal);
     // A script would write the mask in its secret's place. The change tools check each file for themselves.
     if (this.#masker && admitted.tool.effect === "run")
       refuseMasks(JSON.stringify(admitted.sent), () => "", "The request");

@@ -7,13 +7,11 @@ import { ToolError, toToolError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { signalSchema, validate } from "../core/validate.ts";
-import { maskerOf } from "../secrets/masker.ts";
-import { defineTool, type ToolDefinition } from "../tool.ts";
-import { loggable, lowered, positiveInteger } from "../tool-parts.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { defineBuiltIn, loggable, lowered, positiveInteger } from "../tool-parts.ts";
 import { caFileSchema } from "./ca-file.ts";
 import type { HttpRequest } from "./request.ts";
-import type { HttpResult } from "./results.ts";
-import { httpPageSchema } from "./results.ts";
+import { type HttpResult, httpPageSchema } from "./results.ts";
 import { checkUrl, describeHosts, hostSchema, urlRefusal } from "./url-rule.ts";
 
 export interface HttpOptions {
@@ -63,7 +61,7 @@ export async function httpGet(url: string, options: HttpOptions = {}): Promise<H
   return send({ ...given, certificates, url: checkUrl(validate(urlField, url, "url"), hosts) });
 }
 
-export const httpGetTool: ToolDefinition = defineTool({
+export const httpGetTool: ToolDefinition = defineBuiltIn({
   name: "http_get",
   effect: "network",
   defaultPolicy: "ask",
@@ -105,7 +103,7 @@ export const httpGetTool: ToolDefinition = defineTool({
     async function run() {
       const whole = await send(request);
       // Before the page is cut, since it may start inside a secret.
-      return pageOf({ ...whole, body: (await maskerOf(context)?.maskFile(whole.body)) ?? whole.body }, input);
+      return pageOf({ ...whole, body: (await context.masker?.maskFile(whole.body)) ?? whole.body }, input);
     }
     return { preview: `GET ${request.url.href}`, run };
   },

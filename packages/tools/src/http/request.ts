@@ -5,7 +5,7 @@ import { lookup } from "node:dns/promises";
 import type { IncomingMessage } from "node:http";
 import { Agent, get } from "node:https";
 import { rootCertificates } from "node:tls";
-import { withDeadline } from "../core/deadline.ts";
+import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { escapeLine, quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";

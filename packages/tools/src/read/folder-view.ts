@@ -5,12 +5,12 @@ import { join } from "node:path";
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
-import { canBeAskedFor, joinPath } from "../boundary/path-syntax.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { ResolvedPath, Workspace } from "../workspace-path.ts";
-import { type GitFolder, gitFilesIn, respell } from "./git-files.ts";
-import { IgnoreRules } from "./gitignore.ts";
+import { canBeAskedFor, joinPath } from "../core/paths.ts";
+import { type GitFolder, gitFilesIn, IgnoreRules, respell } from "../git/ignored.ts";
+import type { Access } from "../workspace/workspace.ts";
+import type { ResolvedPath } from "../workspace-path.ts";
 import type { Entry, Skipped } from "./results.ts";
 
 export interface ViewOptions {
@@ -87,8 +87,8 @@ export class FolderView {
   }
 
   /** From here down, git decides what is ignored, if it has anything to say. */
-  async askGit(workspace: Workspace, realRoot: string): Promise<void> {
-    const files = await gitFilesIn(join(realRoot, this.#realPath), workspace);
+  async askGit(access: Access, realRoot: string): Promise<void> {
+    const files = await gitFilesIn(join(realRoot, this.#realPath), access);
     if (files === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
     else if (files) this.#judge = files;
   }

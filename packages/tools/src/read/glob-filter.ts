@@ -1,8 +1,7 @@
 // The globs of a listing or a search. Where one can be read in several ways, a file that fits any of them matches.
 
 import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
-import { joinPath } from "../boundary/path-syntax.ts";
-import { isInside } from "../core/inside.ts";
+import { isInside, joinPath } from "../core/paths.ts";
 
 export class GlobFilter {
   readonly matches: PathTest;

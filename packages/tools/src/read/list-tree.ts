@@ -2,12 +2,12 @@
 
 import type { Dirent } from "node:fs";
 import type { Rules } from "../boundary/file-rules.ts";
-import { comparePaths, joinPath, parsePath } from "../boundary/path-syntax.ts";
+import { Turns } from "../core/async.ts";
 import { isShortage, toToolError } from "../core/errors.ts";
-import { isInside } from "../core/inside.ts";
 import { interruptible, runInSlices } from "../core/pace.ts";
-import { Turns } from "../core/turns.ts";
-import { lookUp, type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
+import { comparePaths, isInside, joinPath, parsePath } from "../core/paths.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { lookUp, type ResolvedPath, withExisting } from "../workspace-path.ts";
 import { FolderView } from "./folder-view.ts";
 import { GlobFilter } from "./glob-filter.ts";
 import { type Entry, LEFT_OUT_NAMED, type LeftOut, type ListResult } from "./results.ts";
@@ -26,28 +26,28 @@ export interface ListRequest {
 /** Each listing and search holds descriptors and starts programs, so only a few run at once. */
 export const treeTurns: Turns = new Turns(4);
 
-export function listTree(workspace: Workspace, input: string, request: ListRequest): Promise<ListResult> {
-  return treeTurns.run(workspace.signal, () =>
-    withExisting(workspace, input, "folder", (place) => listFolder(workspace, place, request)),
+export function listTree(access: Access, input: string, request: ListRequest): Promise<ListResult> {
+  return treeTurns.run(access.signal, () =>
+    withExisting(access, input, "folder", (place) => listFolder(access, place, request)),
   );
 }
 
 /** `furtherRules` must allow an entry too. */
 export async function listFolder(
-  workspace: Workspace,
+  access: Access,
   place: ResolvedPath,
   request: ListRequest,
   furtherRules: readonly Rules[] = [],
 ): Promise<ListResult> {
-  const listing = new Listing(workspace, place.path, request);
-  const rules = [...new Set([workspace.rules, ...furtherRules])];
+  const listing = new Listing(access, place.path, request);
+  const rules = [...new Set([access.rules, ...furtherRules])];
   const options = { rules, gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
   try {
     listing.open(interruptible(() => FolderView.of(place, options)));
     while (listing.awaitsGit) {
-      await listing.awaitsGit.askGit(workspace, place.walk.realRoot);
+      await listing.awaitsGit.askGit(access, place.walk.realRoot);
       listing.awaitsGit = undefined;
-      await runInSlices(() => listing.step(), workspace.signal);
+      await runInSlices(() => listing.step(), access.signal);
     }
     return listing.result;
   } finally {
@@ -62,19 +62,19 @@ class Listing {
   awaitsGit: FolderView | undefined;
   /** The open folders, each with the entries still to visit, the next one last. */
   readonly #open: { view: FolderView; rest: Dirent[] }[] = [];
-  readonly #workspace: Workspace;
+  readonly #access: Access;
   readonly #request: ListRequest;
   readonly #glob: GlobFilter | undefined;
   readonly #exclude: GlobFilter | undefined;
   #after: string | undefined;
 
-  constructor(workspace: Workspace, top: string, request: ListRequest) {
+  constructor(access: Access, top: string, request: ListRequest) {
     const { glob, exclude, after } = request;
-    this.#workspace = workspace;
+    this.#access = access;
     this.#request = request;
     this.#glob = glob === undefined ? undefined : new GlobFilter([glob], top);
     this.#exclude = exclude && new GlobFilter(exclude, top);
-    this.#after = after === undefined ? undefined : parsePath(after, workspace.root).path;
+    this.#after = after === undefined ? undefined : parsePath(after, access.root).path;
   }
 
   open(view: FolderView): void {
@@ -180,7 +180,7 @@ class Listing {
 
   #leadsToProtected(link: string): boolean {
     try {
-      lookUp(this.#workspace, link, "either");
+      lookUp(this.#access, link, "either");
       return false;
     } catch (error) {
       if (isShortage(error)) throw error;

@@ -5,7 +5,8 @@ import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Workspace, withExisting } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { withExisting } from "../workspace-path.ts";
 import type { ReadPage } from "./results.ts";
 
 const TYPES = ["png", "jpeg", "gif", "webp"];
@@ -13,12 +14,12 @@ const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp)$/i;
 
 /** Undefined if the file is no such image. Its bytes decide, not its name: a provider refuses a wrong media type. */
 export async function readImage(
-  workspace: Workspace,
+  access: Access,
   input: string,
   maxBytes: number,
 ): Promise<{ page: ReadPage; mediaType: string; data: string } | undefined> {
   const { imageDimensionsFromData } = await import("image-dimensions");
-  return withExisting(workspace, input, "file", ({ path, walk }) => {
+  return withExisting(access, input, "file", ({ path, walk }) => {
     const tooLarge = (limit: string) =>
       new ToolError("FILE_TOO_LARGE", `The image ${quote(path)} is larger than ${limit}`, {
         hint: "Read a copy that has been scaled down.",

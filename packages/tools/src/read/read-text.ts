@@ -9,7 +9,8 @@ import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { sha256 } from "../core/hash.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { type Workspace, withExisting } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { withExisting } from "../workspace-path.ts";
 import { takeWindow, windowOf } from "./line-window.ts";
 import type { ReadPage } from "./results.ts";
 import { countLines } from "./show-page.ts";
@@ -34,7 +35,7 @@ export interface ForModel {
 
 /** Reads a whole file, or a window of one. */
 export async function readText(
-  workspace: Workspace,
+  access: Access,
   input: string,
   request: ReadRequest,
   { room, masker, onFound }: ForModel = {},
@@ -52,7 +53,7 @@ export async function readText(
     const file = new OpenFile(handle, path);
     try {
       const encoding = file.encoding(request.encoding);
-      const chunks = file.text(encoding, workspace.signal);
+      const chunks = file.text(encoding, access.signal);
       const window = await takeWindow(masker?.maskChunks(chunks, start.line) ?? chunks, start, limits);
       return { path, ...window, bytes: file.identity.size, encoding };
     } finally {
@@ -62,7 +63,7 @@ export async function readText(
 
   // A whole file is read and closed before the first await, so many reads at once hold no descriptors.
   const found = await withExisting<ReadPage | { path: string; whole: Buffer }>(
-    workspace,
+    access,
     input,
     "file",
     ({ path, walk }) => {

@@ -2,7 +2,8 @@
 
 import { homedir } from "node:os";
 import { ToolError } from "../core/errors.ts";
-import { findProgram, realPathOf, trustedFolders } from "../system/find-program.ts";
+import { realPathOf } from "../system/files.ts";
+import { findProgram, trustedFolders } from "../system/find-program.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
 import { canBeEmptied, mountFlags, type OverlayMount, type SandboxView } from "./mounts.ts";
 

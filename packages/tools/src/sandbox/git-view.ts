@@ -3,7 +3,8 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { gitFoldersOf, smallText } from "../system/find-repository.ts";
+import { gitFoldersOf } from "../git/repository.ts";
+import { smallText } from "../system/files.ts";
 
 export const GIT_VIEW = "/run/repository";
 

@@ -2,8 +2,8 @@
 
 import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isInside } from "../core/inside.ts";
-import { realPathOf } from "../system/find-program.ts";
+import { isInside } from "../core/paths.ts";
+import { realPathOf } from "../system/files.ts";
 
 /** What a sandbox sees of the host beside the system's folders, each at its own path. The deepest entry decides. */
 export interface SandboxView {

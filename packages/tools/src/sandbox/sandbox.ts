@@ -3,12 +3,12 @@
 
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { Queue } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { isInside } from "../core/inside.ts";
 import { LIMITS } from "../core/limits.ts";
-import { Queue } from "../core/queue.ts";
-import { realPathOf } from "../system/find-program.ts";
+import { isInside } from "../core/paths.ts";
+import { realPathOf } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 import { type SandboxLimits, type SandboxRequest, sandboxArgv } from "./bubblewrap.ts";
 import { GIT_VIEW, gitView } from "./git-view.ts";

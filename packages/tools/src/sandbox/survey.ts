@@ -1,9 +1,9 @@
 // Scans the whole workspace before a command: for what must be hidden, and to know later what was there.
 
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
-import { joinPath, nameOf } from "../boundary/path-syntax.ts";
 import { systemCode } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
+import { folderOf, joinPath, nameOf } from "../core/paths.ts";
 
 /** "special" is a socket, a FIFO or a device. */
 export type EntryKind = "file" | "folder" | "link" | "special";
@@ -122,8 +122,4 @@ export function kindOf(entry: Dirent | Stats): EntryKind {
   if (entry.isFile()) return "file";
   if (entry.isDirectory()) return "folder";
   return entry.isSymbolicLink() ? "link" : "special";
-}
-
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 }

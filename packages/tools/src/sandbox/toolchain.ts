@@ -3,8 +3,9 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { isInside } from "../core/inside.ts";
-import { findProgram, realPathOf, trustedFolders } from "../system/find-program.ts";
+import { isInside } from "../core/paths.ts";
+import { realPathOf } from "../system/files.ts";
+import { findProgram, trustedFolders } from "../system/find-program.ts";
 
 // Not "etc" or "share": under ~/.local and the like, those hold settings and keyrings.
 const PREFIX_PARTS = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];

@@ -2,13 +2,13 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { joinPath } from "../boundary/path-syntax.ts";
 import { ToolError, throwIfAborted } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
+import { folderOf, joinPath } from "../core/paths.ts";
 import { runProcess } from "../system/run-process.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import type { Overlay } from "./overlay.ts";
-import { type EntryKind, folderOf, kindOf, type Survey } from "./survey.ts";
+import { type EntryKind, kindOf, type Survey } from "./survey.ts";
 
 /** One path that a program created, changed or removed. */
 export interface Write {

@@ -1,14 +1,15 @@
 // Joins the candidate files into one stream for ripgrep, and maps its line numbers back.
 
 import { notAFile, OpenFile } from "../boundary/open-file.ts";
-import { joinPath } from "../boundary/path-syntax.ts";
 import { countLineFeeds } from "../core/cut.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
+import { joinPath } from "../core/paths.ts";
 import { skipperTo } from "../read/line-window.ts";
 import type { Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { type ResolvedPath, type Workspace, withPath } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { type ResolvedPath, withPath } from "../workspace-path.ts";
 import { pickLines } from "./excerpts.ts";
 import type { Match } from "./results.ts";
 import type { Hit } from "./ripgrep.ts";
@@ -35,15 +36,15 @@ export class Corpus {
   /** Those of the text that is being fed. */
   #parts: Part[] = [];
   readonly #identities = new Map<string, OpenFile["identity"]>();
-  readonly #workspace: Workspace;
+  readonly #access: Access;
   readonly #top: ResolvedPath;
   readonly #encoding: string | undefined;
   readonly #masker: Masker | undefined;
 
-  constructor(workspace: Workspace, top: ResolvedPath, encoding: string | undefined, masker?: Masker) {
+  constructor(access: Access, top: ResolvedPath, encoding: string | undefined, masker?: Masker) {
     const { last } = top.walk;
     if (!last.stats.isDirectory() && !last.stats.isFile()) throw notAFile(top.path, last);
-    this.#workspace = workspace;
+    this.#access = access;
     this.#top = top;
     this.#encoding = encoding;
     this.#masker = masker;
@@ -51,7 +52,7 @@ export class Corpus {
 
   /** The text of `paths`, leaving out the lines of one file up to `after`. */
   async *feed(paths: string[], after?: LineOfFile): AsyncGenerator<string> {
-    const pace = pacer(this.#workspace.signal);
+    const pace = pacer(this.#access.signal);
     this.#parts = [];
     let nextLine = 1;
     for (const path of paths) {
@@ -91,7 +92,7 @@ export class Corpus {
       byFile.get(hit.path)?.push(hit);
     }
     const matches: Match[][] = [];
-    const pace = pacer(this.#workspace.signal);
+    const pace = pacer(this.#access.signal);
     for (const [path, own] of byFile) {
       await pace();
       matches.push(await this.#matchesIn(path, own, context).catch((error) => this.#skip(path, error) ?? []));
@@ -127,7 +128,7 @@ export class Corpus {
 
   /** One stray byte must not hide a file's other text, so it is shown as U+FFFD. */
   #textOf(file: OpenFile): AsyncGenerator<string> {
-    return file.text(this.#encoding, this.#workspace.signal, false);
+    return file.text(this.#encoding, this.#access.signal, false);
   }
 
   #shownText(file: OpenFile): AsyncGenerator<string> {
@@ -151,7 +152,7 @@ export class Corpus {
     const top = this.#top;
     if (path === top.path) return new OpenFile(top.walk.last, path);
     const expected = joinPath(top.walk.realPath, top.path === "" ? path : path.slice(top.path.length + 1));
-    return withPath(this.#workspace, path, "file", ({ walk }) => {
+    return withPath(this.#access, path, "file", ({ walk }) => {
       if (walk.missing.length > 0 || walk.realPath !== expected)
         throw new ToolError("NOT_FOUND", "It is gone, or is a link");
       return new OpenFile(walk.last, path);

@@ -2,9 +2,9 @@
 
 import { normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { rgPath } from "@vscode/ripgrep";
-import { comparePaths } from "../boundary/path-syntax.ts";
 import { abortedError, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
+import { comparePaths } from "../core/paths.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 
 export interface Query {

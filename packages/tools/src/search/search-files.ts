@@ -6,9 +6,10 @@ import { encodingSchema } from "../core/decode.ts";
 import { toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
-import { maskerOf } from "../secrets/masker.ts";
-import { defineTool, type ToolDefinition } from "../tool.ts";
+import type { ToolDefinition } from "../tool.ts";
 import {
+  accessOf,
+  defineBuiltIn,
   describeRules,
   excludeField,
   globField,
@@ -18,16 +19,9 @@ import {
   positiveInteger,
   requireGrant,
 } from "../tool-parts.ts";
-import {
-  type CommonOptions,
-  checkPath,
-  commonFields,
-  openWorkspace,
-  type Workspace,
-  workspaceOf,
-} from "../workspace-path.ts";
-import type { SearchResult } from "./results.ts";
-import { searchResultSchema } from "./results.ts";
+import { type Access, openAccess } from "../workspace/workspace.ts";
+import { type CommonOptions, checkPath, commonFields } from "../workspace-path.ts";
+import { type SearchResult, searchResultSchema } from "./results.ts";
 import type { SearchRequest } from "./search.ts";
 import { pageOf, showSearch } from "./show-search.ts";
 
@@ -70,11 +64,11 @@ function limitFor({ mode = "lines" }: SearchOptions): number {
   return mode === "lines" ? LIMITS.maxMatches : LIMITS.maxEntries;
 }
 
-async function runSearch(workspace: Workspace, request: SearchRequest, readRules?: Rules[]): Promise<SearchResult> {
+async function runSearch(access: Access, request: SearchRequest, readRules?: Rules[]): Promise<SearchResult> {
   const { search } = await import("./search.ts").catch((error) => {
     throw toToolError(error, "Loading ripgrep for this platform");
   });
-  return search(workspace, request, readRules);
+  return search(access, request, readRules);
 }
 
 /**
@@ -87,10 +81,10 @@ export async function searchFiles(root: string, pattern: string, options: Search
   const given = validate(searchOptions, options, "options");
   const { maxMatches = limitFor(given), timeoutMs = LIMITS.searchTimeoutMs } = given;
   const request = { ...given, pattern: validate(patternField, pattern, "pattern"), maxMatches, timeoutMs };
-  return runSearch(await openWorkspace(root, given), request);
+  return runSearch(await openAccess(root, given), request);
 }
 
-export const searchFilesTool: ToolDefinition = defineTool({
+export const searchFilesTool: ToolDefinition = defineBuiltIn({
   name: "search_files",
   effect: "read",
   defaultPolicy: "allow",
@@ -102,17 +96,16 @@ export const searchFilesTool: ToolDefinition = defineTool({
   files: ({ matches, files }) => [...new Set((files ?? matches).map(({ path }) => path))].map((path) => ({ path })),
   toText: showSearch,
   async prepare(input, context) {
-    const workspace = await openWorkspace(context.root, context);
-    const readRules = workspaceOf(context.root, { ...context, ...requireGrant(context, "read_file") }).rules;
-    const masker = maskerOf(context);
+    const access = accessOf(context);
+    const readRules = accessOf(context, requireGrant(context, "read_file").rules).rules;
+    const masker = context.masker;
     const maxMatches = lowered(limitFor(input), input.maxMatches);
     const timeoutMs = lowered(LIMITS.searchTimeoutMs, input.timeoutMs);
-    for (const rules of [workspace.rules, readRules])
-      await checkPath({ ...workspace, rules }, input.path ?? ".", "either");
+    for (const rules of [access.rules, readRules]) await checkPath({ ...access, rules }, input.path ?? ".", "either");
     return {
       preview: `Search ${input.path || "."} for ${input.pattern}`,
       needs: ["read_file"],
-      run: async () => pageOf(await runSearch(workspace, { ...input, maxMatches, timeoutMs, masker }, [readRules])),
+      run: async () => pageOf(await runSearch(access, { ...input, maxMatches, timeoutMs, masker }, [readRules])),
     };
   },
 });

@@ -1,13 +1,14 @@
 // Runs a search: a listing gives the files, ripgrep names those that match, and their text is read through the boundary.
 
 import type { Rules } from "../boundary/file-rules.ts";
-import { comparePaths, parsePath } from "../boundary/path-syntax.ts";
-import { withDeadline } from "../core/deadline.ts";
+import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
+import { comparePaths, parsePath } from "../core/paths.ts";
 import { listFolder, treeTurns } from "../read/list-tree.ts";
 import type { ListResult } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { type ResolvedPath, type Workspace, withExisting } from "../workspace-path.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { type ResolvedPath, withExisting } from "../workspace-path.ts";
 import { Corpus, type LineOfFile } from "./corpus.ts";
 import { maskedCandidates, maskedSkips } from "./masked-files.ts";
 import type { SearchResult } from "./results.ts";
@@ -43,13 +44,13 @@ interface Job {
 type Page = Pick<SearchResult, "matches" | "files"> & { end?: LineOfFile };
 
 /** `readRules` are further rules that a file must pass before its text is shown. */
-export function search(workspace: Workspace, request: SearchRequest, readRules: Rules[] = []): Promise<SearchResult> {
+export function search(access: Access, request: SearchRequest, readRules: Rules[] = []): Promise<SearchResult> {
   const { timeoutMs } = request;
   const timeoutError = () =>
     new ToolError("TIMEOUT", `The search took longer than ${timeoutMs} ms`, { hint: 'Narrow it with "path".' });
-  return treeTurns.run(workspace.signal, () =>
-    withDeadline({ timeoutMs, signal: workspace.signal, timeoutError }, async (signal) => {
-      const timed = { ...workspace, signal };
+  return treeTurns.run(access.signal, () =>
+    withDeadline({ timeoutMs, signal: access.signal, timeoutError }, async (signal) => {
+      const timed = { ...access, signal };
       return withExisting(timed, request.path ?? ".", "either", (place) => searchIn(timed, place, request, readRules));
     }),
   );
@@ -60,7 +61,7 @@ export function search(workspace: Workspace, request: SearchRequest, readRules: 
  * we read them. So both a line's text and the fact that it matched come from inside the workspace.
  */
 async function searchIn(
-  workspace: Workspace & { signal: AbortSignal },
+  access: Access & { signal: AbortSignal },
   place: ResolvedPath,
   request: SearchRequest,
   readRules: Rules[],
@@ -68,9 +69,9 @@ async function searchIn(
   const { realRoot, realPath, last } = place.walk;
   const { glob, exclude, gitignore, mode = "lines" } = request;
   const isFolder = last.stats.isDirectory();
-  const after = request.after === undefined ? undefined : parseAfter(request.after, workspace.root);
-  const corpus = new Corpus(workspace, place, request.encoding, request.masker);
-  const run = { cwd: realRoot, signal: workspace.signal };
+  const after = request.after === undefined ? undefined : parseAfter(request.after, access.root);
+  const corpus = new Corpus(access, place, request.encoding, request.masker);
+  const run = { cwd: realRoot, signal: access.signal };
   for (const rules of readRules) rules.check(realPath, isFolder ? "folder" : "file", place.path);
 
   const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
@@ -78,7 +79,7 @@ async function searchIn(
   const isWide = isFolder && !glob && !exclude && !after && !request.encoding;
   const survey = isWide ? surveyFolder(request, place.path, run) : NO_SURVEY;
   const listing: Omit<ListResult, "truncated"> = isFolder
-    ? await listFolder(workspace, place, everything, readRules).finally(() => survey)
+    ? await listFolder(access, place, everything, readRules).finally(() => survey)
     : { entries: [{ path: place.path, type: "file" }], skipped: [] };
   // A page of lines can end inside a file. A page of files cannot.
   const isAhead = (path: string) => !after || comparePaths(path, after.path) >= (mode === "lines" ? 0 : 1);

@@ -1,8 +1,7 @@
 // Masks the secrets in whatever leaves for a model: private keys, tokens, passwords in URLs, and env files' values.
 
 import { countLineFeeds } from "../core/cut.ts";
-import { envFilesOf } from "../system/env-files.ts";
-import type { ToolContext } from "../tool.ts";
+import { envFilesOf } from "../workspace/workspace.ts";
 import { type EnvValue, findEnvValues, secretValuesOf } from "./env-values.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { applyMasks, type Span, tidySpans } from "./span.ts";
@@ -99,11 +98,6 @@ export class Masker {
     );
     return ["PRIVATE KEY", "PuTTY-User-Key", ...TOKEN_SIGNS, ...new Set(starts)];
   }
-}
-
-/** The request's masker, or undefined if the policy turns masking off. */
-export function maskerOf(context: Pick<ToolContext, "root">): Masker | undefined {
-  return (context as { masker?: Masker }).masker;
 }
 
 /** Gives a function for the secret values of the env files that `isProtected`, as they are at each call. */

@@ -1,8 +1,9 @@
 // Finds a program on the PATH, never in a folder that the workspace controls.
 
-import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { pathInside } from "../core/inside.ts";
+import { pathInside } from "../core/paths.ts";
+import { realPathOf } from "./files.ts";
 
 const ENDINGS = process.platform === "win32" ? [".com", ".exe", ".cmd", ".bat", ""] : [""];
 
@@ -25,15 +26,6 @@ export function findProgram(name: string, folders: readonly string[], root?: str
 /** A program that is named by its path, absolute or from `root`. */
 export function programAt(path: string, root: string): string | undefined {
   return ENDINGS.map((ending) => resolve(root, path + ending)).find(isProgram);
-}
-
-/** Undefined if the path leads nowhere. */
-export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
 }
 
 function belongsTo(root: string | undefined, path: string): boolean {

@@ -1,11 +1,13 @@
 // Where the host keeps its own files, and the workspace paths that could reach them.
 
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { lstatSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { ToolError } from "../core/errors.ts";
-import { pathInside } from "../core/inside.ts";
 import { LIMITS } from "../core/limits.ts";
+import { pathInside } from "../core/paths.ts";
+import { realPathSoFar, smallText } from "./files.ts";
 
 /** Where the audit log and the undo journal live: the caller's choice, AGENT_STATE_DIR, or this system's usual place. */
 export function stateFolder(chosen: string | undefined): string {
@@ -58,11 +60,18 @@ function pastFirstLink(path: string): string | undefined {
   }
 }
 
-/** The real path of the part that exists, followed by the part that does not yet. */
-export function realPathSoFar(path: string): string {
+const KEY_BYTES = 32;
+
+/** Made on first use. If it can be neither read nor stored, this process has a key of its own, which reveals no more. */
+export function auditKey(stateDir: string): Buffer {
+  const file = join(stateDir, "audit.key");
+  const fresh = randomBytes(KEY_BYTES);
   try {
-    return realpathSync.native(path);
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    writeFileSync(file, `${fresh.toString("hex")}\n`, { flag: "wx", mode: 0o600 });
+    return fresh;
   } catch {
-    return dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path));
+    const stored = Buffer.from(smallText(file).trim(), "hex");
+    return stored.length === KEY_BYTES ? stored : fresh;
   }
 }

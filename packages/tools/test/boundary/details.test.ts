@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkRules, compileRules } from "../../src/boundary/file-rules.ts";
 import { readFile, resolveWorkspacePath, writeFile } from "../../src/index.ts";
-import { checkPath, lookUp, withExisting, workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
+import { checkPath, lookUp, withExisting } from "../../src/workspace-path.ts";
 import { beforeCall, openIn, systemError } from "../support/changes.ts";
 import { codeOf, refusal, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
@@ -56,7 +57,7 @@ test("a read-only path is refused with the rule's name", async () => {
 
 test("a look-up says whether a path exists, and nothing stays open", async () => {
   const { root } = workspace({ "d/a": "" });
-  const here = workspaceOf(root, {});
+  const here = accessTo(root, {});
   expect(["d/a", "d/b"].map((path) => lookUp(here, path, "file").exists)).toEqual([true, false]);
   await checkPath(here, "d/a", "file");
   expect(await codeOf(checkPath(here, "d/a/b", "file"))).toBe("NOT_A_DIRECTORY");
@@ -65,7 +66,7 @@ test("a look-up says whether a path exists, and nothing stays open", async () =>
 
 test.each([".", "d"])("a system error names the path %j", async (path) => {
   const { root } = workspace({ "d/": "" });
-  const failing = withExisting(workspaceOf(root, {}), path, "folder", () => Promise.reject(systemError("EIO")));
+  const failing = withExisting(accessTo(root, {}), path, "folder", () => Promise.reject(systemError("EIO")));
   expect((await refusal(failing)).reason).toBe(`"${path}" met the system error EIO`);
 });
 
@@ -88,7 +89,7 @@ test.each([
 ])("a link that gives %s once when it is read leads to %s", async (code, expected) => {
   needs("file links");
   const { root } = workspace({ a: "", link: { link: "a" } });
-  const here = workspaceOf(root, {});
+  const here = accessTo(root, {});
   await resolveWorkspacePath(root, "link");
   const mend = beforeCall("readlinkSync", () => {
     mend();

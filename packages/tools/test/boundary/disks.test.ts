@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { opener } from "../../src/boundary/handles.ts";
 import { OpenFile } from "../../src/boundary/open-file.ts";
 import { readFile, writeFile } from "../../src/index.ts";
-import { lookUp, workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
+import { lookUp } from "../../src/workspace-path.ts";
 import { setShortName, workspaceOnDisk } from "../support/disks.ts";
 import { codeOf, SECRET, workspace } from "../support/fixtures.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
@@ -27,12 +28,12 @@ describeOnEachWalk("a name is judged as the disk spells it", () => {
       expect(await codeOf(writeFile(root, path, "x", { overwrite: true, stateDir }))).toBe("PROTECTED_PATH");
     }
     expect((await readFile(root, "LONGNA~1.TXT")).content).toBe("plain");
-    expect(lookUp(workspaceOf(root, {}), "LONGNA~1.TXT", "file").realPath).toBe("long name.txt");
+    expect(lookUp(accessTo(root, {}), "LONGNA~1.TXT", "file").realPath).toBe("long name.txt");
   });
 
   test.for(["exfat", "ntfs-caseless"] as const)("another letter case on %s", async (disk, context) => {
     const { root } = workspaceOnDisk(context, disk, { "docs/ärger.md": "plain", "tls/a.key": SECRET });
-    expect(lookUp(workspaceOf(root, {}), "DOCS/ÄRGER.MD", "file").realPath).toBe("docs/ärger.md");
+    expect(lookUp(accessTo(root, {}), "DOCS/ÄRGER.MD", "file").realPath).toBe("docs/ärger.md");
     expect((await readFile(root, "Docs/Ärger.md")).content).toBe("plain");
     // The rule was written for another folder, which this disk takes for the same.
     expect(await codeOf(readFile(root, "TLS/a.key", { rules: { unprotect: ["TLS/**"] } }))).toBe("PROTECTED_PATH");

@@ -3,10 +3,11 @@ import * as fs from "node:fs";
 import { createServer } from "node:net";
 import { basename, join, sep } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { parsePath } from "../../src/boundary/path-syntax.ts";
 import { Walk } from "../../src/boundary/walk.ts";
+import { parsePath } from "../../src/core/paths.ts";
 import * as tools from "../../src/index.ts";
-import { checkPath, workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
+import { checkPath } from "../../src/workspace-path.ts";
 import { codeOf, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
 import { has, needs, where } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
@@ -360,7 +361,7 @@ test("a link to a folder that has yet to be made is judged by its plain name", a
 
 test("a check before approval wants a file where a file is to be read", async () => {
   const { root } = workspace({ "a.txt": "", "dir/": "" });
-  const check = (path: string, kind: "file" | "either") => checkPath(workspaceOf(root, {}), path, kind);
+  const check = (path: string, kind: "file" | "either") => checkPath(accessTo(root, {}), path, kind);
   expect([await codeOf(check("dir", "file")), await codeOf(check("missing", "either"))]).toEqual([
     "NOT_A_FILE",
     "NOT_FOUND",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { commonExtensions, compileRules } from "../../src/boundary/file-rules.ts";
-import { canBeAskedFor, comparePaths, levelsOf } from "../../src/boundary/path-syntax.ts";
+import { canBeAskedFor, comparePaths, levelsOf } from "../../src/core/paths.ts";
 import { DEFAULT_PROTECTED, ERROR_LABELS, ToolError } from "../../src/index.ts";
 
 const allowed = (paths: string[], rules = {}, kind: "file" | "folder" = "file") =>

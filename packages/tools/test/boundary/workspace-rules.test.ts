@@ -3,15 +3,14 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { type FileRules, listFiles, readFile } from "../../src/index.ts";
-import { rulesForWritten } from "../../src/system/workspace-rules.ts";
-import { workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo, rulesForWritten } from "../../src/workspace/workspace.ts";
 import { setEnv } from "../support/commands.ts";
 import { codeOf, plant, SECRET, type Tree, workspace } from "../support/fixtures.ts";
 
 const CERTIFICATE = "# Issuer: made up\n-----BEGIN CERTIFICATE-----\nTWFkZSB1cA==\n-----END CERTIFICATE-----\n";
 const KEY = "-----BEGIN PRIVATE KEY-----\nTWFkZSB1cA==\n-----END PRIVATE KEY-----\n";
 
-const rulesOf = (tree: Tree, rules?: FileRules) => workspaceOf(workspace(tree).root, { rules }).rules;
+const rulesOf = (tree: Tree, rules?: FileRules) => accessTo(workspace(tree).root, { rules }).rules;
 
 test("what a protected link or a .git file leads to is protected, however deep and from the moment it is made", async () => {
   const { root } = workspace({
@@ -68,7 +67,7 @@ test("what a command wrote is harmless only if it takes the place of no secret",
   const { root, base } = workspace({ "key.pem": KEY, "a/.env/prod": SECRET });
   const written = { "key.pem": CERTIFICATE, "a/.env/pyvenv.cfg": "", "ca.pem": CERTIFICATE, ".env/pyvenv.cfg": "" };
   plant(join(base, "written"), written);
-  const rules = rulesForWritten(workspaceOf(root, {}), join(base, "written"));
+  const rules = rulesForWritten(accessTo(root, {}), join(base, "written"));
   expect(Object.keys(written).filter(rules.protection.covers)).toEqual(["key.pem", "a/.env/pyvenv.cfg"]);
 });
 
@@ -96,7 +95,7 @@ test("the running package, its dependencies and its command can be read but neve
   expect(paths.filter((path) => installed.isReadOnly(path))).toEqual(paths.slice(0, own.length));
   expect(paths.filter(installed.protection.covers)).toEqual([]);
 
-  const { rules } = workspaceOf(fileURLToPath(new URL("../../../..", import.meta.url)), {});
+  const { rules } = accessTo(fileURLToPath(new URL("../../../..", import.meta.url)), {});
   expect(["packages/tools/src/index.ts", "README.md"].map((path) => rules.isReadOnly(path))).toEqual([true, false]);
 });
 
@@ -130,7 +129,7 @@ test("other programs run hooks wherever they are configured, workflows, tasks, s
     ".husky/pre-commit",
   ];
   const asking = () => {
-    const { rules } = workspaceOf(root, { rules: { skipAsk: [".husky"] } });
+    const { rules } = accessTo(root, { rules: { skipAsk: [".husky"] } });
     return [...run, ...ordinary].filter((path) => rules.isRunByOthers(path));
   };
   expect(asking()).toEqual(run);

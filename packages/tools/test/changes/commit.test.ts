@@ -6,7 +6,7 @@ import { retryWhileInUse } from "../../src/changes/disk/renames.ts";
 import { withWorkspaceLock } from "../../src/changes/workspace-lock.ts";
 import { toToolError } from "../../src/core/errors.ts";
 import * as tools from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/folder-lock.ts";
+import { tryFolderLock } from "../../src/system/locks.ts";
 import { beforeCall, changing, crash, openIn, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { isRoot, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";

@@ -6,7 +6,7 @@ import { Draft } from "../../src/changes/draft.ts";
 import { withBytes } from "../../src/changes/file-state.ts";
 import { NO_GUARD } from "../../src/changes/guard.ts";
 import * as tools from "../../src/index.ts";
-import { workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing } from "../support/changes.ts";
 import { plant, refusal, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
@@ -24,7 +24,7 @@ function drafting(tree: Tree = TREE) {
   const { root } = workspace(tree);
   const asked: string[] = [];
   const check = (kind: string, { path }, pathKind: string) => void asked.push(`${kind} ${pathKind} ${path}`);
-  return { root, asked, draft: new Draft(workspaceOf(root, {}), { ...NO_GUARD, check }, undefined) };
+  return { root, asked, draft: new Draft(accessTo(root, {}), { ...NO_GUARD, check }, undefined) };
 }
 
 test.each([

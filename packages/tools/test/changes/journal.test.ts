@@ -12,7 +12,7 @@ import { inspectAt, withPlanned, withTarget } from "../../src/changes/disk/write
 import { withBytes } from "../../src/changes/file-state.ts";
 import { sha256 } from "../../src/core/hash.ts";
 import { LIMITS } from "../../src/index.ts";
-import { workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, openIn, systemError } from "../support/changes.ts";
 import { plant, type Tree, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
@@ -166,7 +166,7 @@ test("a target says whether it is read-only, names itself in an error, and is cl
   needs("modes");
   const { root } = workspace({ a: "", locked: "", "d/": "", link: { link: "d" } });
   fs.chmodSync(join(root, "locked"), 0o444);
-  const here = workspaceOf(root, {});
+  const here = accessTo(root, {});
   const isReadOnly = (path: string) => withTarget(here, path, "either", (target) => target.isReadOnly);
   expect(["a", "locked", "d", "link", "absent"].map(isReadOnly)).toEqual([false, true, false, false, false]);
   expect(() => isReadOnly("link/")).toThrow('"link" treats a file as a folder');

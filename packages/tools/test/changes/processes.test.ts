@@ -3,7 +3,7 @@ import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeFile } from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/folder-lock.ts";
+import { tryFolderLock } from "../../src/system/locks.ts";
 import { changerArgs, concurrentEdits, editAfterKillRuns, journalFolder, killRuns } from "../support/crash-runs.ts";
 import { CLI_ARGS, codeOf, snapshot, startNode, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";

@@ -9,8 +9,8 @@ import { prepareLanding } from "../../src/changes/land.ts";
 import { prepareChange } from "../../src/changes/prepare-change.ts";
 import { withWorkspaceLock } from "../../src/changes/workspace-lock.ts";
 import * as tools from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/folder-lock.ts";
-import { workspaceOf } from "../../src/workspace-path.ts";
+import { tryFolderLock } from "../../src/system/locks.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
@@ -137,7 +137,7 @@ test("a wait for the lock ends in a timeout, and starts again whenever the line 
 
 test("two workspaces do not wait for each other", async () => {
   const [one, other] = [workspace(), workspace()];
-  const changes = await Changes.open(workspaceOf(one.root, {}), one.stateDir);
+  const changes = await Changes.open(accessTo(one.root, {}), one.stateDir);
   await changes.commit(async () => {
     await tools.writeFile(other.root, "a", "", { stateDir: other.stateDir, signal: AbortSignal.timeout(2_000) });
     return { files: [], warnings: [] };
@@ -219,6 +219,6 @@ test("a damaged record is listed with no time and no files", async () => {
   const { root, stateDir } = workspace();
   await tools.writeFile(root, "a", "", { stateDir });
   plant(journalFolder(stateDir), { "0.change": "{\n" });
-  const changes = await Changes.open(workspaceOf(root, {}), stateDir);
+  const changes = await Changes.open(accessTo(root, {}), stateDir);
   expect(await changes.history(new Set(["0"]))).toEqual([{ changeId: "0", time: "", files: [], status: "damaged" }]);
 });

@@ -11,7 +11,7 @@ import { losingContent } from "../../src/changes/plan.ts";
 import { isInterrupted } from "../../src/changes/recovery.ts";
 import { changeResultSchema, changeSummarySchema } from "../../src/changes/results.ts";
 import { revert } from "../../src/changes/revert.ts";
-import { workspaceOf } from "../../src/workspace-path.ts";
+import { accessTo } from "../../src/workspace/workspace.ts";
 import { plant, type Tree, workspace } from "../support/fixtures.ts";
 
 const file = (text: string) => withBytes(null, Buffer.from(text));
@@ -41,7 +41,7 @@ async function reverting(tree: Tree, records, isForShow = false) {
     check: (kind: string, { path }, pathKind: string) => asked.push(`${kind} ${pathKind} ${path}`),
     isHidden: ({ path }) => path === "hidden",
   };
-  const draft = new Draft(workspaceOf(root, {}), guard, new Journal({ own: stateDir, byPath: stateDir }));
+  const draft = new Draft(accessTo(root, {}), guard, new Journal({ own: stateDir, byPath: stateDir }));
   const onChanged = async ({ path }) => void changed.push(path);
   for (const files of records)
     await revert(draft, { id: "1", time: new Date(5_000).toISOString(), files }, { onChanged, isForShow });

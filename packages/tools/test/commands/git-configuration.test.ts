@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withGit } from "../../src/system/git.ts";
+import { withGit } from "../../src/git/git.ts";
 import { commandsOn, PATIENT } from "../support/commands.ts";
 import { plant, SECRET, snapshot } from "../support/fixtures.ts";
 import { has } from "../support/needs.ts";

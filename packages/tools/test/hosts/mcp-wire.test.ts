@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { expect, test } from "vitest";
-import { fitStructured } from "../../src/hosts/mcp/results.ts";
+import { fitStructured } from "../../src/hosts/mcp/server.ts";
 import { CLI_ARGS, startNode, workspace } from "../support/fixtures.ts";
 import { connectRaw, eventually, onNewest } from "../support/mcp-clients.ts";
 import { needs } from "../support/needs.ts";

@@ -2,12 +2,11 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { Turns } from "../../src/core/turns.ts";
+import { Turns } from "../../src/core/async.ts";
 import { codeOf, sourceArgs, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const PROGRAM = `
-import { closeSync, openSync } from "node:fs";
 import { createExecutor, listFiles, searchFiles } from ${JSON.stringify(new URL("../../src/index.ts", import.meta.url).href)};
 const [root, stateDir] = process.argv.slice(2);
 const executor = await createExecutor({ root, stateDir });

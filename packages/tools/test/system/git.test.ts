@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withGit } from "../../src/system/git.ts";
+import { withGit } from "../../src/git/git.ts";
 import { plant, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
 

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readLines } from "../../src/system/read-lines.ts";
+import { readLines } from "../../src/system/log-file.ts";
 import { workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 

@@ -3,8 +3,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { joinPath } from "../../boundary/path-syntax.ts";
-import { syncFolder } from "../../system/sync-folder.ts";
+import { joinPath } from "../../core/paths.ts";
+import { syncFolder } from "../../system/files.ts";
 import { parentOf } from "../plan.ts";
 import type { Journal } from "./journal.ts";
 import { removeTemporary } from "./staging.ts";

@@ -2,9 +2,9 @@
 
 import { readdirSync } from "node:fs";
 import { type Handle, opener } from "../../boundary/handles.ts";
-import { joinPath, levelsOf } from "../../boundary/path-syntax.ts";
 import { isShortage, systemCode } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
+import { joinPath, levelsOf } from "../../core/paths.ts";
 import { staleContent } from "../errors.ts";
 import type { Entry } from "../plan.ts";
 import type { Intent, Step } from "./intent.ts";

@@ -3,10 +3,10 @@
 import * as fs from "node:fs";
 import { sep } from "node:path";
 import { childAddress, type Handle } from "../../boundary/handles.ts";
-import { joinPath } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { syncFolder } from "../../system/sync-folder.ts";
+import { joinPath } from "../../core/paths.ts";
+import { syncFolder } from "../../system/files.ts";
 import type { FileState } from "../file-state.ts";
 import type { PlannedFile } from "../plan.ts";
 import { copyTree } from "./attributes.ts";

@@ -3,12 +3,13 @@
 import * as fs from "node:fs";
 import { childAddress, type Handle } from "../../boundary/handles.ts";
 import { notAFile } from "../../boundary/open-file.ts";
-import { parsePath } from "../../boundary/path-syntax.ts";
 import { notAFolder, Walk } from "../../boundary/walk.ts";
 import { ToolError, toToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { sha256 } from "../../core/hash.ts";
-import { lookUp, openPath, type Workspace } from "../../workspace-path.ts";
+import { parsePath } from "../../core/paths.ts";
+import type { Access } from "../../workspace/workspace.ts";
+import { lookUp, openPath } from "../../workspace-path.ts";
 import type { FileState } from "../file-state.ts";
 
 /** A link in the last name is never followed. Get one from `withTarget` or `withPlanned`, which close it. */
@@ -74,24 +75,24 @@ export class WriteTarget {
 
 /** Takes a caller's path through the boundary, and runs `use` on it. With "either" it may name a folder. */
 export function withTarget<T>(
-  workspace: Workspace,
+  access: Access,
   input: unknown,
   kind: "file" | "either",
   use: (target: WriteTarget) => T,
 ): T {
-  const asked = parsePath(input, workspace.root);
+  const asked = parsePath(input, access.root);
   // Without its last "/", or "link/" would name the folder that the link leads to.
-  const { path, walk } = openPath(workspace, kind === "either" ? asked.path : input, kind, false);
+  const { path, walk } = openPath(access, kind === "either" ? asked.path : input, kind, false);
   try {
     if (path === "" || (asked.endsAsFolder && kind === "file")) {
       throw new ToolError("NOT_A_FILE", `${quote(`${path || "."}/`)} names a folder, not a file`);
     }
     if (asked.endsAsFolder && !walk.last.stats.isDirectory()) {
       // A link that leads outside is refused for that, as it is everywhere else.
-      lookUp(workspace, input, "either");
+      lookUp(access, input, "either");
       throw notAFolder(path);
     }
-    if (walk.last.stats.isSymbolicLink() && workspace.rules.protection.leadsToReserved(walk.realPath)) {
+    if (walk.last.stats.isSymbolicLink() && access.rules.protection.leadsToReserved(walk.realPath)) {
       throw new ToolError("PROTECTED_PATH", `${quote(path)} leads to a protected path`);
     }
     return use(new WriteTarget(path, walk));

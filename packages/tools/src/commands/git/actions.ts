@@ -1,12 +1,10 @@
-// The built-in git actions, which show only what the file rules allow. system/git.ts is what keeps git harmless.
+// The built-in git actions, which show only what the file rules allow. git/git.ts is what keeps git harmless.
 
-import { parsePath } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { findGit, type Git, succeeded, withGit } from "../../system/git.ts";
-import type { ToolContext } from "../../tool.ts";
-import { showPath } from "../../tool-parts.ts";
-import { workspaceOf } from "../../workspace-path.ts";
+import { parsePath } from "../../core/paths.ts";
+import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
+import { accessOf, type BuiltInContext, showPath } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
 import { showArgv } from "../launch.ts";
 import { resultOf } from "../output.ts";
@@ -32,7 +30,7 @@ const NO_REPOSITORY: GitOutput = {
   stderr: Buffer.from("fatal: not a git repository\n"),
 };
 
-export function prepareGit(action: Action, args: readonly string[], context: ToolContext): PreparedCommand {
+export function prepareGit(action: Action, args: readonly string[], context: BuiltInContext): PreparedCommand {
   const words = sortWords(action, args);
   // If git is missing, that is said before anyone is asked.
   if (!findGit(context.root)) throw new ToolError("NOT_FOUND", 'The program "git" is not on the PATH');
@@ -52,7 +50,7 @@ export function prepareGit(action: Action, args: readonly string[], context: Too
   };
 }
 
-async function perform(git: Git, action: Action, words: Words, context: ToolContext): Promise<GitOutput> {
+async function perform(git: Git, action: Action, words: Words, context: BuiltInContext): Promise<GitOutput> {
   const known = { git, action, options: words.options, context };
   const [, revision, file] = /^([^:]+):(.*)$/s.exec(words.operands[0] ?? "") ?? [];
   if (action.name === "git-show" && revision && words.operands.length === 1) {
@@ -61,7 +59,7 @@ async function perform(git: Git, action: Action, words: Words, context: ToolCont
     return showFile({ ...known, revisions, paths: [parsePath(file, context.root).path], missing: [] });
   }
 
-  const operands = await resolveOperands(git, action, words, workspaceOf(context.root, context));
+  const operands = await resolveOperands(git, action, words, accessOf(context));
   const run = SHOWS_CONTENT.get(action.name) ?? (action.name === "git-log" ? log : status);
   const output: GitOutput = await run({ ...known, ...operands });
   // A misspelt revision would otherwise look like one with no changes.
@@ -85,7 +83,7 @@ async function status({ git, action, paths, context }: GitRequest): Promise<GitO
   if (!succeeded(run)) return run;
 
   const grants = [context, context.grantOf("list_files") ?? context];
-  const listers = grants.map(({ rules }) => workspaceOf(context.root, { ...context, rules }));
+  const listers = grants.map(({ rules }) => accessOf(context, rules));
   const [branch, ...changes] = records;
   const lines = changes.flatMap((record) => {
     const path = git.fromRoot(record.slice("XY ".length));

@@ -1,11 +1,12 @@
 // Sorts a git action's arguments into options, revisions and paths. No word of a request reaches git as it was sent.
 
-import { parsePath } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Git } from "../../system/git.ts";
-import { lookUp, type Workspace } from "../../workspace-path.ts";
+import { parsePath } from "../../core/paths.ts";
+import type { Git } from "../../git/git.ts";
+import type { Access } from "../../workspace/workspace.ts";
+import { lookUp } from "../../workspace-path.ts";
 import { type Action, usageOf } from "../actions.ts";
 
 const DIFF_OPTIONS = "--stat|--numstat|--name-only|--name-status|-w|-U\\d{1,4}";
@@ -55,17 +56,15 @@ export interface Operands {
 }
 
 /** As in git, revisions come first, and "--" settles a word that could be either. */
-export async function resolveOperands(git: Git, action: Action, words: Words, workspace: Workspace): Promise<Operands> {
+export async function resolveOperands(git: Git, action: Action, words: Words, access: Access): Promise<Operands> {
   const resolved = action.name === "git-status" ? [] : await resolveRevisions(git, words.operands);
   const rest = words.operands.slice(resolved.length);
   if (words.paths && rest[0] !== undefined && action.name !== "git-status") throw noRevision(rest[0]);
-  const twin = words.paths
-    ? undefined
-    : words.operands.slice(0, resolved.length).find((word) => exists(workspace, word));
+  const twin = words.paths ? undefined : words.operands.slice(0, resolved.length).find((word) => exists(access, word));
   if (twin) throw refusal(action, `${quote(twin)} is both a revision and a file: put "--" between revisions and paths`);
 
-  const paths = [...rest, ...(words.paths ?? [])].map((word) => parsePath(word, workspace.root).path);
-  return { revisions: resolved, paths, missing: paths.filter((path) => !lookUp(workspace, path, "either").exists) };
+  const paths = [...rest, ...(words.paths ?? [])].map((word) => parsePath(word, access.root).path);
+  return { revisions: resolved, paths, missing: paths.filter((path) => !lookUp(access, path, "either").exists) };
 }
 
 /** The leading words that are revisions, resolved. */
@@ -87,9 +86,9 @@ export function noRevision(word: string): ToolError {
   return new ToolError("NOT_FOUND", `${quote(word)} names no commit`, { hint: '"git-log" lists the commits.' });
 }
 
-function exists(workspace: Workspace, word: string): boolean {
+function exists(access: Access, word: string): boolean {
   try {
-    return lookUp(workspace, word, "either").exists;
+    return lookUp(access, word, "either").exists;
   } catch {
     return false;
   }

@@ -1,7 +1,7 @@
 // `git-diff` and `git-show`. No pathspec can express our rules, so git is asked for names first, then for the changes
 // of those that pass.
 
-import { succeeded } from "../../system/git.ts";
+import { succeeded } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
 import { refusal } from "./arguments.ts";
 import { type GitOutput, type GitRequest, withOutput } from "./request.ts";

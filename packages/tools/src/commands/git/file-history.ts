@@ -1,15 +1,15 @@
 // The actions on one file: `git-show revision:path` and `git-blame`.
 
 import { readBytes } from "../../boundary/open-file.ts";
-import { joinPath } from "../../boundary/path-syntax.ts";
 import { decodeText } from "../../core/decode.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { maskerOf } from "../../secrets/masker.ts";
-import { succeeded } from "../../system/git.ts";
+import { joinPath } from "../../core/paths.ts";
+import { succeeded } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
-import { lookUp, withExisting, workspaceOf } from "../../workspace-path.ts";
+import { accessOf } from "../../tool-parts.ts";
+import { lookUp, withExisting } from "../../workspace-path.ts";
 import { refusal } from "./arguments.ts";
 import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
 import { readersOf, visibleAmong } from "./visible.ts";
@@ -22,7 +22,7 @@ export async function showFile(request: GitRequest): Promise<ProcessResult> {
     revisions: [commit = ""],
     paths: [path = ""],
   } = request;
-  for (const workspace of readersOf(request.context)) lookUp(workspace, path, "either");
+  for (const access of readersOf(request.context)) lookUp(access, path, "either");
   const { records, run } = await git.list(["ls-tree", "-z", commit, ...git.within([path])]);
   if (!succeeded(run)) return run;
   const [, type, blob = "", found] = /^\d+ (\w+) (\w+)\t(.*)/s.exec(records[0] ?? "") ?? [];
@@ -50,7 +50,7 @@ export async function blame(request: GitRequest): Promise<GitOutput> {
   if (old && !succeeded(old)) return { ...old, stdout: Buffer.alloc(0) };
   const bytes = old?.stdout ?? (await readNow(request, path));
   const { text } = decodeText(bytes, quote(path), action.encoding);
-  const lines = ((await maskerOf(context)?.maskFile(text)) ?? text).split("\n");
+  const lines = ((await context.masker?.maskFile(text)) ?? text).split("\n");
 
   const source = old ? revisions : ["--contents", "-"];
   const run = await git.run(["blame", "--porcelain", ...options, ...source, "--", joinPath(git.folder, path)], {
@@ -69,8 +69,8 @@ export async function blame(request: GitRequest): Promise<GitOutput> {
 }
 
 function readNow({ context }: GitRequest, path: string): Promise<Buffer> {
-  for (const workspace of readersOf(context)) lookUp(workspace, path, "file");
-  return withExisting(workspaceOf(context.root, context), path, "file", ({ walk }) => {
+  for (const access of readersOf(context)) lookUp(access, path, "file");
+  return withExisting(accessOf(context), path, "file", ({ walk }) => {
     const bytes = readBytes(walk.last, path, LIMITS.changedFileBytes);
     if (bytes) return bytes;
     throw new ToolError("FILE_TOO_LARGE", `${quote(path)} is larger than ${LIMITS.changedFileBytes} bytes`);

@@ -1,8 +1,8 @@
 // What each git action is given, and what it gives back.
 
-import type { Git } from "../../system/git.ts";
+import type { Git } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
-import type { ToolContext } from "../../tool.ts";
+import type { BuiltInContext } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
 import type { Operands } from "./arguments.ts";
 
@@ -10,7 +10,7 @@ export interface GitRequest extends Operands {
   git: Git;
   action: Action;
   options: string[];
-  context: ToolContext;
+  context: BuiltInContext;
 }
 
 export interface GitOutput extends ProcessResult {

@@ -1,12 +1,12 @@
 // Decides which files' content a git action may show: those that `read_file` may read, in any revision.
 
-import { canBeAskedFor, levelsOf } from "../../boundary/path-syntax.ts";
 import { ToolError } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
-import { succeeded } from "../../system/git.ts";
-import type { ToolContext } from "../../tool.ts";
-import { requireGrant } from "../../tool-parts.ts";
-import { lookUp, type Workspace, workspaceOf } from "../../workspace-path.ts";
+import { canBeAskedFor, levelsOf } from "../../core/paths.ts";
+import { succeeded } from "../../git/git.ts";
+import { accessOf, type BuiltInContext, requireGrant } from "../../tool-parts.ts";
+import type { Access } from "../../workspace/workspace.ts";
+import { lookUp } from "../../workspace-path.ts";
 import type { GitRequest } from "./request.ts";
 
 /** A file in a diff or a revision, with the hashes of its contents there. */
@@ -16,10 +16,10 @@ export interface Version {
 }
 
 /** Under the rules of this tool and of `read_file`. What is harmless today, such as a .pem, may once have held a key. */
-export function readersOf(context: ToolContext): Workspace[] {
+export function readersOf(context: BuiltInContext): Access[] {
   return [context, requireGrant(context, "read_file")].map((grant) => {
-    const workspace = workspaceOf(context.root, { ...context, rules: grant.rules });
-    return { ...workspace, rules: workspace.rules.withHarmless(() => false) };
+    const access = accessOf(context, grant.rules);
+    return { ...access, rules: access.rules.withHarmless(() => false) };
   });
 }
 
@@ -28,7 +28,7 @@ export async function visibleAmong(files: readonly Version[], request: GitReques
   const pace = pacer(request.context.signal);
   const unreadable = new Set<Version>();
   for (const file of files) {
-    if (!readers.every((workspace) => mayRead(workspace, file.path))) unreadable.add(file);
+    if (!readers.every((access) => mayRead(access, file.path))) unreadable.add(file);
     await pace();
   }
   const secret = await secretBlobs(files, unreadable, readers, request);
@@ -42,7 +42,7 @@ export async function visibleAmong(files: readonly Version[], request: GitReques
 async function secretBlobs(
   files: readonly Version[],
   unreadable: ReadonlySet<Version>,
-  readers: Workspace[],
+  readers: Access[],
   { git, revisions }: GitRequest,
 ): Promise<Set<string>> {
   const isProtected = (path: string) => readers.some(({ rules }) => rules.protection.covers(path));
@@ -65,10 +65,10 @@ async function secretBlobs(
 }
 
 /** The check of `read_file`, except that the file may have been deleted. */
-function mayRead(workspace: Workspace, path: string): boolean {
+function mayRead(access: Access, path: string): boolean {
   if (!canBeAskedFor(path) || path.includes("\uFFFD")) return false;
   try {
-    lookUp(workspace, path, "file");
+    lookUp(access, path, "file");
     return true;
   } catch (error) {
     // Deleted too: a file now stands where its folder was.

@@ -12,7 +12,8 @@ import { Sandbox } from "../../sandbox/sandbox.ts";
 import { stateFolder } from "../../system/state-folder.ts";
 import type { Grant } from "../../tool.ts";
 import { requireGrant } from "../../tool-parts.ts";
-import { checkPath, workspaceOf } from "../../workspace-path.ts";
+import { accessTo } from "../../workspace/workspace.ts";
+import { checkPath } from "../../workspace-path.ts";
 import type { SharedFlags } from "./shared.ts";
 
 const MODES = { allow: "allowed", ask: "asks first", deny: "denied" };
@@ -20,9 +21,9 @@ const NEEDS_READING = ["search_files", "run_shell"];
 
 /** Exits with 1 if something that the policy permits cannot work. */
 export async function doctor(flags: SharedFlags): Promise<void> {
-  const workspace = workspaceOf(flags.root ?? process.cwd(), {});
-  await checkPath(workspace, ".", "folder");
-  const { root } = workspace;
+  const access = accessTo(flags.root ?? process.cwd(), {});
+  await checkPath(access, ".", "folder");
+  const { root } = access;
   const registry = createRegistry(BUILT_IN_TOOLS);
   const grants = grantsOf(
     flags.policy === undefined ? defaultPolicy(registry) : readPolicyFile(flags.policy),

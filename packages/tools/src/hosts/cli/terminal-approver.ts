@@ -1,5 +1,7 @@
 // The y/N question on a terminal.
 
+import { openSync } from "node:fs";
+import { ReadStream } from "node:tty";
 import type { Approver, Decision } from "../../executor/approval.ts";
 
 const NO_TERMINAL: Decision = {
@@ -11,10 +13,7 @@ const NO_TERMINAL: Decision = {
 export function terminalApprover(requestCameOnStdin: boolean): Approver {
   return async ({ tool, summary, preview, signal }) => {
     if (!process.stderr.isTTY) return NO_TERMINAL;
-    const [{ createInterface }, { openKeyboard }] = await Promise.all([
-      import("node:readline"),
-      import("../../system/terminal.ts"),
-    ]);
+    const { createInterface } = await import("node:readline");
     const keyboard = requestCameOnStdin ? openKeyboard() : process.stdin;
     if (!keyboard?.isTTY) return NO_TERMINAL;
 
@@ -30,4 +29,13 @@ export function terminalApprover(requestCameOnStdin: boolean): Approver {
     if (answer === undefined) process.stderr.write("\n");
     return { approved: /^y(es)?$/i.test(answer?.trim() ?? ""), by: "terminal" };
   };
+}
+
+/** The keyboard of the terminal that this process runs in, for when standard input is in other use. */
+function openKeyboard(): ReadStream | undefined {
+  try {
+    return new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r+"));
+  } catch {
+    return undefined;
+  }
 }

@@ -5,7 +5,8 @@ import type { Slot } from "../../../commands/slots.ts";
 import { ToolError } from "../../../core/errors.ts";
 import { readFile } from "../../../file-tools.ts";
 import { findProgram, trustedFolders } from "../../../system/find-program.ts";
-import { lookUp, workspaceOf } from "../../../workspace-path.ts";
+import { accessTo } from "../../../workspace/workspace.ts";
+import { lookUp } from "../../../workspace-path.ts";
 
 export interface Project {
   kind: "node" | "python" | "cargo" | "cmake" | "make";
@@ -131,7 +132,7 @@ function nameSlot(prefix?: string): Slot {
 
 function has(root: string, path: string): boolean {
   try {
-    return lookUp(workspaceOf(root, {}), path, "either").exists;
+    return lookUp(accessTo(root, {}), path, "either").exists;
   } catch {
     // Protected, or behind a link that leads out: no model could use it either.
     return false;

@@ -1,9 +1,8 @@
-// Workspace paths as text: parsing, joining and ordering. Nothing here touches the disk.
+// Paths as text: parsing, joining, comparing and ordering. Nothing here touches the disk.
 
-import { isAbsolute, resolve } from "node:path";
-import { ToolError } from "../core/errors.ts";
-import { pathInside } from "../core/inside.ts";
-import { LIMITS } from "../core/limits.ts";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { ToolError } from "./errors.ts";
+import { LIMITS } from "./limits.ts";
 
 export interface WorkspacePath {
   /** Names joined by "/", with no "." among them; "" is the root. */
@@ -54,6 +53,11 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** The folder that holds `path`; "" is the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+}
+
 /** Removes the differences that macOS's file systems overlook: there `.ſsh` and `.g\u200Cit` open `.ssh` and `.git`. */
 export function fold(path: string): string {
   if (!/[^ -~]/.test(path)) return path;
@@ -90,4 +94,20 @@ function absolute(input: string, root: string): ToolError {
   const inside = isAbsolute(input) ? pathInside(resolve(root), input) : undefined;
   const hint = inside === undefined ? FROM_THE_ROOT : `Use ${JSON.stringify(inside || ".")}.`;
   return new ToolError("ABSOLUTE_PATH", "The path must be relative to the workspace root", { hint });
+}
+
+/** Whether `path` is `folder` or lies in it. Both are normalised: two workspace paths, or two absolute ones. */
+export function isInside(folder: string, path: string): boolean {
+  if (!path.startsWith(folder)) return false;
+  // "/repo-secret" starts with "/repo", so a separator must follow. The roots "" and "/" need none.
+  const isBoundary = (character: string | undefined) =>
+    character === undefined || character === "/" || character === sep;
+  return isBoundary(path[folder.length]) || isBoundary(folder.at(-1));
+}
+
+/** The workspace path of a host path, or undefined if it lies outside `root`. */
+export function pathInside(root: string, hostPath: string): string | undefined {
+  const way = relative(root, hostPath);
+  const names = way.split(sep);
+  return names[0] === ".." || isAbsolute(way) ? undefined : names.join("/");
 }

@@ -3,9 +3,9 @@
 
 import { readdirSync, readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { joinPath } from "../boundary/path-syntax.ts";
-import { isShortage, toToolError } from "../core/errors.ts";
+import { unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
+import { joinPath } from "../core/paths.ts";
 
 export interface Landmark {
   kind: "link" | "git" | "virtualenv" | "env";
@@ -125,16 +125,6 @@ function list(root: string, folder: string, stamp: string | undefined): Listing 
     if (mayBeFolder && !NOT_ENTERED.has(entry.name)) listing.folders.push(path);
   }
   return listing;
-}
-
-/** What cannot be read is reported by the call that needs it. But a lack of descriptors must not hide a secret. */
-export function unlessFailing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isShortage(error)) throw toToolError(error, "The workspace");
-    return undefined;
-  }
 }
 
 const scanners = new Map<string, Scanner>();

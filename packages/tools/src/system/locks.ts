@@ -1,11 +1,30 @@
-// A lock made of files in a folder. It works across containers that share the folder.
+// Two locks between processes: one that the system frees when its owner dies, and one that reaches across containers.
 
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
+import { createServer } from "node:net";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { systemCode } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
+
+/**
+ * Tries to take a name that the system gives to one process at a time and takes back when it dies: an abstract socket
+ * on Linux, a named pipe on Windows. Nothing is ever sent over it. Gives the way to release it, or undefined if it is
+ * taken. Where there are no such names, it is granted.
+ */
+export function tryNamedLock(name: string): Promise<(() => void) | undefined> {
+  const prefixes: Partial<Record<NodeJS.Platform, string>> = { linux: "\0", win32: "\\\\.\\pipe\\" };
+  const prefix = prefixes[process.platform];
+  return new Promise((resolve) => {
+    if (prefix === undefined) return resolve(() => {});
+    const server = createServer((socket) => socket.destroy());
+    server.on("error", (error: NodeJS.ErrnoException) => resolve(error.code === "EADDRINUSE" ? undefined : () => {}));
+    // Node versions pad a short abstract name differently, so it is given at full length.
+    const path = process.platform === "linux" ? (prefix + name).padEnd(107, "-") : prefix + name;
+    server.listen({ path, exclusive: true }, () => resolve(() => void server.close()));
+  });
+}
 
 const HEARTBEAT_MS = 2_000;
 const SILENCE_MS = 30_000;

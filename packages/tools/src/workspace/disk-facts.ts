@@ -1,12 +1,51 @@
-// Finds the code that enforces the rules. An agent that could edit it could turn every rule off.
+// Finds what the file rules cannot tell from a name alone.
 
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { pathInside } from "../core/inside.ts";
-import { realPathOf } from "./find-program.ts";
-import { smallText } from "./find-repository.ts";
+import type { Handle } from "../boundary/handles.ts";
+import { readBytes } from "../boundary/open-file.ts";
+import { Walk } from "../boundary/walk.ts";
+import { nameOf, pathInside } from "../core/paths.ts";
+import { realPathOf, smallText } from "../system/files.ts";
+
+const PEM_BYTES = 4 * 1024 * 1024;
+const PUBLIC_BLOCK =
+  /-----BEGIN ((?:TRUSTED )?CERTIFICATE(?: REQUEST)?|X509 CRL|(?:RSA )?PUBLIC KEY|DH PARAMETERS)-----[\w\s+/=]*-----END \1-----/g;
+const KEY_MATERIAL = /-----|private[- ]key|^[\w+/=]{40,}\s*$/im;
+
+/** The first of `roots` in which `path` exists decides. What does not exist yet could come to hold anything. */
+export function isHarmless(roots: readonly string[], path: string): boolean {
+  const name = nameOf(path);
+  const isPem = /\.pem$/i.test(name);
+  if (!isPem && !/^\.env|\.env$/i.test(name)) return false;
+  try {
+    const root = roots.find((each) => look(each, path, () => true));
+    if (root === undefined) return false;
+    if (isPem) return look(root, path, (file) => holdsOnlyCertificates(file, path));
+    return look(root, `${path}/pyvenv.cfg`, ({ stats }) => stats.isFile());
+  } catch {
+    return false;
+  }
+}
+
+/** Through the walk, so that the answer tells nothing of what lies outside the root. */
+function look(root: string, path: string, test: (found: Handle) => boolean): boolean {
+  const walk = new Walk(root);
+  try {
+    walk.follow(path, { followLastLink: true, onLink() {} });
+    return walk.missing.length === 0 && test(walk.last);
+  } finally {
+    walk.close();
+  }
+}
+
+function holdsOnlyCertificates(file: Handle, path: string): boolean {
+  const text = readBytes(file, path, PEM_BYTES)?.toString("latin1") ?? "";
+  const rest = text.replace(PUBLIC_BLOCK, "");
+  return rest !== text && !KEY_MATERIAL.test(rest);
+}
 
 const PACKAGE = "@coding-agent/tools";
 const COMMANDS = ["agent-tools", "agent-tools.cmd", "agent-tools.ps1"];

@@ -2,16 +2,16 @@
 // A list of settings to turn off would always lag behind git. So git never sees that configuration: it works in a
 // private git folder (git-folder.ts), into which only the settings that describe the data are copied.
 
+import * as fs from "node:fs";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { joinPath } from "../boundary/path-syntax.ts";
-import { ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { systemCode, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { findProgram, trustedFolders } from "./find-program.ts";
-import { findRepository, type GitFolders, gitFoldersOf } from "./find-repository.ts";
-import { borrowRepository, type Setting } from "./git-folder.ts";
-import { type ProcessRequest, type ProcessResult, runProcess } from "./run-process.ts";
+import { joinPath } from "../core/paths.ts";
+import { findProgram, trustedFolders } from "../system/find-program.ts";
+import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
+import { findRepository, type GitFolders, gitFoldersOf } from "./repository.ts";
 
 /** How the repository is stored, how files compare, what is ignored, and each branch's upstream. None names a program. */
 const KEPT_SETTING = new RegExp(
@@ -150,4 +150,60 @@ function recordsOf({ stdout }: ProcessResult): string[] {
 
 export function succeeded({ ending, exitCode }: ProcessResult): boolean {
   return ending === "exit" && exitCode === 0;
+}
+
+/** Only read, by the commands that we run. */
+const LINKED = ["refs", "reftable", "logs", "info"];
+/** `git diff` rewrites the index even when told not to, so it gets a copy. */
+const COPIED = /^(?:\w*HEAD|index|sharedindex\.\w+|packed-refs|shallow)$/;
+
+/** Fills the empty `folder`, and gives the path to use as GIT_DIR. `settings` are keys and values, in order. */
+export function borrowRepository(folder: string, from: GitFolders, settings: readonly Setting[]): string {
+  // Under this name it is protected, should the temporary folder lie in a workspace.
+  const common = join(folder, ".git");
+  fs.mkdirSync(join(common, "objects", "info"), { recursive: true });
+  // git reads an "alternate" object store, and puts any new object in its own.
+  fs.writeFileSync(join(common, "objects", "info", "alternates"), `${quoted(join(from.common, "objects"))}\n`);
+  fs.writeFileSync(join(common, "config"), settings.map(configEntry).join(""));
+  borrow(from.common, common);
+  if (from.own === from.common) return common;
+
+  const own = join(common, "worktrees", "own");
+  fs.mkdirSync(own, { recursive: true });
+  fs.writeFileSync(join(own, "commondir"), "../..\n");
+  borrow(from.own, own);
+  return own;
+}
+
+function borrow(source: string, target: string): void {
+  for (const name of fs.readdirSync(source)) {
+    const [from, to] = [join(source, name), join(target, name)];
+    try {
+      if (LINKED.includes(name)) fs.symlinkSync(from, to, "junction");
+      else if (COPIED.test(name)) copyWithTime(from, to);
+    } catch (error) {
+      // The user's own git may have removed it this instant.
+      if (systemCode(error) !== "ENOENT") throw error;
+    }
+  }
+}
+
+/** git rereads the files that are as new as the index. With a later time it would miss an edit made in that second. */
+function copyWithTime(from: string, to: string): void {
+  const seconds = Math.floor(fs.statSync(from).mtimeMs / 1000);
+  fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+  fs.utimesSync(to, seconds, seconds);
+}
+
+export type Setting = readonly [key: string, value: string];
+
+/** The key "branch.v1.2.remote" is `remote` in the section `[branch "v1.2"]`. */
+function configEntry([key, value]: Setting): string {
+  const [section, ...middle] = key.split(".");
+  const name = middle.pop();
+  return `[${section}${middle.length > 0 ? ` ${quoted(middle.join("."))}` : ""}]\n${name} = ${quoted(value)}\n`;
+}
+
+function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }

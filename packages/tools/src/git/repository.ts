@@ -1,9 +1,33 @@
-// Finds the files that the user's own git would run in a repository: its hooks, and what its configuration names.
+// Reads a repository's layout and configuration without starting git.
 
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { gitFoldersOf, smallText } from "./find-repository.ts";
+import { pathInside } from "../core/paths.ts";
+import { smallText } from "../system/files.ts";
+
+/** The nearest folder at or above `root` that has a .git (else `root` itself), and the way from there to `root`. */
+export function findRepository(root: string): { top: string; folder: string } {
+  const realRoot = realpathSync.native(root);
+  for (let top = realRoot; ; top = dirname(top)) {
+    if (existsSync(join(top, ".git"))) return { top, folder: pathInside(top, realRoot) ?? "" };
+    if (dirname(top) === top) return { top: realRoot, folder: "" };
+  }
+}
+
+export interface GitFolders {
+  /** Holds HEAD and the index. */
+  own: string;
+  /** Holds the objects, refs, hooks and configuration. It differs from `own` only in a linked worktree. */
+  common: string;
+}
+
+/** Where `top`/.git leads. In a worktree or a submodule it is a file that says "gitdir: PATH". */
+export function gitFoldersOf(top: string): GitFolders {
+  const named = /^gitdir: *(.+)/.exec(smallText(join(top, ".git")))?.[1];
+  const own = resolve(top, named?.trimEnd() ?? ".git");
+  return { own, common: resolve(own, smallText(join(own, "commondir")).trim()) };
+}
 
 const INCLUDES_FOLLOWED = 50;
 /** The last part of the keys whose value is a command line, such as `hook.lint.command` and `filter.x.clean`. */

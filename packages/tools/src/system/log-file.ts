@@ -1,9 +1,19 @@
-// Appends one line to a log that several processes share.
+// Appends to and reads a log of any size that several processes share.
 
-import { closeSync, fdatasyncSync, fstatSync, mkdirSync, openSync, readSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  fdatasyncSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
+import { finished } from "node:stream/promises";
 import { systemCode, ToolError } from "../core/errors.ts";
-import { syncFolder } from "./sync-folder.ts";
+import { syncFolder } from "./files.ts";
 
 const LINE_FEED = 0x0a;
 /** Long, since a busy system can pause a writer in mid-line. Only the first record after a crash waits all of it. */
@@ -47,4 +57,25 @@ function endsTorn(descriptor: number, size: number): boolean {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
   }
   return true;
+}
+
+/** Far above any record that we write. Of a longer line only the end is kept, so memory stays bounded. */
+const LINE_CHARACTERS = 16 * 1024 * 1024;
+
+/** The lines of a file of any size, a batch at a time. */
+export async function* readLines(file: string, signal: AbortSignal | undefined): AsyncGenerator<string[]> {
+  let unfinished = "";
+  const stream = createReadStream(file, { encoding: "utf8", signal });
+  try {
+    for await (const chunk of stream) {
+      const lines = (chunk as string).split("\n");
+      lines[0] = (unfinished.length > LINE_CHARACTERS ? "…" : unfinished) + lines[0];
+      unfinished = lines.pop() as string;
+      yield lines;
+    }
+  } finally {
+    // A caller that stops early may delete the file next, and on Windows an open file can keep its name.
+    await finished(stream).catch(() => {});
+  }
+  yield [unfinished];
 }

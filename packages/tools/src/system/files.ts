@@ -1,0 +1,47 @@
+// Small operations on the host's own files, by path. A path from a model never comes here.
+
+import { closeSync, fsyncSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { LIMITS } from "../core/limits.ts";
+
+/** Puts a folder's list of names on the disk, so that a new or renamed file survives a power cut. */
+export function syncFolder(address: string): void {
+  try {
+    const descriptor = openSync(address, "r");
+    try {
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    // Windows and some file systems cannot do this. The change itself has been made.
+  }
+}
+
+/** Undefined if the path leads nowhere. */
+export function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The real path of the part that exists, followed by the part that does not yet. */
+export function realPathSoFar(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path));
+  }
+}
+
+/** The text of a settings file, or "" if there is none to read. */
+export function smallText(file: string): string {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= LIMITS.maxBytes ? readFileSync(file, "utf8") : "";
+  } catch {
+    return "";
+  }
+}

@@ -140,3 +140,8 @@ function replaceStrings(value: unknown, masked: ReadonlyMap<string, string>): un
 function isRecord(value: unknown): value is object {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
+
+/** Whether a settings file, such as .env or .npmrc, holds anything that would be masked. */
+export async function holdsSecret(text: string): Promise<boolean> {
+  return secretValuesOf(text).length > 0 || (await new Masker(() => []).mask(text)) !== text;
+}

@@ -13,3 +13,14 @@ export const GIT_ACTIONS: readonly (readonly [string, ActionPolicy & { usage: st
   ["git-show", { args, usage: "[--stat] [revision | revision:path] [path]..." }],
   ["git-blame", { args, usage: "[-L first,last] [revision] <path>" }],
 ];
+
+const GIT_WRITE =
+  /(?:^|[\s;&|(])git(?:\s+-[cC]\s+\S+)*[\s-]+(add|commit|rm|mv|merge|rebase|cherry-pick|revert|reset|restore|checkout|switch|stash|push|pull|fetch)(?![\w-])/;
+
+/** What to tell a model whose script or command line tries to change the repository. Undefined for any other line. */
+export function gitWriteAdvice(line: string, actionNames: readonly string[]): string | undefined {
+  if (!GIT_WRITE.test(line)) return undefined;
+  return actionNames.includes("git-add") && actionNames.includes("git-commit")
+    ? 'To stage and commit, call run_command with {"command":"git-add","args":["<path>"]}, then {"command":"git-commit","args":["<message>"]}. Only the user can change the repository in other ways.'
+    : 'Only the user can change the repository. They can name "git-add" and "git-commit" among the actions of the policy.';
+}

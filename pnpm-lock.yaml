@@ -93,6 +93,25 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
+
+  bootcamps/coding-agent/agent:
+    dependencies:
+      '@coding-agent/agent':
+        specifier: workspace:*
+        version: link:../../../packages/agent
+      '@coding-agent/tools':
+        specifier: workspace:*
+        version: link:../../../packages/tools
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   bootcamps/coding-agent/labs/01-first-agent/solution: {}
 
@@ -185,6 +204,9 @@ importers:
       '@coding-agent/tools':
         specifier: workspace:*
         version: link:../tools
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -203,6 +225,10 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
 
   packages/course-kit:
     dependencies:

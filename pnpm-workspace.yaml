@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - bootcamps/*
+  - bootcamps/*/agent
   - bootcamps/*/labs/*/starter
   - bootcamps/*/labs/*/solution
   - examples

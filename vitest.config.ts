@@ -1,5 +1,8 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
-  test: { maxWorkers: "100%", projects: ["packages/*", "examples", "bootcamps/*/labs/*/race"] },
+  test: {
+    maxWorkers: "100%",
+    projects: ["packages/*", "examples", "bootcamps/*/agent/test", "bootcamps/*/labs/*/race"],
+  },
 });

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { agentMain } from "@coding-agent/agent";
+import type { Course } from "@coding-agent/agent/course";
 import { launcherOf } from "@coding-agent/course-kit/launcher";
 
 const { env } = process;
@@ -14,8 +16,12 @@ process.exitCode = await agentMain({
   launcher: launcherOf({ env, cwd: env.INIT_CWD ?? process.cwd() }, checkout),
   input: process.stdin,
   output: process.stdout,
-  async standings(onCheck) {
-    const { labStandings } = await import("@coding-agent/course-kit/cli/standings");
-    return labStandings(checkout, onCheck);
-  },
+  course: existsSync(new URL("../bootcamps/coding-agent/agent", import.meta.url)) ? loadCourse : undefined,
 });
+
+/** Only --mine needs it, and an edition of another course does not hold it. */
+async function loadCourse(): Promise<Course> {
+  const { courseOf } = await import("../bootcamps/coding-agent/agent/course.ts");
+  const { labStandings } = await import("@coding-agent/course-kit/cli/standings");
+  return courseOf((onCheck) => labStandings(checkout, onCheck));
+}

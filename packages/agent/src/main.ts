@@ -1,16 +1,13 @@
 // `pnpm agent`: reads the command line, and starts what it asks for. Read loop.ts first, then agent.ts.
 import { chat } from "./chat.ts";
+import type { Course, Mine } from "./course.ts";
 import { AgentError } from "./errors.ts";
 import { evaluate } from "./eval/command.ts";
 import { HARNESS } from "./eval/harness.ts";
-import { type LabStanding, loadLabs, type Mine, PART_NAMES } from "./mine/labs.ts";
-import { partsFrom } from "./mine/parts.ts";
-import { onScratchCopy } from "./mine/scratch-copy.ts";
 import { readSettings } from "./model/settings.ts";
 import { HELP, languageOf, type Options, readOptions } from "./options.ts";
 import { PRODUCT } from "./parts.ts";
 import { DEMO } from "./scenes/demo.ts";
-import { sceneOf } from "./scenes/labs.ts";
 import { playScene } from "./scenes/scene.ts";
 import { Session, stateFolder } from "./session.ts";
 import { type Streams, Terminal } from "./terminal.ts";
@@ -20,8 +17,8 @@ import { inPlace, undoTask } from "./workspace.ts";
 export interface Host extends Streams {
   args: string[];
   env: NodeJS.ProcessEnv;
-  /** For --mine. `onCheck` is told of each lab whose tests have to be run. */
-  standings(onCheck: (lab: string) => void): Promise<LabStanding[]>;
+  /** Loads the course behind --mine and --show. */
+  course?(): Promise<Course>;
 }
 
 interface Run {
@@ -48,7 +45,7 @@ export async function agentMain(host: Host): Promise<number> {
 async function dispatch(run: Run): Promise<number> {
   const { options, terminal } = run;
   if (options.help) terminal.line(HELP[terminal.language]);
-  else if (options.show !== undefined) return show(options.show.padStart(2, "0"), run);
+  else if (options.show !== undefined) await (await courseOf(run)).show(options.show.padStart(2, "0"), terminal);
   else if (options.words[0] === "eval") await score(run);
   else if (options.demo) await demo(run);
   else if (options.undo) await undoLastTask(run);
@@ -68,7 +65,7 @@ async function work(run: Run): Promise<number> {
     session.state.policy = policy ?? session.state.policy;
     session.state.mine ||= isMine;
     const mine = session.state.mine ? await loadMine(run) : undefined;
-    const workspace = await (mine ? onScratchCopy : inPlace)(session, stateDir, terminal);
+    const workspace = await (mine?.openWorkspace ?? inPlace)(session, stateDir, terminal);
     const code = await chat(
       { terminal, parts: partsOf(mine), model, session, workspace },
       words.join(" ") || undefined,
@@ -80,37 +77,19 @@ async function work(run: Run): Promise<number> {
   }
 }
 
-async function loadMine({ host, terminal }: Run): Promise<Mine> {
-  const onCheck = (lab: string) => terminal.say(`Testing lab ${lab}…`, `正在测试实验 ${lab}……`, "dim");
-  return loadLabs(await host.standings(onCheck), terminal);
+function courseOf({ host }: Run): Promise<Course> {
+  if (host.course) return host.course();
+  throw new AgentError("No course here supplies parts for --mine.", "这里没有能为 --mine 提供部件的课程。");
 }
 
-const partsOf = (mine: Mine | undefined) => (mine ? partsFrom(mine.labs) : PRODUCT);
-
-async function show(number: string, run: Run): Promise<number> {
-  const { terminal } = run;
-  if (!Object.hasOwn(PART_NAMES, number)) throw new AgentError("--show takes 01 to 17.", "--show 的取值是 01 到 17。");
-  const { labs, showUse } = await loadMine(run);
-  if (!Object.hasOwn(labs, `lab${number}`)) {
-    throw new AgentError(
-      `Lab ${number} does not pass yet, so its part is not in your agent. To see why: pnpm lab check ${number}`,
-      `实验 ${number} 还没有通过，所以你的 Agent 里还没有这个部件。查看原因：pnpm lab check ${number}`,
-    );
-  }
-  // Lab 15's loop would take the place of lab 01's.
-  const parts = partsFrom(number === "01" ? { ...labs, lab15: undefined } : labs);
-  const ids = ["off-by-one", "leave-the-test", "planted-secret", "planted-delete"];
-  if (labs.lab17 && number === "17") await evaluate({ terminal, parts, harness: labs.lab17, ids });
-  else await playScene(await sceneOf(number), parts, terminal);
-  showUse();
-  return 0;
-}
+const loadMine = async (run: Run) => (await courseOf(run)).loadMine(run.terminal);
+const partsOf = (mine: Mine | undefined) => mine?.parts ?? PRODUCT;
 
 async function score(run: Run): Promise<void> {
   const { options, host, terminal } = run;
   const model = options.demo ? undefined : readSettings(host.env);
   const mine = options.mine ? await loadMine(run) : undefined;
-  const harness = mine?.labs.lab17 ?? HARNESS;
+  const harness = mine?.harness ?? HARNESS;
   const { words, unsandboxed } = options;
   await evaluate({ terminal, parts: partsOf(mine), harness, model, ids: words.slice(1), unsandboxed });
   mine?.showUse();

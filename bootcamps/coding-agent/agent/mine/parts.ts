@@ -1,13 +1,13 @@
 // Fits the student's labs into the agent. Each adapter only translates: the work is done by the lab's code.
 import { isDeepStrictEqual } from "node:util";
+import { ModelError } from "@coding-agent/agent/errors";
+import type { AssistantMessage, Message } from "@coding-agent/agent/messages";
+import { MAX_ATTEMPTS } from "@coding-agent/agent/model/retry";
+import { brokenStream, cutReply, cutStream } from "@coding-agent/agent/model/stream";
+import { type Parts, PRODUCT } from "@coding-agent/agent/parts";
+import { GUIDANCE } from "@coding-agent/agent/prompt";
+import type { ToolSpec } from "@coding-agent/agent/tools";
 import type { Executor } from "@coding-agent/tools";
-import { ModelError } from "../errors.ts";
-import type { AssistantMessage, Message } from "../messages.ts";
-import { MAX_ATTEMPTS } from "../model/retry.ts";
-import { brokenStream, cutReply, cutStream } from "../model/stream.ts";
-import { type Parts, PRODUCT } from "../parts.ts";
-import { GUIDANCE } from "../prompt.ts";
-import type { ToolSpec } from "../tools.ts";
 import type { LabCode, Labs } from "./labs.ts";
 import { openLabTools } from "./tools.ts";
 

@@ -1,7 +1,8 @@
 // What it takes to offer a lab's function to the model as a tool.
+
+import type { ToolSpec } from "@coding-agent/agent/tools";
 import type { Effect, Mode, Policy, Prepared, ToolContext } from "@coding-agent/tools";
 import * as z from "zod";
-import type { ToolSpec } from "../tools.ts";
 
 export interface LabTool<Input = unknown> {
   lab: string;

@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import { readFileSync } from "node:fs";
 import { BlockList } from "node:net";
 import { posix } from "node:path";
+import { settingsOf } from "@coding-agent/agent/policy";
 import {
   type ActionPolicy,
   type HttpOptions,
@@ -12,7 +13,6 @@ import {
   writeFile,
 } from "@coding-agent/tools";
 import * as z from "zod";
-import { settingsOf } from "../policy.ts";
 import { type Ground, type LabTool, labTool } from "./lab-tool.ts";
 import type { LabCode } from "./labs.ts";
 

@@ -1,27 +1,27 @@
 // The student's labs: which of them pass, their code, and the table that shows whose each part is.
 import { pathToFileURL } from "node:url";
-import { AgentError, textOf } from "../errors.ts";
-import type { Terminal } from "../terminal.ts";
+import { AgentError, textOf } from "@coding-agent/agent/errors";
+import type { Terminal } from "@coding-agent/agent/terminal";
 
 /** Only types come from the starters here, so the compiler checks every adapter against its lab. */
 export interface LabCode {
-  lab01: typeof import("../../../../bootcamps/coding-agent/labs/01-first-agent/starter/src/index.ts");
-  lab02: typeof import("../../../../bootcamps/coding-agent/labs/02-system-prompt/starter/src/index.ts");
-  lab03: typeof import("../../../../bootcamps/coding-agent/labs/03-streaming/starter/src/index.ts");
-  lab04: typeof import("../../../../bootcamps/coding-agent/labs/04-retry-and-cancel/starter/src/index.ts");
-  lab05: typeof import("../../../../bootcamps/coding-agent/labs/05-session-log/starter/src/index.ts");
-  lab06: typeof import("../../../../bootcamps/coding-agent/labs/06-tool-contract/starter/src/index.ts");
-  lab07: typeof import("../../../../bootcamps/coding-agent/labs/07-tool-registry/starter/src/index.ts");
-  lab08: typeof import("../../../../bootcamps/coding-agent/labs/08-safe-file-tools/starter/src/index.ts");
-  lab09: typeof import("../../../../bootcamps/coding-agent/labs/09-code-search/starter/src/index.ts");
-  lab10: typeof import("../../../../bootcamps/coding-agent/labs/10-context-budget/starter/src/index.ts");
-  lab11: typeof import("../../../../bootcamps/coding-agent/labs/11-safe-writes/starter/src/index.ts");
-  lab12: typeof import("../../../../bootcamps/coding-agent/labs/12-command-runner/starter/src/index.ts");
-  lab13: typeof import("../../../../bootcamps/coding-agent/labs/13-http-egress/starter/src/index.ts");
-  lab14: typeof import("../../../../bootcamps/coding-agent/labs/14-approval-audit/starter/src/index.ts");
-  lab15: typeof import("../../../../bootcamps/coding-agent/labs/15-agent-loop/starter/src/index.ts");
-  lab16: typeof import("../../../../bootcamps/coding-agent/labs/16-compaction/starter/src/index.ts");
-  lab17: typeof import("../../../../bootcamps/coding-agent/labs/17-evaluation/starter/src/index.ts");
+  lab01: typeof import("../../labs/01-first-agent/starter/src/index.ts");
+  lab02: typeof import("../../labs/02-system-prompt/starter/src/index.ts");
+  lab03: typeof import("../../labs/03-streaming/starter/src/index.ts");
+  lab04: typeof import("../../labs/04-retry-and-cancel/starter/src/index.ts");
+  lab05: typeof import("../../labs/05-session-log/starter/src/index.ts");
+  lab06: typeof import("../../labs/06-tool-contract/starter/src/index.ts");
+  lab07: typeof import("../../labs/07-tool-registry/starter/src/index.ts");
+  lab08: typeof import("../../labs/08-safe-file-tools/starter/src/index.ts");
+  lab09: typeof import("../../labs/09-code-search/starter/src/index.ts");
+  lab10: typeof import("../../labs/10-context-budget/starter/src/index.ts");
+  lab11: typeof import("../../labs/11-safe-writes/starter/src/index.ts");
+  lab12: typeof import("../../labs/12-command-runner/starter/src/index.ts");
+  lab13: typeof import("../../labs/13-http-egress/starter/src/index.ts");
+  lab14: typeof import("../../labs/14-approval-audit/starter/src/index.ts");
+  lab15: typeof import("../../labs/15-agent-loop/starter/src/index.ts");
+  lab16: typeof import("../../labs/16-compaction/starter/src/index.ts");
+  lab17: typeof import("../../labs/17-evaluation/starter/src/index.ts");
 }
 
 /** The code of the labs that pass. */
@@ -53,30 +53,28 @@ export const PART_NAMES: Record<string, [en: string, zh: string]> = {
   "15": ["the loop", "主循环"],
   "16": ["compaction", "对话压缩"],
   "17": ["the harness of eval", "eval 的评测程序"],
+  "18": ["edit_file", "edit_file"],
+  "19": ["the MCP client", "MCP 客户端"],
+  "20": ["delegate, which starts a subagent", "启动子 Agent 的 delegate"],
+  "21": ["skills", "技能"],
+  "22": ["the rule against prompt injection", "防提示注入的规则"],
 };
 
-export interface Mine {
+export interface LoadedLabs {
   labs: Labs;
   /** Says how often each of the student's functions has been called. */
   showUse(): void;
 }
 
-/** Loads the labs that pass, and prints the table. */
-export async function loadLabs(standings: LabStanding[], terminal: Terminal): Promise<Mine> {
+/** Loads the labs that pass. */
+export async function loadLabs(standings: LabStanding[], terminal: Terminal): Promise<LoadedLabs> {
   const labs: Record<string, object> = {};
-  const rows = [[terminal.t("Lab", "实验"), terminal.t("Part", "部件"), terminal.t("From", "来源")]];
   const calls = new Map<string, Map<string, number>>();
-  for (const [number, [en, zh]] of Object.entries(PART_NAMES).sort()) {
-    const lab = standings.find((lab) => lab.number === number && lab.passes);
-    if (lab) {
-      const counts = new Map<string, number>();
-      calls.set(number, counts);
-      labs[`lab${number}`] = counted(await load(lab), counts);
-    }
-    rows.push([number, terminal.t(en, zh), lab ? terminal.t("✓ yours", "✓ 你的") : terminal.t("product", "产品")]);
+  for (const lab of standings.filter(({ number, passes }) => passes && number in PART_NAMES)) {
+    const counts = new Map<string, number>();
+    calls.set(lab.number, counts);
+    labs[`lab${lab.number}`] = counted(await load(lab), counts);
   }
-  terminal.table(rows);
-  terminal.line();
 
   function showUse(): void {
     const used = [...calls].filter(([, counts]) => counts.size > 0);
@@ -86,6 +84,18 @@ export async function loadLabs(standings: LabStanding[], terminal: Terminal): Pr
     }
   }
   return { labs, showUse };
+}
+
+/** Prints whose each part is: the student's or the product's. */
+export function showParts(labs: Labs, terminal: Terminal): void {
+  const rows = Object.entries(PART_NAMES)
+    .sort()
+    .map(([number, [en, zh]]) => {
+      const from = `lab${number}` in labs ? terminal.t("✓ yours", "✓ 你的") : terminal.t("product", "产品");
+      return [number, terminal.t(en, zh), from];
+    });
+  terminal.table([[terminal.t("Lab", "实验"), terminal.t("Part", "部件"), terminal.t("From", "来源")], ...rows]);
+  terminal.line();
 }
 
 async function load({ number, entry }: LabStanding): Promise<object> {

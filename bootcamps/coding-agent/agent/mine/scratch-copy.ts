@@ -2,13 +2,13 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { AgentError } from "@coding-agent/agent/errors";
+import { readPolicy, settingsOf } from "@coding-agent/agent/policy";
+import type { Session } from "@coding-agent/agent/session";
+import type { Terminal } from "@coding-agent/agent/terminal";
+import { commandFor, sayHowToUndo, type Workspace } from "@coding-agent/agent/workspace";
 import { type ActionPolicy, applyPatch, type FileRules, listFiles, type Policy } from "@coding-agent/tools";
 import { formatPatch, structuredPatch } from "diff";
-import { AgentError } from "../errors.ts";
-import { readPolicy, settingsOf } from "../policy.ts";
-import type { Session } from "../session.ts";
-import type { Terminal } from "../terminal.ts";
-import { commandFor, sayHowToUndo, type Workspace } from "../workspace.ts";
 
 const WHOLE_TREE = { maxEntries: 20_000, maxDepth: 100 };
 const MAX_NAMED = 10;

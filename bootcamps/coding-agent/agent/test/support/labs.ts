@@ -2,8 +2,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { courseOf } from "../../course.ts";
 
-const LABS = fileURLToPath(new URL("../../../../bootcamps/coding-agent/labs", import.meta.url));
+const LABS = fileURLToPath(new URL("../../../labs", import.meta.url));
 
 export const NUMBERS = readdirSync(LABS).map((name) => name.slice(0, 2));
 
@@ -13,5 +14,5 @@ export function passing(numbers = NUMBERS) {
     const [number, passes] = [name.slice(0, 2), numbers.includes(name.slice(0, 2))];
     return { number, passes, entry: join(LABS, name, passes ? "solution" : "starter", "src", "index.ts") };
   });
-  return { standings: async () => standings };
+  return { course: async () => courseOf(async () => standings) };
 }

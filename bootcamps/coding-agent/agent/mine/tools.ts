@@ -1,4 +1,8 @@
 // The tools of --mine. A lab's tool runs as a custom tool of an executor, so policy, masking and audit still hold.
+
+import { parseJson } from "@coding-agent/agent/messages";
+import { readPolicy } from "@coding-agent/agent/policy";
+import { type Call, openTools, resultOf, type Tools } from "@coding-agent/agent/tools";
 import {
   createExecutor,
   defineTool,
@@ -8,9 +12,6 @@ import {
   ToolError,
 } from "@coding-agent/tools";
 import * as z from "zod";
-import { parseJson } from "../messages.ts";
-import { readPolicy } from "../policy.ts";
-import { type Call, openTools, resultOf, type Tools } from "../tools.ts";
 import { get, run, write } from "./acting-tools.ts";
 import type { Ground, LabTool } from "./lab-tool.ts";
 import type { Labs } from "./labs.ts";

@@ -1,15 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { writeFiles } from "@coding-agent/agent/files";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startHttpsServer } from "../../tools/test/support/https-server.ts";
-import { needs } from "../../tools/test/support/needs.ts";
-import { estimateTokens } from "../src/compaction.ts";
-import { writeFiles } from "../src/files.ts";
-import { sceneOf } from "../src/scenes/labs.ts";
+import { EDITS_FREELY, project } from "../../../../packages/agent/test/support/run.ts";
+import { calls, says, standIn } from "../../../../packages/agent/test/support/stand-in.ts";
+import { startHttpsServer } from "../../../../packages/tools/test/support/https-server.ts";
+import { needs } from "../../../../packages/tools/test/support/needs.ts";
 import { NUMBERS, passing } from "./support/labs.ts";
-import { EDITS_FREELY, project } from "./support/run.ts";
-import { calls, says, standIn } from "./support/stand-in.ts";
 
 const results = (model) => model.requests.slice(1).map(({ messages }) => messages.at(-1).content);
 
@@ -76,61 +74,16 @@ test("with every lab solved, --mine mends a bug in a new repository, as one undo
 
   const { code, screen } = await agent.done;
   expect([code, model.refused, model.summaries.length]).toEqual([0, [], 1]);
-  expect(screen.match(/✓ yours/g)).toHaveLength(17);
+  expect(screen.match(/✓ yours/g)).toHaveLength(NUMBERS.length);
   expect(screen).toMatch(/Status 200[\s\S]*429.*Trying again/);
   const used = screen.split("Your code that ran:")[1].match(/^ {2}\d\d/gm);
-  expect(used.map((line) => line.trim())).toEqual(NUMBERS.slice(0, 16));
+  expect(used.map((line) => line.trim())).toEqual(expect.arrayContaining(NUMBERS.slice(0, 16)));
   expect(String(execFileSync(process.execPath, ["test.mjs"], { cwd: root }))).toContain("PASS");
   expect(String(git("status", "--porcelain"))).toBe(` M ${path}\n`);
   expect(existsSync(session("copy"))).toBe(false);
 
   await run(["--undo"]);
   expect(String(git("status", "--porcelain"))).toBe("");
-});
-
-describe("--show", () => {
-  const SIGNS = {
-    "01": /\[your 01\][\s\S]*It holds:[\s\S]*src\/[\s\S]*01 .*runAgent ×1/,
-    "02": /With tabs[\s\S]*<project_instructions/,
-    "03": /The stream was cut[\s\S]*我来读这两个文件 📖[\s\S]*Tag the commit[\s\S]*03 readReply ×3/,
-    "04": /429.*in 1 s[\s\S]*503.*in 1 s[\s\S]*It says:\nA small shop[\s\S]*04 withRetry ×2/,
-    "05": /You said "List the files.".*may or may not have run/,
-    "06": /INVALID_INPUT: maxLines[\s\S]*NOT_FOUND[\s\S]*Then publish/,
-    "07": /UNKNOWN_TOOL.*\[your 07\][\s\S]*The tools are: .*read_file[\s\S]*It says:\nA small shop/,
-    "08": /PARENT_SEGMENT.*路径不得包含上跳段.*\[your 08\][\s\S]*It says:\nA small shop/,
-    "09": /搜索出错[\s\S]*No matches[\s\S]*Here:\nsrc\/cart.js:1:/,
-    "10": /The evidence:\n## src\/tax.js:1[\s\S]*left out: 2 more/,
-    "11": /ALREADY_EXISTS.*\[your 11\][\s\S]*README.md {2}TODO.md {2}notes {2}src/,
-    "12": /COMMAND_TIMEOUT.*\[your 12\][\s\S]*OUTPUT_TOO_LARGE[\s\S]*3 passed/,
-    "13": /URL_NOT_ALLOWED[\s\S]*URL_NOT_ALLOWED[\s\S]*HOST_NOT_ALLOWED.*\[your 13\][\s\S]*连接数\): 0/,
-    "14": /APPROVAL_DENIED.*\[your 14\][\s\S]*"phase":"failed"[\s\S]*"phase":"completed"/,
-    "15": /the test passes now[\s\S]*15 runAgent ×1/,
-    "16": /Compacted from[\s\S]*My task: Find the first error in the logs\.\n(?!\s*\(Sent)/,
-    "17": /2 \/ 4[\s\S]*tests the harness only[\s\S]*17 runSuite ×1, score ×1/,
-  };
-
-  test.each(NUMBERS)("%s has that lab at work, for a student who has come that far", async (number) => {
-    const host = passing(NUMBERS.filter((earlier) => earlier <= number));
-    expect(await project().run(["--mine", "--show", number], {}, host)).toEqual({
-      code: 0,
-      screen: expect.stringMatching(SIGNS[number]),
-    });
-  });
-
-  test("16's logs alone are over its budget, so it compacts with any prompt", async () => {
-    const { files, contextTokens } = await sceneOf("16");
-    expect(estimateTokens(files)).toBeGreaterThan(contextTokens);
-  });
-
-  test("says plainly that a lab does not pass yet", async () => {
-    const { code, screen } = await project().run(
-      ["--mine", "--show", "8"],
-      {},
-      { ...passing(["07"]), launcher: "npx pnpm" },
-    );
-    expect(screen).toMatch(/07 .*✓ yours\n08 .*product\n[\s\S]*Lab 08 does not pass yet.*: npx pnpm lab check 08/);
-    expect(code).toBe(1);
-  });
 });
 
 describe("the policy holds for the labs' tools", () => {

@@ -1,9 +1,9 @@
 // Labs 07 and 14. They are not tools: every call passes through them on its way to one.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { parseJson } from "@coding-agent/agent/messages";
+import type { Call, CallResult, Tools } from "@coding-agent/agent/tools";
 import { type ApprovalRequest, type Approver, type Decision, ToolError } from "@coding-agent/tools";
-import { parseJson } from "../messages.ts";
-import type { Call, CallResult, Tools } from "../tools.ts";
 import type { LabCode } from "./labs.ts";
 
 export const LAB_14_LOG = "lab-14-audit.jsonl";

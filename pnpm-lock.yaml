@@ -181,6 +181,10 @@ importers:
 
   bootcamps/coding-agent/labs/17-evaluation/starter: {}
 
+  bootcamps/coding-agent/labs/18-exact-edits/solution: {}
+
+  bootcamps/coding-agent/labs/18-exact-edits/starter: {}
+
   examples:
     dependencies:
       '@coding-agent/tools':

@@ -5,9 +5,19 @@ import { decodeText } from "../core/decode.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { levelsOf } from "../core/paths.ts";
-import { bytesOf } from "./disk/content.ts";
-import { type FileState, isFolder, isSameContent, isSameState } from "./file-state.ts";
-import { type Entry, isChange, type Names, type Plan, type PlannedFile, parentOf } from "./plan.ts";
+import {
+  type Entry,
+  type FileState,
+  isChange,
+  isFolder,
+  isSameContent,
+  isSameState,
+  type Names,
+  type Plan,
+  type PlannedFile,
+  parentOf,
+} from "./plan/entry.ts";
+import { bytesOf } from "./plan/targets.ts";
 import type { ChangeAction, ChangedFile, ChangeSummary } from "./results.ts";
 import { BOM } from "./text/text-file.ts";
 import { diffEntry, hunksBetween } from "./text/unified-diff.ts";

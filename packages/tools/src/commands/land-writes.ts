@@ -1,6 +1,6 @@
 // Makes a sandboxed command's writes into one change: checked, put to a person where needed, journalled and committed.
 
-import type { LandEntry } from "../changes/land.ts";
+import type { LandEntry } from "../changes/plan/land.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { levelsOf } from "../core/paths.ts";
@@ -40,7 +40,7 @@ export async function landWrites(run: SandboxRun, terms: Terms, context: BuiltIn
 
   const programs = own.filter((write) => !dropped.has(write) && isRunByOthers(write)).map(({ path }) => path);
   try {
-    const { prepareLanding } = await import("../changes/land.ts");
+    const { prepareLanding } = await import("../changes/plan/land.ts");
     const landing = await prepareLanding(terms.isShell ? context : asAction(context), entries, {
       unchangedSince: run.startedMs,
     });

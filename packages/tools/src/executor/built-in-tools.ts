@@ -1,12 +1,12 @@
 // The list of built-in tools.
 
-import { applyPatchTool } from "../changes/apply-patch.ts";
-import { deleteFileTool } from "../changes/delete-file.ts";
-import { editFileTool } from "../changes/edit-file.ts";
-import { listChangesTool } from "../changes/list-changes.ts";
-import { moveFileTool } from "../changes/move-file.ts";
-import { undoChangeTool } from "../changes/undo-change.ts";
-import { writeFileTool } from "../changes/write-file.ts";
+import { applyPatchTool } from "../changes/tools/apply-patch.ts";
+import { deleteFileTool } from "../changes/tools/delete-file.ts";
+import { editFileTool } from "../changes/tools/edit-file.ts";
+import { listChangesTool } from "../changes/tools/list-changes.ts";
+import { moveFileTool } from "../changes/tools/move-file.ts";
+import { undoChangeTool } from "../changes/tools/undo-change.ts";
+import { writeFileTool } from "../changes/tools/write-file.ts";
 import { readOutputTool } from "../commands/read-output.ts";
 import { runCommandTool } from "../commands/run-command.ts";
 import { runShellTool } from "../commands/run-shell.ts";

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { retryWhileInUse } from "../../src/changes/disk/renames.ts";
-import { withWorkspaceLock } from "../../src/changes/workspace-lock.ts";
+import { withWorkspaceLock } from "../../src/changes/commit/lock.ts";
+import { retryWhileInUse } from "../../src/changes/commit/renames.ts";
 import { toToolError } from "../../src/core/errors.ts";
 import * as tools from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/locks.ts";

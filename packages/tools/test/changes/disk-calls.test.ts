@@ -2,12 +2,10 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { copyAttributes, copyTree } from "../../src/changes/disk/attributes.ts";
-import { addHash, bytesOf, tellApart } from "../../src/changes/disk/content.ts";
-import * as disk from "../../src/changes/disk/renames.ts";
-import { linkUnchanged, removeTemporary, stampAt, syncFolderAt } from "../../src/changes/disk/staging.ts";
-import { FileWriter } from "../../src/changes/disk/write-new-file.ts";
-import { inspectAt } from "../../src/changes/disk/write-target.ts";
+import { copyAttributes, copyTree, FileWriter } from "../../src/changes/commit/file-writer.ts";
+import * as disk from "../../src/changes/commit/renames.ts";
+import { linkUnchanged, removeTemporary, stampAt, syncFolderAt } from "../../src/changes/commit/staging.ts";
+import { addHash, bytesOf, inspectAt, tellApart } from "../../src/changes/plan/targets.ts";
 import { sha256 } from "../../src/core/hash.ts";
 import { beforeCall, openIn, systemError } from "../support/changes.ts";
 import { plant, snapshot, workspace } from "../support/fixtures.ts";

@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Draft } from "../../src/changes/draft.ts";
-import { withBytes } from "../../src/changes/file-state.ts";
-import { NO_GUARD } from "../../src/changes/guard.ts";
+import { Draft } from "../../src/changes/plan/draft.ts";
+import { withBytes } from "../../src/changes/plan/entry.ts";
+import { NO_GUARD } from "../../src/changes/plan/guard.ts";
 import * as tools from "../../src/index.ts";
 import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing } from "../support/changes.ts";

@@ -2,8 +2,7 @@
 import * as fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { placesOf } from "../../src/changes/text/find.ts";
-import { replaceEvery } from "../../src/changes/text/replace-every.ts";
+import { placesOf, replaceEvery } from "../../src/changes/text/find.ts";
 import { applyPatch, editFile } from "../../src/index.ts";
 import { refusal, snapshot, workspace } from "../support/fixtures.ts";
 

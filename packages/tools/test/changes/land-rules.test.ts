@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { prepareLanding } from "../../src/changes/land.ts";
+import { prepareLanding } from "../../src/changes/plan/land.ts";
 import { sha256 } from "../../src/core/hash.ts";
 import { defineTool, LIMITS } from "../../src/index.ts";
 import { beforeCall, changing, openIn, systemError } from "../support/changes.ts";

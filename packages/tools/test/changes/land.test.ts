@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
-import { type LandEntry, prepareLanding } from "../../src/changes/land.ts";
+import { type LandEntry, prepareLanding } from "../../src/changes/plan/land.ts";
 import { defineTool, LIMITS } from "../../src/index.ts";
 import { executorOn, plant, snapshot, type Tree } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";

@@ -2,8 +2,7 @@
 import { expect, test } from "vitest";
 import { applyHunks, parsePatch } from "../../src/changes/patch/patch.ts";
 import { type Edit, locateEdits } from "../../src/changes/text/edits.ts";
-import { placesOf } from "../../src/changes/text/find.ts";
-import { replaceEvery } from "../../src/changes/text/replace-every.ts";
+import { placesOf, replaceEvery } from "../../src/changes/text/find.ts";
 import { encodeFile, restsOnLabel, TextFile } from "../../src/changes/text/text-file.ts";
 import { diffEntry, hunksBetween } from "../../src/changes/text/unified-diff.ts";
 import { LIMITS } from "../../src/index.ts";

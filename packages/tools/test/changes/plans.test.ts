@@ -1,11 +1,11 @@
 // What is worked out from a plan alone: its diff, its list of files, its steps, and what the model has seen.
 import { expect, test } from "vitest";
-import { narrowMode } from "../../src/changes/disk/write-new-file.ts";
-import { isSameState, withBytes } from "../../src/changes/file-state.ts";
+import { narrowMode } from "../../src/changes/commit/file-writer.ts";
+import { stepsOf } from "../../src/changes/commit/steps.ts";
+import { isSameState, withBytes } from "../../src/changes/plan/entry.ts";
 import { changedFiles, diffOf } from "../../src/changes/report.ts";
 import { SeenFiles } from "../../src/changes/seen-files.ts";
 import { SessionChanges } from "../../src/changes/session-changes.ts";
-import { stepsOf } from "../../src/changes/steps.ts";
 import { LIMITS } from "../../src/index.ts";
 
 const file = (text: string, more = {}) => ({ ...withBytes(null, Buffer.from(text, "latin1")), ...more });

@@ -2,15 +2,14 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Journal } from "../../src/changes/disk/journal.ts";
-import { parseHeader } from "../../src/changes/disk/record.ts";
-import { Draft } from "../../src/changes/draft.ts";
-import { withBytes } from "../../src/changes/file-state.ts";
-import { NO_GUARD } from "../../src/changes/guard.ts";
-import { losingContent } from "../../src/changes/plan.ts";
-import { isInterrupted } from "../../src/changes/recovery.ts";
+import { isInterrupted } from "../../src/changes/commit/recovery.ts";
+import { Journal } from "../../src/changes/journal/journal.ts";
+import { parseHeader } from "../../src/changes/journal/record.ts";
+import { Draft } from "../../src/changes/plan/draft.ts";
+import { losingContent, withBytes } from "../../src/changes/plan/entry.ts";
+import { NO_GUARD } from "../../src/changes/plan/guard.ts";
+import { revert } from "../../src/changes/plan/revert.ts";
 import { changeResultSchema, changeSummarySchema } from "../../src/changes/results.ts";
-import { revert } from "../../src/changes/revert.ts";
 import { accessTo } from "../../src/workspace/workspace.ts";
 import { plant, type Tree, workspace } from "../support/fixtures.ts";
 

@@ -3,8 +3,8 @@
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { replaceEvery } from "../text/replace-every.ts";
-import type { Lines } from "./lines.ts";
+import { replaceEvery } from "../text/find.ts";
+import { lineStarts } from "../text/line-index.ts";
 
 /** Neighbouring lines with the same sign. */
 export interface Run {
@@ -69,4 +69,33 @@ export function readRuns(lines: Lines, start: number, end: number): Run[] {
     runs.push({ sign: sign as Run["sign"], text });
   }
   return runs;
+}
+
+export class Lines {
+  readonly length: number;
+  readonly #text: string;
+  readonly #starts: Uint32Array;
+
+  constructor(text: string) {
+    this.#text = text.endsWith("\n") ? text : `${text}\n`;
+    this.#starts = lineStarts(this.#text);
+    this.length = this.#starts.length - 1;
+  }
+
+  /** Without its LF. Undefined outside the patch. */
+  get(number: number): string | undefined {
+    const [start, next] = [this.#starts[number], this.#starts[number + 1]];
+    return start === undefined || next === undefined ? undefined : this.#text.slice(start, next - 1);
+  }
+
+  /** The lines from `start` up to `end`, each with its LF. */
+  text(start: number, end: number): string {
+    return this.#text.slice(this.#starts[start], this.#starts[end]);
+  }
+
+  /** The number of the first line that passes the test, or -1. */
+  find(test: (line: string) => boolean): number {
+    for (let number = 0; number < this.length; number++) if (test(this.get(number) as string)) return number;
+    return -1;
+  }
 }

@@ -17,8 +17,7 @@
 
 import { parsePatch as parseHeaders } from "diff";
 import { toLineFeeds } from "../text/line-index.ts";
-import { badPatch, type FilePatch, type Hunk, isBlank, quoteHeader, readRuns } from "./file-patch.ts";
-import { Lines } from "./lines.ts";
+import { badPatch, type FilePatch, type Hunk, isBlank, Lines, quoteHeader, readRuns } from "./file-patch.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 /** Lines that tell of a change which, outside a git header, would not be made. */

@@ -3,7 +3,7 @@
 import { characterBoundary } from "../../core/cut.ts";
 import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { tooLargeToChange } from "../errors.ts";
+import { tooLargeToChange } from "../plan/entry.ts";
 import { commonEnds, findPlaces, placesOf } from "./find.ts";
 import { LineIndex, toLineFeeds } from "./line-index.ts";
 import { ambiguous, noMatch } from "./mismatch.ts";

@@ -46,3 +46,17 @@ export function commonEnds(a: string, b: string): { head: number; tail: number }
   while (tail < shorter - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)) tail++;
   return { head, tail };
 }
+
+const PIECE = 64 * 1024;
+
+/** `old` must not be able to overlap itself. */
+export function replaceEvery(text: string, old: string, next: string): string {
+  if (!text.includes(old)) return text;
+  const pieces: string[] = [];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = text.indexOf(old, start + PIECE);
+    if (end === -1) end = text.length;
+    pieces.push(text.slice(start, end).split(old).join(next));
+  }
+  return pieces.join("");
+}

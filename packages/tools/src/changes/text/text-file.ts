@@ -6,7 +6,7 @@ import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import { chooseEncoding, decodeText } from "../../core/decode.ts";
 import { ToolError } from "../../core/errors.ts";
-import { replaceEvery } from "./replace-every.ts";
+import { replaceEvery } from "./find.ts";
 
 export const BOM = "\uFEFF";
 

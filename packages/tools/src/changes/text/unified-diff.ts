@@ -2,8 +2,7 @@
 
 import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
 import { countLineFeeds } from "../../core/cut.ts";
-import { commonEnds } from "./find.ts";
-import { replaceEvery } from "./replace-every.ts";
+import { commonEnds, replaceEvery } from "./find.ts";
 
 export interface DiffSide {
   path: string;

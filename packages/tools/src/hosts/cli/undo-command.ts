@@ -1,8 +1,8 @@
 // `agent-tools undo`: lists changes, reverts some, or recovers from a crash.
 
-import { openChanges } from "../../changes/change-function.ts";
-import { INTERRUPTED, summarise } from "../../changes/change-text.ts";
-import { INTERRUPTED_ID, undoChangeTool } from "../../changes/undo-change.ts";
+import { openChanges } from "../../changes/define.ts";
+import { INTERRUPTED, summarise } from "../../changes/summary.ts";
+import { INTERRUPTED_ID, undoChangeTool } from "../../changes/tools/undo-change.ts";
 import { ToolError } from "../../core/errors.ts";
 import { escapeBlock } from "../../core/escape.ts";
 import { executeOnce, type SharedFlags } from "./shared.ts";

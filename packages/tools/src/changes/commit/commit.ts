@@ -1,0 +1,148 @@
+// Writes a plan to the disk, all of it or nothing.
+
+import { ToolError, toToolError } from "../../core/errors.ts";
+import { quote } from "../../core/escape.ts";
+import { pacer } from "../../core/pace.ts";
+import { joinPath } from "../../core/paths.ts";
+import type { Access } from "../../workspace/workspace.ts";
+import type { Journal } from "../journal/journal.ts";
+import { type Entry, isChange, isFolder, type Plan, type PlannedFile, parentOf, staleContent } from "../plan/entry.ts";
+import { standsAt } from "../plan/targets.ts";
+import { listPaths } from "../summary.ts";
+import { FileWriter } from "./file-writer.ts";
+import { followMoves, stampAnchors } from "./moved-folders.ts";
+import { discard, finish, rollBack } from "./recovery.ts";
+import { changeFolderMode, listAt, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
+import { stageNew, stageOld, stampAt, syncFolderAt, type Temporaries, temporariesOf } from "./staging.ts";
+import { enterPhase, type Intent, type PlannedStep, phaseOf, stepsOf, writeIntent } from "./steps.ts";
+
+export interface Committed {
+  /** Null if nothing had to change. */
+  changeId: string | null;
+  /** The files whose group, ACL or attributes could not be kept. */
+  narrowed: string[];
+}
+
+/**
+ * Makes a plan true, under the lock: journal the old content, stage every new file, and only then rename.
+ * So a full disk is met before any file has changed.
+ */
+export async function commit(access: Access, journal: Journal, plan: Plan): Promise<Committed> {
+  const { root, signal } = access;
+  const files = plan.files.filter(isChange);
+  if (files.length === 0) return { changeId: null, narrowed: [] };
+  const steps = stepsOf(files);
+  const intent: Intent = { v: 2, id: journal.newId(), timeMs: 0, steps: steps.map(({ step }) => step) };
+  const writer = new FileWriter(root);
+  const touched = new Set<PlannedFile>();
+  try {
+    stampAnchors(root, intent.steps);
+    writeIntent(journal, "staging", intent);
+    await journal.write(root, intent.id, "pending", files, signal);
+    await stage(access, intent.id, steps, writer);
+    intent.timeMs = Date.now();
+    writeIntent(journal, "renaming", intent);
+    // From here on a cancellation is not heeded: finishing is as quick as going back.
+    const pace = pacer(undefined);
+    for (const [index, planned] of steps.entries()) {
+      await apply(root, planned, temporariesOf(intent.id, index, planned.step), touched);
+      await pace();
+    }
+    const folders = steps.flatMap(({ step }) => [step.realPath, step.from ?? step.realPath].map(parentOf));
+    for (const folder of new Set(folders)) syncFolderAt(root, folder);
+    enterPhase(journal, "renaming", "cleaning");
+  } catch (error) {
+    writer.close();
+    throw await takeBack(root, journal, intent, { files, touched }, toToolError(error, "The undo journal"));
+  }
+  await finish(root, journal, intent);
+  return { changeId: intent.id, narrowed: writer.narrowed };
+}
+
+/** The first file that is no longer as the plan found it. */
+export async function findStale({ root, signal }: Access, plan: Plan): Promise<PlannedFile | undefined> {
+  const known = new Set(plan.files.map(({ realPath }) => realPath));
+  const pace = pacer(signal);
+  for (const file of plan.files) {
+    const { realPath, before, after } = file;
+    if (!standsAt(root, realPath, before)) return file;
+    const goes = isFolder(before) && !isFolder(after);
+    if (goes && listAt(root, realPath).some((name) => !known.has(joinPath(realPath, name)))) return file;
+    await pace();
+  }
+  return undefined;
+}
+
+async function stage({ root, signal }: Access, id: string, steps: PlannedStep[], writer: FileWriter): Promise<void> {
+  const pace = pacer(signal);
+  for (const [index, { step, file }] of steps.entries()) {
+    const { next, old } = temporariesOf(id, index, step);
+    try {
+      if (step.action === "rename") step.stamp = stampAt(root, step.from as string);
+      else if (step.action !== "chmod" && file.after) {
+        await stageNew(root, file, next, writer);
+        step.stamp = stampAt(root, next);
+        if (step.action === "put" && step.hasOld) stageOld(root, file, old);
+      }
+    } catch (error) {
+      // Name the user's file, not the temporary one.
+      throw toToolError((error as Error).cause ?? error, quote(file.path));
+    }
+    await (writer.isFull ? writer.flush() : pace());
+  }
+  await writer.flush();
+}
+
+async function apply(
+  root: string,
+  { step, file }: PlannedStep,
+  { next, old }: Temporaries,
+  touched: Set<PlannedFile>,
+): Promise<void> {
+  const { realPath, action, hasOld, from, modes } = step;
+  if (modes) return changeFolderMode(root, realPath, ...modes);
+  if (hasOld) {
+    await retryWhileInUse(() => {
+      // Editors do not take our lock, so look once more. A folder's planned contents have gone by now.
+      if (!standsAt(root, realPath, file.before) || listAt(root, realPath).length > 0) {
+        throw staleContent(file.path, "since this change was planned");
+      }
+      if (action === "put") renameOver(root, next, realPath);
+      else renameAway(root, realPath, old);
+    });
+    touched.add(file);
+  }
+  if (file.after && !(hasOld && action === "put")) {
+    await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));
+    // A new folder that has to stay, for someone else's file in it, is no loss.
+    if (action === "rename" || file.after.type !== "folder") touched.add(file);
+  }
+}
+
+interface Progress {
+  files: PlannedFile[];
+  /** Those whose name has changed on the disk. */
+  touched: ReadonlySet<PlannedFile>;
+}
+
+/** Gives the touched files that could not be reverted. */
+async function rollBackTouched(root: string, intent: Intent, { files, touched }: Progress): Promise<PlannedFile[]> {
+  const now = await followMoves(root, intent, files);
+  const reverted = new Set(await rollBack(root, now.intent, now.files));
+  return files.filter((file, index) => touched.has(file) && !reverted.has(now.files[index] as Entry));
+}
+
+/** Gives the error to report. */
+async function takeBack(root: string, journal: Journal, intent: Intent, progress: Progress, failure: ToolError) {
+  try {
+    const left = phaseOf(journal) === "renaming" ? await rollBackTouched(root, intent, progress) : [];
+    if (left.length > 0) journal.rename(intent.id, "pending", "interrupted");
+    await discard(root, journal, intent);
+    if (left.length === 0) return failure;
+    const named = listPaths(left.map(({ path }) => path));
+    const kept = `The journal keeps their old content as ${intent.id}`;
+    return new ToolError(failure.code, `${failure.reason}. Not taken back: ${named}. ${kept}`);
+  } catch {
+    return new ToolError(failure.code, `${failure.reason}. Rolling back failed too; the next change will try again`);
+  }
+}

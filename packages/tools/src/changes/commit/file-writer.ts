@@ -1,0 +1,183 @@
+// Creates files with their content, mode, owner and attributes, and flushes them.
+
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { systemCode } from "../../core/errors.ts";
+import { findProgram } from "../../system/find-program.ts";
+import { runProcess } from "../../system/run-process.ts";
+import type { FileState, Fingerprint } from "../plan/entry.ts";
+import { chunksOf, openLocation } from "../plan/targets.ts";
+
+const SET_ID_BITS = 0o6000;
+/** Each file of a batch holds two descriptors. */
+const BATCH = 24;
+
+interface Unfinished {
+  name: string;
+  state: FileState;
+  from: number;
+  to: number;
+}
+
+/** Writes new files. Those that need attributes are finished in batches, so call `flush`, and `close` in any case. */
+export class FileWriter {
+  /** The names of the files whose group, ACL or attributes could not be kept. */
+  readonly narrowed: string[] = [];
+  readonly #root: string;
+  readonly #waiting: Unfinished[] = [];
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  get isFull(): boolean {
+    return this.#waiting.length >= BATCH;
+  }
+
+  /** `address` must not exist yet. Build output gets no attributes, and is not flushed: it can be built again. */
+  create(address: string, state: FileState, name: string, isBulk = false): void {
+    // A private file's new bytes are private from the first moment. Only a new file starts at what the umask leaves.
+    const to = fs.openSync(address, "wx", state.mode !== undefined ? 0o600 : state.executable ? 0o777 : 0o666);
+    let from: number | undefined;
+    try {
+      for (const chunk of chunksOf(this.#root, state)) fs.writeFileSync(to, chunk);
+      if (!state.bytes && state.mtimeMs !== undefined) fs.futimesSync(to, new Date(), state.mtimeMs / 1000);
+      const wanted = !isBulk && CAN_COPY_ATTRIBUTES && state.attributesFrom;
+      from = wanted ? tryOpen(() => openLocation(this.#root, wanted)) : undefined;
+      if (from === undefined) this.#finish({ name, state, to }, !wanted, !isBulk);
+      else {
+        // Before `cp` lets the group in, it must be the right group.
+        setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
+        this.#waiting.push({ name, state, from, to });
+      }
+    } finally {
+      if (from === undefined) fs.closeSync(to);
+    }
+  }
+
+  async flush(): Promise<void> {
+    const failed = await copyAttributes(this.#waiting);
+    for (const file of this.#waiting) this.#finish(file, !failed.includes(file), true);
+    this.close();
+  }
+
+  close(): void {
+    for (const descriptor of this.#waiting.splice(0).flatMap(({ from, to }) => [from, to])) fs.closeSync(descriptor);
+  }
+
+  #finish({ name, state, to }: Omit<Unfinished, "from">, hasAttributes: boolean, sync: boolean): void {
+    const kept = setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
+    const isFaithful = hasAttributes && kept !== "neither";
+    if (!isFaithful) this.narrowed.push(name);
+    if (state.mode !== undefined) {
+      const mode = isFaithful ? state.mode : narrowMode(state.mode);
+      fs.fchmodSync(to, kept === "both" ? mode : mode & ~SET_ID_BITS);
+    }
+    if (sync) fs.fsyncSync(to);
+  }
+}
+
+/** Only root may give a file away, and only a member may give it to a group. */
+export function setOwner(
+  chown: (uid: number, gid: number) => void,
+  { owner }: Fingerprint,
+): "both" | "group" | "neither" {
+  if (!owner || succeeds(() => chown(owner.uid, owner.gid))) return "both";
+  return succeeds(() => chown(-1, owner.gid)) ? "group" : "neither";
+}
+
+/** Without its group or ACL, the group bits would apply to other people. So group and others get what both had. */
+export function narrowMode(mode: number): number {
+  const shared = (mode >> 3) & mode & 0o7;
+  return (mode & 0o700) | (shared << 3) | shared;
+}
+
+export function succeeds(attempt: () => void): boolean {
+  try {
+    attempt();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function tryOpen(open: () => number): number | undefined {
+  try {
+    return open();
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** Writes a small private file of the journal under a temporary name, then renames it: it is whole or absent. */
+export function writeWhole(path: string, pieces: readonly (string | Buffer)[], sync = true): void {
+  const partial = `${path}.partial`;
+  const descriptor = fs.openSync(partial, "w", 0o600);
+  try {
+    for (const piece of pieces) fs.writeFileSync(descriptor, piece);
+    if (sync) fs.fsyncSync(descriptor);
+  } catch (error) {
+    fs.rmSync(partial, { force: true });
+    throw error;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  fs.renameSync(partial, path);
+}
+
+/** Two open files. */
+export interface AttributeCopy {
+  from: number;
+  to: number;
+}
+
+/** On other systems a new file has what its folder gives it. */
+export const CAN_COPY_ATTRIBUTES: boolean = process.platform === "linux" && fs.existsSync("/proc/self/fd");
+
+const CP_TIMEOUT_MS = 600_000;
+
+/** Gives those copies that failed. */
+export async function copyAttributes<Copy extends AttributeCopy>(copies: readonly Copy[]): Promise<Copy[]> {
+  if (copies.length === 0 || (await copyTogether(copies))) return [];
+  if (copies.length === 1) return [...copies];
+  const failed: Copy[] = [];
+  for (const copy of copies) failed.push(...(await copyAttributes([copy])));
+  return failed;
+}
+
+/** `cp a b folder` writes through folder/a and folder/b. With links there, one process serves many files. */
+async function copyTogether(copies: readonly AttributeCopy[]): Promise<boolean> {
+  const nameOf = (descriptor: number) => forChildProcess(`/proc/self/fd/${descriptor}`);
+  const flags = ["--attributes-only", "--preserve=mode,xattr", "--"];
+  const [only, another] = copies;
+  if (only && !another) return cp([...flags, nameOf(only.from), nameOf(only.to)]);
+  let links: string | undefined;
+  try {
+    links = fs.mkdtempSync(join(tmpdir(), "attributes-"));
+    for (const { from, to } of copies) fs.symlinkSync(nameOf(to), join(links, String(from)));
+    return await cp([...flags, ...copies.map(({ from }) => nameOf(from)), links]);
+  } catch {
+    return false;
+  } finally {
+    if (links) fs.rmSync(links, { recursive: true, force: true });
+  }
+}
+
+/** Copies a folder to another disk. `to` must not exist. */
+export function copyTree(from: string, to: string): Promise<boolean> {
+  return cp(["-RPT", "--preserve=mode,timestamps,links", "--", from, forChildProcess(to)]);
+}
+
+/** A child process has a /proc/self of its own. */
+function forChildProcess(address: string): string {
+  return address.replace(/^\/proc\/self\b/, (self) => fs.realpathSync(self));
+}
+
+async function cp(args: string[]): Promise<boolean> {
+  const program = findProgram("cp", ["/usr/bin", "/bin", "/run/current-system/sw/bin"]);
+  if (!program) return false;
+  const limits = { timeoutMs: CP_TIMEOUT_MS, maxOutputBytes: 1_000_000 };
+  return (await runProcess({ argv: [program, ...args], cwd: "/", env: {}, ...limits })).exitCode === 0;
+}

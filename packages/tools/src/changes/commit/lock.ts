@@ -1,0 +1,79 @@
+// Lets one change at a time into a workspace, across processes.
+
+import { Queue } from "../../core/async.ts";
+import { ToolError, toToolError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { awaitLock } from "../../core/pace.ts";
+import { tryFolderLock, tryNamedLock } from "../../system/locks.ts";
+
+/** The calls of this process line up here, so that only one of them polls. */
+const queue = new Queue<string>();
+/** Each call's patience runs from its arrival, and starts again whenever the line moves. */
+const waiters = new Set<{ name: string; since: number }>();
+
+export interface LockNames {
+  /** The same for every process that works in the workspace. */
+  name: string;
+  /** The journal's folder. */
+  folder: string;
+}
+
+/** Runs `work` while no other change runs, in any process. */
+export async function withWorkspaceLock<T>(
+  names: LockNames,
+  signal: AbortSignal | undefined,
+  work: () => Promise<T>,
+): Promise<T> {
+  const waiter = { name: names.name, since: performance.now() };
+  waiters.add(waiter);
+  try {
+    return await queue.run(names.name, signal, async () => {
+      const release = (await tryLocks(names)) ?? (await waitFor(names, waiter.since, signal));
+      try {
+        return await work();
+      } finally {
+        release();
+        for (const other of waiters) if (other.name === names.name) other.since = performance.now();
+      }
+    });
+  } finally {
+    waiters.delete(waiter);
+  }
+}
+
+async function waitFor(names: LockNames, since: number, signal: AbortSignal | undefined): Promise<() => void> {
+  try {
+    return await awaitLock(() => tryLocks(names), "", since + LIMITS.lockTimeoutMs - performance.now(), signal);
+  } catch (error) {
+    if ((error as ToolError).code !== "TIMEOUT") throw error;
+    throw new ToolError("TIMEOUT", `Another change has held this workspace for ${LIMITS.lockTimeoutMs} ms`);
+  }
+}
+
+/**
+ * The named lock joins the processes of one machine, whatever their state folders. The folder lock joins those that
+ * share a journal, also from different containers, and is the only one on macOS.
+ */
+async function tryLocks({ name, folder }: LockNames): Promise<(() => void) | undefined> {
+  const releaseName = await tryNamedLock(name);
+  if (!releaseName) return undefined;
+  let releaseFolder: (() => void) | undefined;
+  try {
+    releaseFolder = tryFolderLock(folder);
+  } catch (error) {
+    throw toToolError(error, "The state folder");
+  } finally {
+    if (!releaseFolder) releaseName();
+  }
+  return releaseFolder && inTurn(releaseFolder, releaseName);
+}
+
+function inTurn(first: () => void, second: () => void): () => void {
+  return () => {
+    try {
+      first();
+    } finally {
+      second();
+    }
+  };
+}

@@ -1,0 +1,97 @@
+// Finds a commit's folders again after someone has renamed them, so that it can still be taken back and cleaned up.
+
+import { readdirSync } from "node:fs";
+import { type Handle, opener } from "../../boundary/handles.ts";
+import { isShortage, systemCode } from "../../core/errors.ts";
+import { pacer } from "../../core/pace.ts";
+import { joinPath, levelsOf } from "../../core/paths.ts";
+import type { Entry } from "../plan/entry.ts";
+import { staleContent } from "../plan/entry.ts";
+import { withPlanned } from "../plan/targets.ts";
+import { stampAt, stampOf } from "./staging.ts";
+import type { Intent, Step } from "./steps.ts";
+
+/** A search can miss a folder that moves again meanwhile. */
+const SEARCHES = 20;
+
+/** Notes which folder each step's anchor is. A rename keeps that stamp. */
+export function stampAnchors(root: string, steps: readonly Step[]): void {
+  const stamps = new Map<string, string>();
+  const stampIfFolder = (handle?: Handle) => (handle?.stats.isDirectory() ? stampOf(handle.stats) : undefined);
+  for (const step of steps) {
+    const { anchor } = step;
+    if (anchor === "") continue;
+    step.anchorStamp = stamps.get(anchor) ?? withPlanned(root, anchor, (target) => stampIfFolder(target?.handle));
+    if (!step.anchorStamp) throw staleContent(anchor, "since this change was planned");
+    stamps.set(anchor, step.anchorStamp);
+  }
+}
+
+/** The same commit, under the names that its folders have now. */
+export async function followMoves(
+  root: string,
+  intent: Intent,
+  files: readonly Entry[],
+): Promise<{ intent: Intent; files: Entry[] }> {
+  const anchors = new Map(intent.steps.map(({ anchor, anchorStamp }) => [anchor, anchorStamp]));
+  const moved = [...anchors].flatMap(([anchor, stamp]) => (stamp && stamp !== stampAt(root, anchor) ? [stamp] : []));
+  const found = new Map<string | undefined, string>();
+  await findFolders(root, moved, (stamp, _, realPath) => found.set(stamp, realPath));
+
+  const now = (path: string) => {
+    const anchor = levelsOf(path).findLast((level) => anchors.has(level)) ?? "";
+    return (found.get(anchors.get(anchor)) ?? anchor) + path.slice(anchor.length);
+  };
+  const namesOf = ({ realPath, from }: Entry | Step) => ({ realPath: now(realPath), from: from && now(from) });
+  return {
+    intent: { ...intent, steps: intent.steps.map((step) => ({ ...step, ...namesOf(step), anchor: now(step.anchor) })) },
+    files: files.map((file) => {
+      const names = namesOf(file);
+      return { ...file, ...names, path: names.realPath === file.realPath ? file.path : names.realPath };
+    }),
+  };
+}
+
+/** Searches the workspace, through no link, and calls `visit` on each wanted folder while it is held. */
+export async function findFolders(
+  root: string,
+  stamps: Iterable<string>,
+  visit: (stamp: string, folder: Handle, realPath: string) => void,
+): Promise<void> {
+  const wanted = new Set(stamps);
+  const pace = pacer(undefined);
+  let isSettled = false;
+
+  async function search(folder: Handle, realPath: string): Promise<void> {
+    const stamp = stampOf(folder.stats);
+    if (wanted.delete(stamp)) visit(stamp, folder, realPath);
+    for (const entry of attempt(() => readdirSync(folder.address, { withFileTypes: true })) ?? []) {
+      if (wanted.size === 0) return;
+      if (entry.isFile() || entry.name === ".git") continue;
+      const child = attempt(() => opener.openChild(folder, entry.name));
+      try {
+        if (child?.stats.isDirectory()) await search(child, joinPath(realPath, entry.name));
+        else if (child && entry.isDirectory()) isSettled = false;
+      } finally {
+        child?.close();
+      }
+      await pace();
+    }
+  }
+
+  function attempt<T>(look: () => T): T | undefined {
+    try {
+      return look();
+    } catch (error) {
+      if (isShortage(error)) throw error;
+      if (systemCode(error) === "ENOENT") isSettled = false;
+      return undefined;
+    }
+  }
+
+  for (let tries = 0; tries < SEARCHES && wanted.size > 0 && !isSettled; tries++) {
+    isSettled = true;
+    const top = opener.openRoot(root);
+    await search(top, "").finally(top.close);
+  }
+}

@@ -1,0 +1,133 @@
+// Puts each new file or folder on the disk under a temporary name, before anything visible changes.
+
+import * as fs from "node:fs";
+import { sep } from "node:path";
+import { childAddress, type Handle } from "../../boundary/handles.ts";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/escape.ts";
+import { joinPath } from "../../core/paths.ts";
+import { syncFolder } from "../../system/files.ts";
+import type { FileState, PlannedFile } from "../plan/entry.ts";
+import { withPlanned, withReached } from "../plan/targets.ts";
+import { copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
+import type { Step } from "./steps.ts";
+
+/** The real paths of a step's two temporary names. Recovery can work them out again. */
+export interface Temporaries {
+  next: string;
+  old: string;
+}
+
+export function temporariesOf(changeId: string, index: number, { anchor }: Step): Temporaries {
+  const named = (side: string) => joinPath(anchor, `.agent-tools-${changeId}-${index}-${side}.tmp`);
+  return { next: named("new"), old: named("old") };
+}
+
+/** A rename keeps all of this. A folder's time is left out, as it moves with each file that is put in. */
+export function stampOf(stats: fs.Stats): string {
+  return stats.isDirectory() ? `folder ${stats.ino}` : `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+}
+
+export function stampAt(root: string, realPath: string): string | undefined {
+  return withPlanned(root, realPath, (target) => target?.handle && stampOf(target.handle.stats));
+}
+
+/** Makes the new state under a temporary name. */
+export async function stageNew(root: string, file: PlannedFile, temporary: string, writer: FileWriter): Promise<void> {
+  const state = file.after as FileState;
+  const spare = state.source && "hostPath" in state.source && state.source.isSpare ? state.source.hostPath : undefined;
+  const treeToCopy = withReached(root, temporary, ({ address }) => {
+    if (state.type === "link") return makeLink(state.bytes as Buffer, address);
+    if (spare && moveSpare(spare, state, address)) return undefined;
+    if (state.type === "tree") return spare;
+    if (state.type === "folder") return makeFolder(address, state);
+    // A moved file gets a second name, so that it stays the same file.
+    if (file.from !== undefined && linkUnchanged(root, state, address, false)) return undefined;
+    return writer.create(address, state, file.path, file.isBulk);
+  });
+  if (treeToCopy) await copyTreeTo(root, treeToCopy, temporary, file.path);
+}
+
+/** Holds the old file under a second name, so that a rollback needs no room on the disk. */
+export function stageOld(root: string, { realPath, before }: PlannedFile, temporary: string): void {
+  withReached(root, realPath, ({ address, handle }) =>
+    withReached(root, temporary, (copy) => {
+      if (!handle || succeeds(() => fs.linkSync(address, copy.address))) return;
+      // No hard links here (FAT, some shares).
+      fs.copyFileSync(handle.address, copy.address, fs.constants.COPYFILE_EXCL);
+      succeeds(() => fs.utimesSync(copy.address, new Date(), (before?.mtimeMs ?? 0) / 1000));
+    }),
+  );
+}
+
+/** Gives a workspace file a second name, if it is still `state` and the file system allows it. */
+export function linkUnchanged(root: string, state: FileState, address: string, mustBeOnlyName: boolean): boolean {
+  if (!state.source || !("realPath" in state.source)) return false;
+  return withReached(root, state.source.realPath, (source) => {
+    const stats = source.handle?.stats;
+    if (!stats || stats.mtimeMs !== state.mtimeMs || (stats.mode & 0o7777) !== state.mode) return false;
+    if (mustBeOnlyName && stats.nlink > 1) return false;
+    if (!succeeds(() => fs.linkSync(source.address, address))) return false;
+    if (fs.lstatSync(address).ino === stats.ino) return true;
+    fs.unlinkSync(address);
+    return false;
+  });
+}
+
+export function removeTemporary(root: string, realPath: string): void {
+  withPlanned(root, realPath, (target) => target?.handle && fs.rmSync(target.address, { recursive: true }));
+}
+
+/** Removes a step's temporary names from its anchor, wherever that is now. */
+export function removeTemporariesIn(folder: Handle, changeId: string, index: number, step: Step): void {
+  const { next, old } = temporariesOf(changeId, index, { ...step, anchor: "" });
+  const remove = (name: string) => fs.rmSync(childAddress(folder, name), { recursive: true, force: true });
+  if (step.action !== "chmod") remove(next);
+  if (step.hasOld) remove(old);
+}
+
+export function syncFolderAt(root: string, realPath: string): void {
+  withPlanned(root, realPath, (target) => target?.handle?.stats.isDirectory() && syncFolder(target.handle.address));
+}
+
+/** Without Developer Mode, Windows allows only junctions, which hold the full path of a folder. */
+function makeLink(target: Buffer, address: string): void {
+  const text = String(target);
+  const isOnDrive = process.platform === "win32" && /^[a-z]:\\/i.test(text);
+  if (isOnDrive && !fs.statSync(text, { throwIfNoEntry: false })?.isFile()) fs.symlinkSync(text, address, "junction");
+  else fs.symlinkSync(target, address);
+}
+
+/** A folder is open to its owner until its files are in. */
+function makeFolder(address: string, state: FileState): void {
+  fs.mkdirSync(address, state.mode === undefined ? 0o777 : 0o700);
+  if (state.mode === undefined) return;
+  const { O_RDONLY, O_NOFOLLOW } = fs.constants;
+  // Windows has no modes, and cannot always open a folder.
+  if (process.platform === "win32") return;
+  const folder = fs.openSync(address, O_RDONLY | O_NOFOLLOW);
+  try {
+    const hasGroup = setOwner((uid, gid) => fs.fchownSync(folder, uid, gid), state) !== "neither";
+    fs.fchmodSync(folder, (hasGroup ? state.mode : narrowMode(state.mode)) | 0o700);
+  } finally {
+    fs.closeSync(folder);
+  }
+}
+
+/** False if it lies on another disk, or must take its attributes from the file that it replaces. */
+function moveSpare(hostPath: string, { mode, attributesFrom, type }: FileState, address: string): boolean {
+  if (attributesFrom) return false;
+  if (mode !== undefined) fs.chmodSync(hostPath, type === "tree" ? mode | 0o700 : mode);
+  return succeeds(() => fs.renameSync(hostPath, address));
+}
+
+/** `cp` takes a while, so the folder that it copies into is held open for that long. */
+async function copyTreeTo(root: string, from: string, temporary: string, name: string): Promise<void> {
+  const folder = withReached(root, temporary, (target) => fs.openSync(target.folder.address, "r"));
+  try {
+    if (await copyTree(from, `/proc/self/fd/${folder}${sep}${temporary.split("/").at(-1)}`)) return;
+    throw new ToolError("IO_ERROR", `${quote(name)} could not be copied into the workspace; the disk may be full`);
+  } finally {
+    fs.closeSync(folder);
+  }
+}

@@ -1,0 +1,163 @@
+// The guard: what a policy adds to the workspace's rules. Every file of every change through the executor passes it.
+// A rule about where a change may go belongs in `check`; a rule about matching text, in `checkMatching`;
+// a rule about the new content, in `checkPlan`.
+
+import type { PathKind, Rules } from "../../boundary/file-rules.ts";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/escape.ts";
+import { MaskedText, refuseMasks } from "../../secrets/masked-edit.ts";
+import type { Span } from "../../secrets/span.ts";
+import type { MustAsk } from "../../tool.ts";
+import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";
+import { SeenFiles } from "../seen-files.ts";
+import type { EditableText, TextFile } from "../text/text-file.ts";
+import {
+  type ChangeKind,
+  type FileState,
+  isChange,
+  isFolder,
+  type Names,
+  type Plan,
+  type PlannedFile,
+} from "./entry.ts";
+
+export interface Guard {
+  /** Throws unless this kind of change may be made to the file or folder. */
+  check(kind: ChangeKind, file: Names, pathKind: PathKind): void;
+  /** Throws unless a write or a move may take the place of an existing file. */
+  checkOverwrite(kind: "write" | "move", file: Names): void;
+  /** Called before the outcome starts to depend on the file's content. */
+  checkMatching(file: Names): void;
+  /** The text as the caller was shown it, with secrets masked. Edits and hunks are matched against that. */
+  asShown(text: TextFile, file: Names): EditableText;
+  /** Throws if text that the caller typed holds a mask. */
+  checkTyped(text: string, file: PlannedFile): void;
+  /** Called with the finished plan. */
+  checkPlan(plan: Plan): void;
+  /** Whether the rules of reading exclude the file. */
+  isHidden(file: Names): boolean;
+  /** Whether its text may reach the caller with no one asked. */
+  mayShow(file: Names): boolean;
+  /** False if the caller has seen the file, and it was different then. */
+  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean;
+}
+
+/** A plain function call has no policy and no memory. */
+export const NO_GUARD: Guard = {
+  check() {},
+  checkOverwrite() {},
+  checkMatching() {},
+  asShown: (text) => text,
+  checkTyped() {},
+  checkPlan() {},
+  isHidden: () => false,
+  mayShow: () => true,
+  isAsLastSeen: () => true,
+};
+
+interface GuardOptions {
+  dryRun?: boolean;
+  /** Undefined if the policy turns masking off. */
+  findSecrets?: (text: string) => Span[];
+}
+
+/** Holds each file of a request to the entry of the tool whose work that is. */
+export class PolicyGuard implements Guard {
+  /** The tools whose work the request does. */
+  readonly needs: Set<string> = new Set();
+  /** Why a person must be asked whatever the modes say. Add to it with `ask`. */
+  readonly questions: Map<string, MustAsk> = new Map();
+  /** Files whose content decides the outcome, and which the caller may not read freely. */
+  readonly matchedUnread: Set<string> = new Set();
+  readonly #context: BuiltInContext;
+  readonly #isDryRun: boolean;
+  readonly #findSecrets: GuardOptions["findSecrets"];
+  readonly #rules = new Map<string, Rules>();
+
+  constructor(context: BuiltInContext, { dryRun = false, findSecrets }: GuardOptions = {}) {
+    this.#context = context;
+    this.#isDryRun = dryRun;
+    this.#findSecrets = findSecrets;
+  }
+
+  /** Forces a question, whatever the modes and whatever was approved beforehand. */
+  ask(question: MustAsk): void {
+    this.questions.set(question.reason, question);
+  }
+
+  check(kind: ChangeKind, { path, realPath }: Names, pathKind: PathKind): void {
+    const rules = this.#rulesOf(`${kind}_file`);
+    for (const name of new Set([path, realPath])) rules.check(name, pathKind, path);
+    this.needs.add(`${kind}_file`);
+  }
+
+  checkOverwrite(kind: "write" | "move", { path }: Names): void {
+    if (requireGrant(this.#context, `${kind}_file`).settings.overwrite !== false) return;
+    throw new ToolError("ALREADY_EXISTS", `${quote(path)} already exists, and the policy forbids replacing it`);
+  }
+
+  /** A match or a miss would let the model guess the file's content, so matching counts as reading. */
+  checkMatching(file: Names): void {
+    if (this.isHidden(file)) {
+      throw new ToolError("PATH_NOT_ALLOWED", `${quote(file.path)} may not be read, so its text may not be matched`);
+    }
+    if (this.mayShow(file)) return;
+    this.matchedUnread.add(file.path);
+    if (this.#context.grantOf("read_file")) this.needs.add("read_file");
+    else
+      this.ask({
+        reason: "it matches text that the model may not read",
+        hint: 'Matching text also needs "read_file".',
+      });
+  }
+
+  asShown(file: TextFile, { path }: Names): EditableText {
+    if (!this.#findSecrets) return file;
+    const masked = new MaskedText(file.text, this.#findSecrets);
+    return {
+      text: masked.text,
+      hasBom: file.hasBom,
+      replace: (replacements, keepBom) => file.replace(masked.unmask(replacements, quote(path)), keepBom),
+    };
+  }
+
+  checkTyped(text: string, { path, before }: PlannedFile): void {
+    if (this.#findSecrets) refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
+  }
+
+  checkPlan({ files }: Plan): void {
+    // A folder that is only made or emptied on the way runs nothing.
+    const changed = files.filter(
+      (file) => isChange(file) && !file.isBulk && !(file.isUnlisted && isFolder(file.after ?? file.before)),
+    );
+    const { rules } = accessOf(this.#context);
+    const question =
+      !this.#isDryRun &&
+      mustAskAbout(
+        rules,
+        changed.flatMap(({ path, realPath }) => [path, realPath]),
+      );
+    if (question) this.ask(question);
+    const lost = files.find(({ isNotKept }) => isNotKept);
+    if (lost) this.ask({ reason: `${quote(lost.path)} is too large to keep for undo` });
+  }
+
+  isHidden({ path, realPath }: Names): boolean {
+    if (!this.#context.grantOf("read_file")) return false;
+    return [path, realPath].some((name) => !this.#rulesOf("read_file").allows(name, "file"));
+  }
+
+  mayShow(file: Names): boolean {
+    return this.#context.grantOf("read_file")?.mode === "allow" && !this.isHidden(file);
+  }
+
+  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
+    return this.#context.session.get(SeenFiles).isAsLastSeen(realPath, state, addHash);
+  }
+
+  #rulesOf(tool: string): Rules {
+    const rules = this.#rules.get(tool) ?? accessOf(this.#context, requireGrant(this.#context, tool).rules).rules;
+    this.#rules.set(tool, rules);
+    return rules;
+  }
+}

@@ -1,0 +1,70 @@
+// A change in words, for a model or a person.
+
+import { cutText, fitResult, RESULT_ROOM, withNote } from "../core/cut.ts";
+import { quote } from "../core/escape.ts";
+import { showPath } from "../tool-parts.ts";
+import type { Recovery } from "./commit/recovery.ts";
+import type { ChangedFile, ChangeResult } from "./results.ts";
+
+export const INTERRUPTED: string =
+  "An earlier change was interrupted, and may be half applied. " +
+  "The next real change recovers from that first, as does `agent-tools undo --recover`.";
+
+type Named = Pick<ChangedFile, "path" | "from" | "action" | "folder">;
+
+const FILES_NAMED = 20;
+const VERBS = { created: "Create", modified: "Change", moved: "Move", deleted: "Delete", unchanged: "Keep" };
+
+function names({ path, from, folder }: Omit<Named, "action">): string {
+  const count = folder?.files === undefined ? "" : ` (${folder.files} files)`;
+  const name = folder ? `${showPath(path)}/${count}` : showPath(path);
+  return from === undefined ? name : `${showPath(from)} -> ${name}`;
+}
+
+export function summarise(files: readonly Named[]): string {
+  if (files.length === 0) return "No file to list";
+  const named = files.slice(0, FILES_NAMED).map((file) => `${VERBS[file.action]} ${names(file)}`);
+  return [...named, ...(files.length > FILES_NAMED ? [`and ${files.length - FILES_NAMED} more files`] : [])].join("; ");
+}
+
+/** A model knows what it sent, so a short diff is proof enough. */
+const DIFF_ROOM = { lines: 60, bytes: 6_000 };
+
+export function changeText({ changeId, diff, files }: ChangeResult, dryRun: boolean): string {
+  const status = changeId
+    ? `Done. changeId: ${changeId}`
+    : dryRun
+      ? "Dry run: nothing was changed."
+      : "Nothing had to change.";
+  const lines = files.map(
+    (file) => `${file.action} ${names(file)}${file.hardLinked ? " (its other hard links keep the old bytes)" : ""}`,
+  );
+  const shown = cutText(diff, dryRun ? RESULT_ROOM : DIFF_ROOM);
+  const wayOn = dryRun ? "To see it all, try the change in smaller parts." : "To see the result, read the files.";
+  const text = [status, ...lines, shown].join("\n");
+  return fitResult(shown === diff ? text : withNote(text, `The diff is cut. ${wayOn}`), wayOn);
+}
+
+export function listPaths(paths: readonly string[]): string {
+  const more = paths.length > FILES_NAMED ? ` and ${paths.length - FILES_NAMED} more` : "";
+  return (
+    paths
+      .slice(0, FILES_NAMED)
+      .map((path) => quote(path))
+      .join(", ") + more
+  );
+}
+
+export function describeRecovery({ changeId, wasComplete, reverted, leftAlone, keptAs }: Recovery): string {
+  if (wasComplete) return `Recovered: the interrupted change ${changeId} was complete, and stays.`;
+  return [
+    `Recovered: the interrupted change ${changeId} was rolled back.`,
+    reverted.length > 0 ? `Reverted: ${listPaths(reverted)}.` : "No file had to be reverted.",
+    ...(keptAs ? [`To get back what that replaced, undo ${keptAs}.`] : []),
+    ...(leftAlone.length > 0
+      ? [
+          `Left alone, as someone else may have written them: ${listPaths(leftAlone)}. The journal keeps their old content as ${changeId}.`,
+        ]
+      : []),
+  ].join(" ");
+}

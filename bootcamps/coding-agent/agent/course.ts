@@ -4,6 +4,7 @@ import { AgentError } from "@coding-agent/agent/errors";
 import { evaluate } from "@coding-agent/agent/eval/command";
 import { playScene, type Scene } from "@coding-agent/agent/scenes/scene";
 import type { Terminal } from "@coding-agent/agent/terminal";
+import { extensionsFrom } from "./mine/extensions.ts";
 import { type LabStanding, loadLabs, PART_NAMES, showParts } from "./mine/labs.ts";
 import { partsFrom } from "./mine/parts.ts";
 import { onScratchCopy } from "./mine/scratch-copy.ts";
@@ -22,7 +23,13 @@ export function courseOf(standings: Standings): Course {
     async loadMine(terminal) {
       const { labs, showUse } = await load(terminal);
       showParts(labs, terminal);
-      return { parts: partsFrom(labs), harness: labs.lab17, openWorkspace: onScratchCopy, showUse };
+      return {
+        parts: partsFrom(labs),
+        extensions: extensionsFrom(labs),
+        harness: labs.lab17,
+        openWorkspace: onScratchCopy,
+        showUse,
+      };
     },
 
     async show(number, terminal) {
@@ -46,7 +53,7 @@ export function courseOf(standings: Standings): Course {
         const { scene }: { scene(): Scene | Promise<Scene> } = await import(
           new URL(`scenes/${number}.ts`, import.meta.url).href
         );
-        await playScene(await scene(), parts, terminal);
+        await playScene(await scene(), { parts, extensions: extensionsFrom(labs) }, terminal);
       }
       showUse();
     },

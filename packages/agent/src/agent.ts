@@ -32,7 +32,7 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
   const { parts, model, session, tools, view, maxSteps = 50 } = options;
   session.load(parts.openLog, model.key);
   const instructions = await readInstructions(tools.executor, view);
-  const prompt = parts.systemPrompt(tools.specs, instructions);
+  const prompt = [parts.systemPrompt(tools.specs, instructions), tools.prompt].filter(Boolean).join("\n\n");
   const specs = tools.specs.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const budget = model.contextTokens - estimateTokens([prompt, specs]);
 

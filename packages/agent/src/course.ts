@@ -1,5 +1,6 @@
 // What a course gives the agent for --mine. The agent knows only this interface, and imports nothing from any course.
 import type { Harness } from "./eval/harness.ts";
+import type { Extensions } from "./extensions.ts";
 import type { Parts } from "./parts.ts";
 import type { Session } from "./session.ts";
 import type { Terminal } from "./terminal.ts";
@@ -15,6 +16,7 @@ export interface Course {
 /** An agent built from a student's code. */
 export interface Mine {
   parts: Parts;
+  extensions: Extensions;
   harness?: Harness;
   /** Where it works. A student's code may be wrong, so this is not the user's own folder. */
   openWorkspace(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace>;

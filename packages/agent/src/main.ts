@@ -4,9 +4,10 @@ import type { Course, Mine } from "./course.ts";
 import { AgentError } from "./errors.ts";
 import { evaluate } from "./eval/command.ts";
 import { HARNESS } from "./eval/harness.ts";
+import { EXTENSIONS, extend } from "./extensions.ts";
 import { readSettings } from "./model/settings.ts";
 import { HELP, languageOf, type Options, readOptions } from "./options.ts";
-import { PRODUCT } from "./parts.ts";
+import { type Parts, PRODUCT } from "./parts.ts";
 import { DEMO } from "./scenes/demo.ts";
 import { playScene } from "./scenes/scene.ts";
 import { Session, stateFolder } from "./session.ts";
@@ -67,7 +68,7 @@ async function work(run: Run): Promise<number> {
     const mine = session.state.mine ? await loadMine(run) : undefined;
     const workspace = await (mine?.openWorkspace ?? inPlace)(session, stateDir, terminal);
     const code = await chat(
-      { terminal, parts: partsOf(mine), model, session, workspace },
+      { terminal, parts: partsOf(mine, run, session), model, session, workspace },
       words.join(" ") || undefined,
     );
     mine?.showUse();
@@ -83,7 +84,11 @@ function courseOf({ host }: Run): Promise<Course> {
 }
 
 const loadMine = async (run: Run) => (await courseOf(run)).loadMine(run.terminal);
-const partsOf = (mine: Mine | undefined) => mine?.parts ?? PRODUCT;
+
+function partsOf(mine: Mine | undefined, { terminal, options }: Run, session?: Session): Parts {
+  const run = { terminal, serverFile: options.mcp, sessionDir: session?.dir };
+  return extend(mine?.parts ?? PRODUCT, mine?.extensions ?? EXTENSIONS, run);
+}
 
 async function score(run: Run): Promise<void> {
   const { options, host, terminal } = run;
@@ -91,13 +96,13 @@ async function score(run: Run): Promise<void> {
   const mine = options.mine ? await loadMine(run) : undefined;
   const harness = mine?.harness ?? HARNESS;
   const { words, unsandboxed } = options;
-  await evaluate({ terminal, parts: partsOf(mine), harness, model, ids: words.slice(1), unsandboxed });
+  await evaluate({ terminal, parts: partsOf(mine, run), harness, model, ids: words.slice(1), unsandboxed });
   mine?.showUse();
 }
 
 async function demo(run: Run): Promise<void> {
   const mine = run.options.mine ? await loadMine(run) : undefined;
-  await playScene(DEMO, partsOf(mine), run.terminal);
+  await playScene(DEMO, mine ?? { parts: PRODUCT, extensions: EXTENSIONS }, run.terminal);
   mine?.showUse();
 }
 

@@ -10,6 +10,7 @@ pnpm agent eval [task id…]      score the agent on small tasks with hidden che
 
   --root DIR      the project (default: this folder)
   --policy FILE   what the tools may do (default: read freely, ask before a change)
+  --mcp FILE      start the MCP servers that FILE names; their tools ask first
   --resume        go on with the project's last session
   --undo          revert the last session that changed files
   --demo          a scripted run, with no model
@@ -24,6 +25,7 @@ pnpm agent eval [任务 id…]      用带隐藏检查的小任务给 Agent 打�
 
   --root DIR      项目目录（默认是当前目录）
   --policy FILE   工具的权限策略（默认可随意读取，改动前先询问）
+  --mcp FILE      启动 FILE 里列出的 MCP 服务器；调用它们的工具前会先询问
   --resume        继续这个项目的上一次会话
   --undo          撤销最近一次改过文件的会话
   --demo          按脚本演示一遍，不需要模型
@@ -40,6 +42,7 @@ const flag = { type: "boolean" } as const;
 const OPTIONS = {
   root: text,
   policy: text,
+  mcp: text,
   show: text,
   lang: text,
   resume: flag,
@@ -54,6 +57,7 @@ export type Options = Partial<Record<"resume" | "undo" | "demo" | "mine" | "unsa
   /** Real and absolute. */
   root: string;
   policy?: string;
+  mcp?: string;
   show?: string;
   words: string[];
 };
@@ -73,9 +77,9 @@ export function readOptions(args: string[], env: NodeJS.ProcessEnv): Options {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new AgentError(`${root} is not a folder.`, `${root} 不是一个目录。`);
   }
-  const policy = values.policy === undefined ? undefined : typed(values.policy);
+  const [policy, mcp] = [values.policy, values.mcp].map((path) => (path === undefined ? undefined : typed(path)));
   const words = positionals.filter((word) => word.trim());
-  return { ...values, root: realpathSync.native(root), policy, words };
+  return { ...values, root: realpathSync.native(root), policy, mcp, words };
 }
 
 function parse(args: string[]) {

@@ -1,5 +1,13 @@
 // The agent's view of its tools: what to tell the model, and one function that answers a call.
-import { type Approver, createExecutor, type Executor, type ExecutorOptions, type Outcome } from "@coding-agent/tools";
+import {
+  type Approver,
+  createExecutor,
+  type ExecuteOptions,
+  type Executor,
+  type ExecutorOptions,
+  type Outcome,
+} from "@coding-agent/tools";
+import { readPolicy } from "./policy.ts";
 
 export interface ToolSpec {
   name: string;
@@ -26,17 +34,43 @@ export type Call = (
 ) => Promise<CallResult>;
 
 export interface Tools {
+  /** Its `describe()` also gives each tool's mode and effect. */
   executor: Executor;
+  /** What the extensions add to the system prompt. */
+  prompt?: string;
   specs: ToolSpec[];
   call: Call;
   close(): Promise<void>;
 }
 
 export async function openTools(options: ExecutorOptions): Promise<Tools> {
-  const executor = await createExecutor(options);
+  const executor = await openExecutor(options);
   // The arguments go on unparsed, so that broken JSON is refused and recorded like any other request.
   const call: Call = async (tool, input, options) => resultOf(await executor.execute({ tool, input }, options));
   return { executor, specs: executor.describe(), call, close: executor.close };
+}
+
+/**
+ * A policy denies each tool that it does not name. But a user who names an MCP server wants its tools, and need not list
+ * them. So the added tools that the policy leaves out run in a second executor, each under its `defaultPolicy`.
+ */
+async function openExecutor(options: ExecutorOptions): Promise<Executor> {
+  const policy = options.tools?.length ? await readPolicy(options) : undefined;
+  const main = await createExecutor(options);
+  const defaults = (options.tools ?? []).flatMap(({ name, defaultPolicy }) =>
+    policy && defaultPolicy && !Object.hasOwn(policy.tools, name) ? [[name, defaultPolicy] as const] : [],
+  );
+  if (!policy || defaults.length === 0) return main;
+  const tools = { ...policy.tools, ...Object.fromEntries(defaults) };
+  const second = await createExecutor({ ...options, policy: { ...policy, tools } });
+  const isAdded = (tool: unknown) => defaults.some(([name]) => name === tool);
+  const execute = (request: { tool?: unknown }, options?: ExecuteOptions) =>
+    (isAdded(request.tool) ? second : main).execute(request, options);
+  return {
+    describe: () => [...main.describe(), ...second.describe().filter(({ name }) => isAdded(name))],
+    execute: execute as Executor["execute"],
+    close: async () => void (await Promise.all([main.close(), second.close()])),
+  };
 }
 
 export function resultOf({ text, error, result }: Outcome): CallResult {

@@ -18,12 +18,16 @@ import type { Labs } from "./labs.ts";
 import { throughAudit, throughRegistry } from "./layers.ts";
 import { fileTools, findEvidence, listFolder, readNote, search } from "./reading-tools.ts";
 
-/** The executor's own tools have the plain names. */
+const loggedInput = z.object({ path: z.string().max(1000), command: z.string().max(100) }).partial();
+
+/** A lab's tool needs another name in the executor, where the built-in tools have the plain names. */
 const innerName = ({ lab, name }: LabTool) => `lab${lab}_${name}`;
 
 export async function openLabTools(labs: Labs, options: ExecutorOptions): Promise<Tools> {
   const policy = await readPolicy(options);
   const product = await openTools(options);
+  // The checks of `mayShow` are no reads by the model, so they go to an executor that logs nothing.
+  const checker = await createExecutor({ ...options, audit: { write() {} } });
   const modes = new Map(product.executor.describe().map(({ name, mode }) => [name, mode]));
   const ground: Ground = {
     root: options.root,
@@ -32,28 +36,35 @@ export async function openLabTools(labs: Labs, options: ExecutorOptions): Promis
     async mayShow(path, startLine, text) {
       const lines = text.replaceAll("\r\n", "\n").trimEnd();
       const input = { path, startLine, lineCount: lines.split("\n").length };
-      const { result } = await product.executor.execute({ tool: "read_file", input });
+      const { result } = await checker.execute({ tool: "read_file", input });
       return (result as { content: string } | undefined)?.content.replaceAll("\r\n", "\n").startsWith(lines) ?? false;
     },
   };
   const own = toolsOf(labs, ground).filter((tool) => modes.has(tool.needs ?? tool.name));
   const granted = Object.fromEntries(own.map((tool) => [innerName(tool), "allow" as const]));
   const widened: Policy | undefined = policy && { ...policy, tools: { ...policy.tools, ...granted } };
-  const executor = await createExecutor({ ...options, policy: widened, tools: own.map(asCustomTool) });
+  const customTools = [...(options.tools ?? []), ...own.map(asCustomTool)];
+  const executor = await createExecutor({ ...options, policy: widened, tools: customTools });
+  // The product refuses to replace a file that changed since it was last read, and knows only of the reads that it served.
+  let awaitsRead = false;
 
   const call: Call = async (name, args, callOptions) => {
-    const tool = own.find((tool) => tool.name === name);
+    const tool = awaitsRead && name === "read_file" ? undefined : own.find((tool) => tool.name === name);
     const input = tool?.input.safeParse(parseJson(args));
     const isTaken = tool && (tool.spec || (input?.success && ((await tool.takes?.(input.data)) ?? true)));
-    // A change to the copy is nothing to undo in the user's folder.
-    if (!isTaken) return { ...(await product.call(name, args, callOptions)), changeId: undefined };
+    if (!isTaken) {
+      // The change was made to the copy, so there is nothing to undo in the user's folder.
+      const { changeId, ...result } = await product.call(name, args, callOptions);
+      awaitsRead = result.code === "STALE_CONTENT" || (awaitsRead && !changeId);
+      return result;
+    }
     return {
       ...resultOf(await executor.execute({ tool: innerName(tool), input: { args } }, callOptions)),
       labs: [tool.lab],
     };
   };
   const specs = [...product.specs, ...own.flatMap(({ name, spec }) => (spec ? [{ ...spec, name }] : []))];
-  const close = async () => void (await Promise.all([executor.close(), product.close()]));
+  const close = async () => void (await Promise.all([executor.close(), checker.close(), product.close()]));
   let tools: Tools = { ...product, specs, call, close };
   if (labs.lab07) tools = throughRegistry(labs.lab07, tools);
   if (labs.lab14) tools = throughAudit(labs.lab14, tools, options.stateDir as string);
@@ -81,6 +92,8 @@ function asCustomTool(tool: LabTool) {
     defaultPolicy: "allow",
     input: z.object({ args: z.string() }),
     output: z.string(),
+    // The log names the file or the action, as it does for the product's tools. The rest is logged as a hash.
+    redact: ({ args }) => loggedInput.safeParse(parseJson(args)).data ?? {},
     async prepare({ args }, context) {
       const grant = context.grantOf(tool.needs ?? tool.name);
       if (!grant) throw new ToolError("TOOL_DENIED", `The policy denies ${tool.name}`);

@@ -1,7 +1,9 @@
 // Plays a scene: the real agent and the real tools, on a small project in a temporary folder, with a scripted model.
+import { writeFileSync } from "node:fs";
 import type { Policy } from "@coding-agent/tools";
 import { createAgent } from "../agent.ts";
 import type { Text } from "../errors.ts";
+import { type Extensions, extend } from "../extensions.ts";
 import { type Files, withFolder, writeFiles } from "../files.ts";
 import { type Script, scriptedModel } from "../model/scripted.ts";
 import type { Parts } from "../parts.ts";
@@ -14,6 +16,8 @@ export interface Scene {
   about: Text;
   files: Files;
   policy?: Policy;
+  /** The MCP servers that the user names. */
+  servers?(root: string): Record<string, object>;
   task: string;
   script: Script;
   contextTokens?: number;
@@ -26,13 +30,19 @@ export interface Scene {
   after?(stage: Stage & { prompt: string }): string;
 }
 
+/** What the agent of a scene is built from. */
+export interface Cast {
+  parts: Parts;
+  extensions: Extensions;
+}
+
 export interface Stage {
   root: string;
   stateDir: string;
   session: Session;
 }
 
-export async function playScene(scene: Scene, parts: Parts, terminal: Terminal): Promise<void> {
+export async function playScene(scene: Scene, cast: Cast, terminal: Terminal): Promise<void> {
   terminal.say(
     "A scripted scene: the model's part is written in advance. The rest is real, in a temporary folder.",
     "这是脚本演示：模型说什么是事先写好的，其余都是真的，在临时目录里运行。",
@@ -46,6 +56,9 @@ export async function playScene(scene: Scene, parts: Parts, terminal: Terminal):
     scene.before?.({ root, stateDir, session });
     const model = scriptedModel(scene.script, scene.summary);
     model.contextTokens = scene.contextTokens ?? model.contextTokens;
+    const serverFile = scene.servers && inside("mcp.json");
+    if (serverFile) writeFileSync(serverFile, JSON.stringify({ mcpServers: scene.servers?.(root) }));
+    const parts = extend(cast.parts, cast.extensions, { terminal, sessionDir: session.dir, serverFile });
     const tools = await parts.openTools({ root, stateDir, policy: scene.policy });
     try {
       const view = { ...terminalView(terminal), approve: scriptedUser(scene.answers ?? [], terminal) };

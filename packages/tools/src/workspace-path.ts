@@ -24,7 +24,7 @@ export interface ResolvedPath extends WorkspacePath {
 }
 
 export const commonFields: { rules: z.ZodOptional<z.ZodType<FileRules>>; signal: typeof signalSchema } = {
-  // `accessTo` checks them.
+  // `Workspace.access` checks them.
   rules: z.custom<FileRules>().optional(),
   signal: signalSchema,
 };

@@ -51,19 +51,20 @@ export class Rules {
   readonly protection: Protection;
   readonly refusesHardLinks: boolean;
   readonly #given: FileRules;
-  readonly #matchesPaths: PathTest | undefined;
-  readonly #pathBases: string[] | undefined;
   readonly #disk: DiskFacts;
+  readonly #paths: { matches: PathTest; bases: string[] } | undefined;
   #changeRules: ChangeRules | undefined;
 
-  constructor(given: FileRules, disk: DiskFacts = NO_FACTS) {
-    const { protect = [], unprotect = [], reserved = [], paths } = given;
-    this.protection = protection([...protect], [...unprotect], [...reserved], disk);
-    this.#disk = disk;
+  /** `compiled` is an earlier instance with the same arguments, whose work is reused. */
+  constructor(given: FileRules, disk: DiskFacts, compiled?: Rules) {
+    const { paths } = given;
+    this.protection = compiled?.protection ?? protection(given, disk);
     this.refusesHardLinks = given.hardLinks === "refuse";
     this.#given = given;
-    this.#matchesPaths = paths && rootedGlobs(paths.flatMap(withContents));
-    this.#pathBases = paths?.map(globBase);
+    this.#disk = disk;
+    this.#paths = compiled
+      ? compiled.#paths
+      : paths && { matches: rootedGlobs(paths.flatMap(withContents)), bases: paths.map(globBase) };
   }
 
   /** Throws unless `path` may be touched. `asked` is the name to show, when `path` is where a link led. */
@@ -108,15 +109,14 @@ export class Rules {
     return this.#forChanges.isRunByOthers(path);
   }
 
-  /** The same rules, with another judge of what is harmless despite its name. */
+  /** The same rules, with another test for the files that have a protected name but hold no secret. */
   withHarmless(isHarmless: PathTest): Rules {
     return new Rules(this.#given, { ...this.#disk, isHarmless });
   }
 
-  /** Has the next question about a change look at the disk again, since git's configuration may have changed. */
-  afresh(): this {
-    this.#changeRules = undefined;
-    return this;
+  /** A copy that reads git's configuration again when it is first asked about a change. That may name new hooks. */
+  forNewCall(): Rules {
+    return new Rules(this.#given, this.#disk, this);
   }
 
   /** Built on first use, so that a read does not pay for it. */
@@ -129,17 +129,17 @@ export class Rules {
     return !this.protection.covers(path) && this.#isWanted(path, kind);
   }
 
-  /** `allows` for an entry of a folder that is allowed. */
+  /** A quicker `allows`, for a path whose folder is known to be allowed. */
   allowsEntry(path: string, kind: PathKind): boolean {
     return !this.protection.coversEntry(path) && this.#isWanted(path, kind);
   }
 
-  /** `allowsEntry` for each entry of one folder, which is quicker still. */
+  /** `allowsEntry` for the entries of one folder. Most names are cleared without building their path. */
   allowsIn(folder: string): (name: string, kind: PathKind) => boolean {
     const clears = this.protection.clearsIn(folder);
     return (name, kind) => {
-      const path = joinPath(folder, name);
-      return clears(name) ? this.#isWanted(path, kind) : this.allowsEntry(path, kind);
+      if (!clears(name)) return this.allowsEntry(joinPath(folder, name), kind);
+      return !(this.#paths || this.#given.extensions) || this.#isWanted(joinPath(folder, name), kind);
     };
   }
 
@@ -147,10 +147,10 @@ export class Rules {
     return this.#isInPaths(path, kind) && (kind === "folder" || this.#hasExtension(path));
   }
 
-  /** A folder is in when it could hold a file that is. */
+  /** A folder is allowed if an allowed file could lie in it. */
   #isInPaths(path: string, kind: PathKind): boolean {
-    if (kind === "file") return this.#matchesPaths?.(path) ?? true;
-    return this.#pathBases?.some((base) => sharesBranch(path, base)) ?? true;
+    if (kind === "file") return this.#paths?.matches(path) ?? true;
+    return this.#paths?.bases.some((base) => sharesBranch(path, base)) ?? true;
   }
 
   #hasExtension(path: string): boolean {
@@ -169,21 +169,8 @@ function subject(path: string, asked: string): string {
   return path === asked ? quote(asked || ".") : `The target of ${quote(asked)}`;
 }
 
-const CACHED_RULES = 64;
-const cache = new Map<string, Rules>();
-
-export function checkRules(rules: unknown = {}): FileRules {
-  return validate(rulesSchema, rules, "rules");
-}
-
-/** Rules that judge by name alone. For a real workspace use `accessTo`, whose rules also know what is on its disk. */
-export function compileRules(rules?: unknown): Rules {
-  const given = checkRules(rules);
-  const key = JSON.stringify(given);
-  if (cache.size >= CACHED_RULES) cache.clear();
-  const compiled = cache.get(key) ?? new Rules(given);
-  cache.set(key, compiled);
-  return compiled;
+export function checkRules(rules: unknown): FileRules {
+  return rules === undefined ? {} : validate(rulesSchema, rules, "rules");
 }
 
 /** The endings that both lists allow, where no list allows all. */
@@ -207,12 +194,3 @@ export interface DiskFacts {
   /** Virtualenvs, and what git's configuration names as hooks and programs. */
   programs(): string[];
 }
-
-/** For rules that judge by name alone. */
-export const NO_FACTS: DiskFacts = {
-  reserved: [],
-  targetsOf: () => [],
-  isHarmless: () => false,
-  ownCode: () => [],
-  programs: () => [],
-};

@@ -91,13 +91,23 @@ export const portableOpener: Opener = {
 
 export const opener: Opener = DESCRIPTORS ? descriptorOpener : portableOpener;
 
-/** The `statfs` types of ext4, XFS, Btrfs, tmpfs, overlayfs, ZFS and NFS, where a file has only the names that are listed. */
-const PLAIN_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1, 0x6969];
-const isPlainByDevice = new Map<number, boolean>();
+/** The `statfs` types of ext4, XFS, Btrfs, tmpfs, overlayfs and ZFS. */
+const LOCAL_DISKS = [0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0x2fc12fc1];
+const NFS = 0x6969;
+/** A fact about the machine, so every workspace shares it. */
+const typeByDevice = new Map<number, number>();
+
+/** On Linux, "other" includes the Windows disks, where "ENV~1" opens .env and "README.MD" opens Readme.md. */
+export function diskType(address: string, device: number): "local" | "nfs" | "other" {
+  const type = typeByDevice.get(device) ?? statfsSync(address).type;
+  typeByDevice.set(device, type);
+  if (type === NFS) return "nfs";
+  return LOCAL_DISKS.includes(type) ? "local" : "other";
+}
 
 /** The name under which `folder` lists `child`. Other systems tell it themselves, in the real path. */
 export function diskSpelling(folder: Handle, child: Handle): string {
-  if (process.platform !== "linux" || isPlain(folder)) return child.name;
+  if (process.platform !== "linux" || diskType(folder.address, folder.stats.dev) !== "other") return child.name;
   const names = readdirSync(folder.address);
   if (names.includes(child.name)) return child.name;
 
@@ -109,10 +119,4 @@ export function diskSpelling(folder: Handle, child: Handle): string {
   throw new ToolError("PATH_NOT_ALLOWED", `${quote(child.name)} is the disk's alias for another name`, {
     hint: "List the folder to see the exact names.",
   });
-}
-
-function isPlain({ stats, address }: Handle): boolean {
-  const known = isPlainByDevice.get(stats.dev) ?? PLAIN_DISKS.includes(statfsSync(address).type);
-  isPlainByDevice.set(stats.dev, known);
-  return known;
 }

@@ -1,7 +1,7 @@
 // Which paths hold secrets, such as .env and .ssh, and so are protected from every tool.
 
 import { caseless, fold, isInside, levelsOf, nameOf } from "../core/paths.ts";
-import type { DiskFacts } from "./file-rules.ts";
+import type { DiskFacts, FileRules } from "./file-rules.ts";
 import { floatingGlobs, isNameGlob, type PathTest, rootedGlobs } from "./globs.ts";
 
 /**
@@ -78,7 +78,7 @@ export interface Protection {
   leadsToReserved: PathTest;
 }
 
-export function protection(protect: string[], unprotect: string[], reserved: string[], disk: DiskFacts): Protection {
+export function protection({ protect = [], unprotect = [], reserved = [] }: FileRules, disk: DiskFacts): Protection {
   const matchesProtect = floatingGlobs(protect.map(fold), true);
   // Lifting is exact in letter case, so that it never reaches further than was written.
   const liftsName = floatingGlobs(unprotect.filter(isNameGlob));

@@ -2,7 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { ToolError, toToolError } from "../core/errors.ts";
+import { Walk } from "../boundary/walk.ts";
+import { ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
@@ -11,7 +12,6 @@ import { defaultAuditFile, reservedPaths } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { Session } from "../tool-parts.ts";
 import { Workspace } from "../workspace/workspace.ts";
-import { checkPath } from "../workspace-path.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
@@ -123,9 +123,11 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
 }
 
 async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorState> {
-  const workspace = new Workspace(given.root, given.stateDir);
+  const workspace = Workspace.at(given.root, given.stateDir);
   const { root, stateDir } = workspace;
-  await checkPath(workspace.access({ signal: given.signal }), ".", "folder");
+  throwIfAborted(given.signal);
+  // This checks that the root is a folder. The tree is not scanned until the first request.
+  new Walk(root).close();
   const registry = createRegistry([...BUILT_IN_TOOLS, ...given.tools]);
   for (const name of given.preapproved?.tools ?? []) {
     validate(z.enum([...registry.keys()]), name, `tool to approve, ${quote(name)}`);

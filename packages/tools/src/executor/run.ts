@@ -50,9 +50,9 @@ export class RequestRun {
   }
 
   async execute(request: unknown): Promise<Outcome> {
-    const { registry, grants, sinks, context, policyHash } = this.#state;
+    const { workspace, registry, grants, sinks, context, policyHash } = this.#state;
     const started = performance.now();
-    const { logged, verdict } = takeIn(request, registry, grants, this.#state.workspace.root);
+    const { logged, verdict } = takeIn(request, registry, grants, workspace.root);
     const header = <Phase>(phase: Phase) =>
       ({ v: 1, time: new Date().toISOString(), id: this.#id, phase, tool: logged.tool }) as const;
     const ending = () => ({
@@ -61,6 +61,8 @@ export class RequestRun {
       ...this.#facts,
     });
 
+    // Masking needs the env files, so this comes first. If it fails, so does the next use of the cache, with a record.
+    await workspace.folders.refresh(this.#signal).catch(() => {});
     const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
     // What a tool logs as it is, such as a URL's path, can hold a token too.
     const input = await this.#masked(logged.input).catch(() => digest(logged.input));
@@ -102,12 +104,15 @@ export class RequestRun {
       attach: (image) => this.#images.push(image),
     };
     throwIfAborted(this.#signal);
-    await workspace.refresh(this.#signal);
     // A script would write the mask in its secret's place. The change tools check each file for themselves.
     if (this.#masker && admitted.tool.effect === "run")
       refuseMasks(JSON.stringify(admitted.sent), () => "", "The request");
     const prepared = await admitted.tool.prepare(admitted.input, context);
-    return prepared.run({ wasAsked: await this.#authorize(admitted, prepared) });
+    const wasAsked = await this.#authorize(admitted, prepared);
+    // A program can read any file that is not hidden from it, so it never relies on the watch alone.
+    if (admitted.tool.effect === "run") workspace.folders.expire();
+    if (admitted.tool.effect === "run" || wasAsked) await workspace.folders.refresh(this.#signal);
+    return prepared.run({ wasAsked });
   }
 
   /** The strictest mode of all the tools whose work is done decides. Tells whether a person was asked. */

@@ -40,7 +40,7 @@ export async function listFolder(
   furtherRules: readonly Rules[] = [],
 ): Promise<ListResult> {
   const listing = new Listing(access, place.path, request);
-  const rules = [...new Set([access.rules, ...furtherRules])];
+  const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
   const options = { rules, gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
   try {
     listing.open(interruptible(() => FolderView.of(place, options)));

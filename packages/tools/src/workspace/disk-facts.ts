@@ -4,18 +4,49 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { DiskFacts } from "../boundary/file-rules.ts";
 import type { Handle } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
 import { Walk } from "../boundary/walk.ts";
 import { nameOf, pathInside } from "../core/paths.ts";
+import { findRepository, gitFoldersOf, gitPrograms } from "../git/repository.ts";
 import { realPathOf, smallText } from "../system/files.ts";
+import { reservedPaths, workspacePathsOf } from "../system/state-folder.ts";
+import type { Notable } from "./folders.ts";
+
+/** `notable` is what the folder cache found. The facts that only a change needs are looked up when it asks. */
+export function diskFacts(root: string, notable: readonly Notable[], stateDir: string): DiskFacts {
+  const all = (kind: Notable["kind"]) => notable.filter((each) => each.kind === kind).map(({ path }) => path);
+  // A link to the root itself must not take in the whole workspace.
+  const inside = (hostPaths: string[]) => workspacePathsOf(root, hostPaths).filter((path) => path !== "");
+  const topOf = (gitEntry: string) => dirname(join(root, gitEntry));
+  const gitFolders = (gitEntry: string) => Object.values(gitFoldersOf(topOf(gitEntry)));
+  let own: string[] | undefined;
+  return {
+    reserved: reservedPaths(root, [stateDir]),
+    targetsOf(test) {
+      const links = all("link").filter(test);
+      const hostPaths = [...links.map((link) => join(root, link)), ...all("git").filter(test).flatMap(gitFolders)];
+      return inside(hostPaths).filter((target) => !test(target));
+    },
+    isHarmless: (path) => isHarmless([root], path),
+    ownCode: () => (own ??= ownCode(root)),
+    programs() {
+      const tops = new Set([findRepository(root).top, ...all("git").map(topOf)]);
+      return [...all("virtualenv"), ...inside([...tops].flatMap(gitPrograms))];
+    },
+  };
+}
 
 const PEM_BYTES = 4 * 1024 * 1024;
 const PUBLIC_BLOCK =
   /-----BEGIN ((?:TRUSTED )?CERTIFICATE(?: REQUEST)?|X509 CRL|(?:RSA )?PUBLIC KEY|DH PARAMETERS)-----[\w\s+/=]*-----END \1-----/g;
 const KEY_MATERIAL = /-----|private[- ]key|^[\w+/=]{40,}\s*$/im;
 
-/** The first of `roots` in which `path` exists decides. What does not exist yet could come to hold anything. */
+/**
+ * Two things have a protected name and hold no secret: a .pem of certificates, and a virtualenv named .env.
+ * The first of `roots` in which `path` exists decides. A path that does not exist yet is never harmless.
+ */
 export function isHarmless(roots: readonly string[], path: string): boolean {
   const name = nameOf(path);
   const isPem = /\.pem$/i.test(name);
@@ -30,7 +61,7 @@ export function isHarmless(roots: readonly string[], path: string): boolean {
   }
 }
 
-/** Through the walk, so that the answer tells nothing of what lies outside the root. */
+/** Uses the walk, so that a link cannot make the answer depend on a file outside the root. */
 function look(root: string, path: string, test: (found: Handle) => boolean): boolean {
   const walk = new Walk(root);
   try {
@@ -52,8 +83,11 @@ const COMMANDS = ["agent-tools", "agent-tools.cmd", "agent-tools.ps1"];
 
 let running: string[] | undefined;
 
-/** What `root` holds of the running package and of the copy that `npx agent-tools` would start, with their dependencies. */
-export function ownCode(root: string): string[] {
+/**
+ * The workspace paths of the code that enforces the rules: the running package, the copy that `npx agent-tools` would
+ * start, and their dependencies. An agent that could edit them could turn every rule off.
+ */
+function ownCode(root: string): string[] {
   const thisFile = fileURLToPath(import.meta.url);
   // With no package around it, this code has been bundled into the host's own file.
   running ??= [process.execPath, ...withDependencies(packageAround(thisFile) ?? thisFile)];
@@ -81,7 +115,7 @@ function withDependencies(start: string): string[] {
   for (const folder of packages) {
     const { dependencies, optionalDependencies } = manifestOf(folder);
     for (const name of Object.keys({ ...dependencies, ...optionalDependencies })) {
-      // Node takes the nearest copy, so the empty places on the way to it count too.
+      // Node takes the nearest copy, so a package created in a nearer node_modules would replace this one.
       for (const modules of createRequire(join(folder, "package.json")).resolve.paths(name) ?? []) {
         places.add(join(modules, name));
         if (!existsSync(join(modules, name))) continue;

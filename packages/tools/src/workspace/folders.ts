@@ -1,153 +1,248 @@
-// Scans a workspace for what the rules cannot tell from a name: links, repositories, virtualenvs and env files.
-// Every call asks for this, so a folder is listed again only when its time shows that it has changed.
+// The folder cache. The rules need to know where a workspace's links, repositories, virtualenvs and env files are, and
+// a read must not pay for finding them again. A sweep checks the change time of every folder, and lists those that
+// changed. Between sweeps, a watch names the few folders to check. Without a watch, sweeps are simply repeated.
 
-import { readdirSync, readlinkSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { joinPath } from "../core/paths.ts";
+import { FolderWatch } from "./watch.ts";
 
-export interface Landmark {
+/** An entry that affects the rules for other paths. */
+export interface Notable {
   kind: "link" | "git" | "virtualenv" | "env";
   path: string;
-  /** A link's text. */
+  /** What a link points to. */
   text?: string;
 }
 
-/** The same array is given for as long as nothing in it has changed. */
-export type Layout = readonly Landmark[];
+/** "special" is a socket, a FIFO or a device. */
+export type EntryKind = "file" | "folder" | "link" | "special";
 
-interface Listing {
-  /** Undefined if the folder was changed so lately that another change could leave the same time. */
-  stamp: string | undefined;
-  entries: number;
-  folders: string[];
-  landmarks: Landmark[];
+/** What one folder held when it was last listed. */
+export interface Folder {
+  readonly path: string;
+  inode?: number;
+  /** Its ctime. Undefined if that was so recent that another change could still get the same time. */
+  changedMs?: number;
+  size: number;
+  subfolders: Map<string, Folder>;
+  notable: Notable[];
+  /** A virtualenv, or a git folder under another name. Sweeps do not enter it. */
+  isInstalled?: boolean;
+  /** Kept only once a command has needed them, since they take much memory. */
+  entries?: ReadonlyMap<string, EntryKind>;
+  /** The entries that survey.ts may have to hide, under one version of the rules. */
+  suspects?: { version: readonly unknown[]; entries: (readonly [path: string, kind: EntryKind])[] };
 }
 
-/** Far past any repository, so that a root such as a whole disk still opens. The shallowest come first. */
-const MOST_ENTRIES = 1_000_000;
-/** Calls in a rapid burst share a scan, which is then at most a second old. */
-const CHECKS_PER_SECOND = 2_000;
-/** A tree of more folders is not scanned twice for one request. */
-const SMALL_TREE = 200;
-const NOT_ENTERED = new Set([".git", "node_modules", "__pycache__"]);
+/** Far more than any repository has, so that a root such as a whole disk still opens. */
+const MAX_ENTRIES = 1_000_000;
+const NOT_SWEPT = new Set([".git", "node_modules", "__pycache__"]);
 const ENV_FILE = /\.env|\.dev\.vars|\.flaskenv|\.renviron|^\.secrets$/i;
-const MAY_MATTER = /^\.|\.env/i;
-const CACHED_ROOTS = 16;
+/** The coarsest file times, FAT's, move in steps of two seconds. */
+const CLOCK_STEP_MS = 2_000;
+/** Up to this many folders, a sweep is as quick as asking a watch. */
+const UNWATCHED_FOLDERS = 16;
+/** Without a watch, each folder swept postpones the next sweep by this much, up to a second in all. */
+const REST_MS_PER_FOLDER = 0.5;
+/** A tree this small may save up a second of rest, so that only a long burst of calls shares a sweep. */
+const SMALL_TREE = 200;
+/** With a watch, a rare sweep still finds what sends no event, such as a new mount. */
+const WATCHED_REST_MS = 60_000;
+const IDLE_WATCH_MS = 600_000;
 
-class Scanner {
-  layout: Layout = [];
+export class FolderCache {
+  readonly top: Folder = newFolder("");
   readonly #root: string;
-  #listings = new Map<string, Listing>();
-  #underWay: Generator<void> | undefined;
-  #checksLeft = CHECKS_PER_SECOND;
-  #restsUntil = 0;
-  #lastAsked = performance.now();
+  #notable: readonly Notable[] = [];
+  #hasNewNotable = false;
+  /** The folders that the last sweep reached, by path. */
+  #swept = new Map<string, Folder>();
+  #sweep: Generator<void> | undefined;
+  #nextSweepAt = 0;
+  #mustSweep = true;
+  #watch: FolderWatch | undefined;
+  #mayWatch = true;
+  #idleTimer: NodeJS.Timeout | undefined;
 
   constructor(root: string) {
     this.#root = root;
   }
 
-  get isSmall(): boolean {
-    return this.#listings.size > 0 && this.#listings.size <= SMALL_TREE;
+  /** Shallowest first. The same array is returned until something in it changes. */
+  notable(): readonly Notable[] {
+    // A sweep that another request began may have passed a folder before it changed.
+    while (this.#step());
+    this.#checkForChanges();
+    while (this.#step());
+    if (!this.#hasNewNotable) return this.#notable;
+    const notable = [...this.#swept.values()].flatMap((folder) => folder.notable);
+    if (JSON.stringify(notable) !== JSON.stringify(this.#notable)) this.#notable = notable;
+    this.#hasNewNotable = false;
+    return this.#notable;
   }
 
-  /** Starts a scan if one is due. */
-  start(): void {
-    const now = performance.now();
-    const earned = ((now - this.#lastAsked) / 1000) * CHECKS_PER_SECOND;
-    this.#checksLeft = Math.min(this.#checksLeft + earned, CHECKS_PER_SECOND);
-    this.#lastAsked = now;
-    if (this.#checksLeft > 0 && now >= this.#restsUntil) this.#underWay ??= this.#scan();
+  /** Call this when a request starts. It does any long work with pauses, so that `notable` will not block for it. */
+  async refresh(signal: AbortSignal | undefined): Promise<void> {
+    if (!this.#watch && this.#swept.size > 0 && this.#swept.size <= UNWATCHED_FOLDERS) return;
+    // The first request sets up no watch, since it may be the only one.
+    if (!this.#watch && this.#swept.size > 0 && this.#mayWatch) this.#startWatch();
+    if (this.#watch) {
+      this.#idleTimer?.refresh();
+      // Node reads waiting events in the event loop's poll phase, and only the second turn is sure to pass through it.
+      await setImmediate();
+      await setImmediate();
+    } else if (this.#swept.size > 0 && this.#swept.size <= SMALL_TREE) return;
+    this.#checkForChanges();
+    const pace = pacer(signal);
+    while (this.#step()) await pace();
   }
 
-  /** Looks at one more folder. False once the layout is complete. */
-  step(): boolean {
-    const scan = this.#underWay;
-    // Cleared first, so that a scan that throws is started afresh.
-    this.#underWay = undefined;
-    if (scan?.next().done === false) this.#underWay = scan;
-    return this.#underWay !== undefined;
+  /** Makes the next use sweep, whatever the watch says. */
+  expire(): void {
+    this.#mustSweep = true;
   }
 
-  *#scan(): Generator<void> {
-    const listings = new Map<string, Listing>();
-    const queue = [""];
-    let entries = 0;
-    let hasChanged = false;
-    for (const folder of queue) {
-      const known = this.#listings.get(folder);
-      const stamp = stampOf(`${this.#root}/${folder}`);
-      const listing = stamp !== undefined && stamp === known?.stamp ? known : list(this.#root, folder, stamp);
-      hasChanged ||= listing !== known;
-      listings.set(folder, listing);
-      for (const inner of listing.folders) queue.push(inner);
-      entries += listing.entries;
-      if (entries > MOST_ENTRIES) break;
+  /** Lists the folder again if it has changed. Throws if it cannot be listed. */
+  update(folder: Folder, withEntries = false): void {
+    const known = { ...folder };
+    try {
+      this.#list(folder, withEntries);
+    } finally {
+      // Only a sweep finds and watches new folders.
+      if (this.#swept.get(folder.path) === folder) this.#mustSweep ||= !hasSameSubfolders(known, folder);
+    }
+  }
+
+  #list(folder: Folder, withEntries: boolean, watch = this.#swept.has(folder.path) && this.#watch): void {
+    // The "/." fails for a folder that can be listed but not entered.
+    const address = `${this.#root}/${folder.path}/.`;
+    let now = newFolder(folder.path);
+    try {
+      const isSame = ({ ino, ctimeMs }: Stats) => ino === folder.inode && ctimeMs === folder.changedMs;
+      let stats = lstatSync(address);
+      if (watch && !(isSame(stats) && watch.has(folder.path))) {
+        watch.add(folder.path, address, stats.dev);
+        // A change just before the watch began has sent no event.
+        stats = lstatSync(address);
+      }
+      const { ino: inode, ctimeMs } = stats;
+      if (isSame(stats) && (folder.entries || !withEntries)) now = folder;
+      else {
+        const changedMs = Date.now() - ctimeMs > CLOCK_STEP_MS ? ctimeMs : undefined;
+        const entries = readdirSync(address, { withFileTypes: true });
+        const kinds = withEntries ? new Map(entries.map((entry) => [entry.name, kindOf(entry)])) : undefined;
+        now = { ...describe(folder, address, entries), inode, changedMs, entries: kinds };
+      }
+    } finally {
+      if (now !== folder) {
+        this.#hasNewNotable ||= JSON.stringify(folder.notable) !== JSON.stringify(now.notable);
+        Object.assign(folder, now);
+      }
+    }
+  }
+
+  #checkForChanges(): void {
+    if (this.#sweep) return;
+    const changed = this.#watch?.takeChanges();
+    if (this.#watch && !changed) this.#mustSweep = true;
+    // No event tells that the root's path now leads to another folder, so the root is always checked.
+    for (const path of changed ? ["", ...changed] : []) {
+      const folder = this.#swept.get(path);
+      if (folder) this.#tolerating(() => this.update(folder));
+    }
+    if (this.#mustSweep || performance.now() >= this.#nextSweepAt) this.#sweep = this.#sweepAll();
+  }
+
+  /** The call that needs an unreadable folder reports it. A shortage of descriptors is thrown, and makes us start over. */
+  #tolerating(work: () => void): void {
+    try {
+      unlessFailing(work);
+    } catch (error) {
+      [this.#mustSweep, this.#sweep] = [true, undefined];
+      throw error;
+    }
+  }
+
+  /** Sweeps one more folder. False when no sweep is under way. */
+  #step(): boolean {
+    if (this.#sweep?.next().done) this.#sweep = undefined;
+    return this.#sweep !== undefined;
+  }
+
+  *#sweepAll(): Generator<void> {
+    this.#mustSweep = false;
+    const swept = new Map([["", this.top]]);
+    let size = 0;
+    for (const folder of swept.values()) {
+      this.#tolerating(() => this.#list(folder, false, this.#watch));
+      if ((size += folder.size) > MAX_ENTRIES) break;
+      for (const [name, inner] of folder.isInstalled ? [] : folder.subfolders) {
+        if (!NOT_SWEPT.has(name)) swept.set(inner.path, inner);
+      }
       yield;
     }
-    this.#listings = listings;
-    const checks = Math.min(listings.size, CHECKS_PER_SECOND);
-    this.#checksLeft -= checks;
-    if (!this.isSmall) this.#restsUntil = performance.now() + (checks / CHECKS_PER_SECOND) * 1000;
-    const layout = hasChanged ? [...listings.values()].flatMap(({ landmarks }) => landmarks) : this.layout;
-    if (hasChanged && JSON.stringify(layout) !== JSON.stringify(this.layout)) this.layout = layout;
+    this.#swept = swept;
+    this.#hasNewNotable = true;
+    this.#watch?.keepOnly(swept);
+    if (this.#watch && (this.#watch.isBroken || !FolderWatch.isPossible())) this.#stopWatch(false);
+    const now = performance.now();
+    const restFrom = swept.size <= SMALL_TREE ? Math.max(Math.min(this.#nextSweepAt, now), now - 1_000) : now;
+    this.#nextSweepAt = this.#watch
+      ? now + WATCHED_REST_MS
+      : restFrom + Math.min(swept.size * REST_MS_PER_FOLDER, 1_000);
+  }
+
+  #startWatch(): void {
+    this.#mayWatch = FolderWatch.isPossible();
+    if (!this.#mayWatch) return;
+    // A sweep that is under way has passed folders without watching them.
+    [this.#watch, this.#mustSweep, this.#sweep] = [new FolderWatch(), true, undefined];
+    this.#idleTimer = setTimeout(() => this.#stopWatch(true), IDLE_WATCH_MS).unref();
+  }
+
+  #stopWatch(mayRestart: boolean): void {
+    clearTimeout(this.#idleTimer);
+    this.#watch?.keepOnly(new Set());
+    [this.#watch, this.#mayWatch, this.#nextSweepAt] = [undefined, mayRestart, 0];
   }
 }
 
-function stampOf(folder: string): string | undefined {
-  const stats = unlessFailing(() => statSync(folder));
-  if (!stats) return undefined;
-  // A disk's clock ticks every few milliseconds, or on an old one every two seconds.
-  const tick = stats.ctimeMs % 1000 === 0 ? 2_000 : 20;
-  return Math.abs(Date.now() - stats.ctimeMs) < tick ? undefined : `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}`;
+function newFolder(path: string): Folder {
+  const unknown = { inode: undefined, changedMs: undefined, entries: undefined, suspects: undefined };
+  return { path, ...unknown, size: 0, subfolders: new Map(), notable: [], isInstalled: false };
 }
 
-function list(root: string, folder: string, stamp: string | undefined): Listing {
-  const entries = unlessFailing(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }));
-  if (!entries) return { stamp: undefined, entries: 0, folders: [], landmarks: [] };
-  const listing: Listing = { stamp, entries: entries.length, folders: [], landmarks: [] };
-  const has = (name: string) => folder !== "" && entries.some((entry) => entry.name === name);
-  if (has("pyvenv.cfg")) return { ...listing, landmarks: [{ kind: "virtualenv", path: folder }] };
-  // A git folder under another name.
-  if (has("HEAD") && has("objects") && has("refs")) return listing;
+function hasSameSubfolders(first: Folder, second: Folder): boolean {
+  const shape = ({ inode, isInstalled, subfolders }: Folder) => [inode, isInstalled, ...subfolders.keys()].join("/");
+  return first.subfolders === second.subfolders || shape(first) === shape(second);
+}
 
+/** A folder's new listing. What is known of its subfolders is carried over from the `old` one. */
+function describe(old: Folder, address: string, entries: Dirent[]): Folder {
+  const folder = { ...newFolder(old.path), size: entries.length };
   for (const entry of entries) {
-    if (entry.isFile() && !MAY_MATTER.test(entry.name)) continue;
-    const path = joinPath(folder, entry.name);
-    // OneDrive has readdir call every entry a link.
-    const text = entry.isSymbolicLink() ? unlessFailing(() => readlinkSync(join(root, path))) : undefined;
-    if (text !== undefined) listing.landmarks.push({ kind: "link", path, text });
-    if (entry.name === ".git") listing.landmarks.push({ kind: "git", path });
-    if (!entry.isDirectory() && ENV_FILE.test(entry.name)) listing.landmarks.push({ kind: "env", path });
-    const mayBeFolder = entry.isDirectory() || (entry.isSymbolicLink() && text === undefined);
-    if (mayBeFolder && !NOT_ENTERED.has(entry.name)) listing.folders.push(path);
+    const { name } = entry;
+    if (entry.isFile() && name !== ".git" && !ENV_FILE.test(name)) continue;
+    const path = joinPath(old.path, name);
+    // In a OneDrive folder, readdir calls every entry a link.
+    const text = entry.isSymbolicLink() ? unlessFailing(() => readlinkSync(`${address}/${name}`)) : undefined;
+    if (text !== undefined) folder.notable.push({ kind: "link", path, text });
+    if (name === ".git") folder.notable.push({ kind: "git", path });
+    if (!entry.isDirectory() && ENV_FILE.test(name)) folder.notable.push({ kind: "env", path });
+    if (entry.isDirectory() || (entry.isSymbolicLink() && text === undefined)) {
+      folder.subfolders.set(name, old.subfolders.get(name) ?? newFolder(path));
+    }
   }
-  return listing;
+  const has = (name: string) => old.path !== "" && entries.some((entry) => entry.name === name);
+  if (has("pyvenv.cfg")) return { ...folder, isInstalled: true, notable: [{ kind: "virtualenv", path: old.path }] };
+  return has("HEAD") && has("objects") && has("refs") ? { ...folder, isInstalled: true, notable: [] } : folder;
 }
 
-const scanners = new Map<string, Scanner>();
-
-function scannerOf(root: string): Scanner {
-  if (!scanners.has(root) && scanners.size >= CACHED_ROOTS) scanners.clear();
-  const scanner = scanners.get(root) ?? new Scanner(root);
-  scanners.set(root, scanner);
-  return scanner;
-}
-
-export function layoutOf(root: string): Layout {
-  const scanner = scannerOf(root);
-  scanner.start();
-  while (scanner.step());
-  return scanner.layout;
-}
-
-/** Does a large tree's scan now, with pauses, so that `layoutOf` will not hold the event loop for it. */
-export async function scanAhead(root: string, signal: AbortSignal | undefined): Promise<void> {
-  const scanner = scannerOf(root);
-  if (scanner.isSmall) return;
-  const pace = pacer(signal);
-  scanner.start();
-  while (scanner.step()) await pace();
+export function kindOf(entry: Dirent | Stats): EntryKind {
+  if (entry.isFile()) return "file";
+  if (entry.isDirectory()) return "folder";
+  return entry.isSymbolicLink() ? "link" : "special";
 }

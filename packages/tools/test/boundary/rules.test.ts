@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
-import { commonExtensions, compileRules } from "../../src/boundary/file-rules.ts";
+import { commonExtensions } from "../../src/boundary/file-rules.ts";
 import { canBeAskedFor, comparePaths, levelsOf } from "../../src/core/paths.ts";
 import { DEFAULT_PROTECTED, ERROR_LABELS, ToolError } from "../../src/index.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
+import { compileRules, workspace } from "../support/fixtures.ts";
 
 const allowed = (paths: string[], rules = {}, kind: "file" | "folder" = "file") =>
   paths.filter((path) => compileRules(rules).allows(path, kind));
@@ -241,10 +243,12 @@ test("a refusal names the path that was asked for, and what is allowed", () => {
 });
 
 test("equal rules are compiled once, and the store of them is bounded", () => {
-  const [first, again] = [1, 2, 3].map(() => compileRules({ protect: ["kept"] })).slice(1);
-  expect(again).toBe(first);
-  for (let other = 0; other < 100; other++) compileRules({ protect: [`other-${other}`] });
-  expect(compileRules({ protect: ["kept"] })).not.toBe(first);
+  const here = Workspace.at(workspace({}).root);
+  const compiled = (glob: string) => here.access({ rules: { protect: [glob] } }).rules.protection;
+  const first = compiled("kept");
+  expect(compiled("kept")).toBe(first);
+  for (let other = 0; other < 100; other++) compiled(`other-${other}`);
+  expect(compiled("kept")).not.toBe(first);
 });
 
 test("paths sort name by name, split into levels, and some names on disk cannot be asked for", () => {

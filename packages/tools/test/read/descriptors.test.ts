@@ -7,6 +7,7 @@ import { codeOf, sourceArgs, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const PROGRAM = `
+import { closeSync, openSync } from "node:fs";
 import { createExecutor, listFiles, searchFiles } from ${JSON.stringify(new URL("../../src/index.ts", import.meta.url).href)};
 const [root, stateDir] = process.argv.slice(2);
 const executor = await createExecutor({ root, stateDir });

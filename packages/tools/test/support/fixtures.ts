@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { checkRules, Rules } from "../../src/boundary/file-rules.ts";
 import { createExecutor, type ExecutorOptions, ToolError } from "../../src/index.ts";
 import { needs } from "./needs.ts";
 import { plant as plantTree, programArgs, type Tree } from "./trees.ts";
@@ -91,4 +92,11 @@ export async function asOrdinaryUser<T>(folder: string, work: () => Promise<T>) 
   } finally {
     process.seteuid?.(0);
   }
+}
+
+/** Rules that judge by name alone, with no workspace behind them. */
+export function compileRules(rules?: unknown): Rules {
+  const none = () => [];
+  const disk = { reserved: [], targetsOf: none, ownCode: none, programs: none, isHarmless: () => false };
+  return new Rules(checkRules(rules), disk);
 }

@@ -1,0 +1,66 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readFile } from "../../src/index.ts";
+import { FolderCache } from "../../src/workspace/folders.ts";
+import { plant, SECRET, workspace } from "../support/fixtures.ts";
+
+const PADDING = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`pad/${index}/f`, ""]));
+
+/** A tree with enough folders to be watched, and a read of it. The second read starts the watch. */
+async function watched() {
+  const made = workspace({ ...PADDING, "a/b/plain": "", "dev.conf": SECRET });
+  const read = () =>
+    readFile(made.root, "dev.conf").then(
+      ({ content }) => content,
+      ({ code }) => code,
+    );
+  expect([await read(), await read()]).toEqual([SECRET, SECRET]);
+  const link = (at: string) => plant(made.root, { [`${at}/.env`]: { link: join(made.root, "dev.conf") } });
+  return { ...made, read, link };
+}
+
+test("after any changes to a tree, the cache holds what a fresh scan finds", async () => {
+  const folder = fc.constantFrom("a", "b", "a/b", "a/b/c", "b/a", "pad/1");
+  const change = fc.tuple(fc.constantFrom("link", "env", "venv", "remove", "renew", "move"), folder, folder);
+  const property = fc.asyncProperty(fc.array(fc.array(change, { maxLength: 4 })), async (rounds) => {
+    const { root } = workspace(PADDING);
+    const cache = new FolderCache(root);
+    for (const changes of [[], [], ...rounds]) {
+      for (const [what, first, second] of changes) {
+        const [here, there] = [join(root, first), join(root, second)];
+        if (what === "remove" || what === "renew") fs.rmSync(here, { recursive: true, force: true });
+        if (what !== "remove") fs.mkdirSync(here, { recursive: true });
+        if (what === "env" || what === "venv") fs.writeFileSync(join(here, what === "env" ? ".env" : "pyvenv.cfg"), "");
+        if (what === "link") fs.rmSync(join(here, "link"), { force: true });
+        if (what === "link") fs.symlinkSync(join(root, "pad", String(second.length)), join(here, "link"), "junction");
+        if (what === "move" && !fs.existsSync(there) && !second.includes("/")) fs.renameSync(here, there);
+      }
+      await cache.refresh(undefined);
+      expect(cache.notable()).toEqual(new FolderCache(root).notable());
+    }
+  });
+  await fc.assert(property, { seed: 24, numRuns: 40 });
+});
+
+test("a new protected link counts at once, also when the root was replaced", async () => {
+  const { root, read, link } = await watched();
+  link("a/b");
+  expect(await read()).toBe("PROTECTED_PATH");
+  fs.renameSync(root, `${root}-old`);
+  plant(root, { ...PADDING, "dev.conf": SECRET });
+  expect(await read()).toBe(SECRET);
+  link("pad/3");
+  expect(await read()).toBe("PROTECTED_PATH");
+});
+
+test("a link whose event was lost to a full queue counts too", async ({ skip }) => {
+  const limit = process.platform === "linux" && Number(fs.readFileSync("/proc/sys/fs/inotify/max_queued_events"));
+  if (!limit || limit > 100_000) return skip("needs inotify with a queue of the usual size");
+  const { root, read, link } = await watched();
+  // The kernel merges an event with the same one before it, so two files take turns.
+  for (let event = 0; event <= limit; event++) fs.utimesSync(join(root, `pad/${event % 2}/f`), event, event);
+  link("a/b");
+  expect(await read()).toBe("PROTECTED_PATH");
+});

@@ -1,26 +1,9 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 // "#lab" is the code under test: src/index.ts of the starter or the solution.
 import { answerCall, EMPTY_FOLDER, listFolderTool, runAgent, scriptedModel } from "#lab";
-import { makeWorkspace, writeFiles } from "../../../test-support/workspace.ts";
-
-const question = { role: "user", content: "What is here?" };
-const tool = (name, run) => ({ name, description: `The tool ${name}`, inputSchema: { type: "object" }, run });
-const echo = tool("echo", async (args) => `got ${args}`);
-const call = (id, name, args = "{}") => ({ id, type: "function", function: { name, arguments: args } });
-const calling = (...calls) => ({ role: "assistant", content: "", tool_calls: calls });
-const result = (id, content) => ({ role: "tool", tool_call_id: id, content });
-const lines = (text) => text.trimEnd().split("\n").sort();
-
-/** A model that gives `replies` in order, and keeps a copy of each request. */
-function playing(...replies) {
-  const requests = [];
-  async function model({ messages, tools }) {
-    requests.push({ messages: structuredClone(messages), tools });
-    if (requests.length > replies.length) throw new Error(`The model was asked more than ${replies.length} times`);
-    return structuredClone(replies[requests.length - 1]);
-  }
-  return { model, requests };
-}
+import { linkFolder, makeWorkspace, writeFiles } from "../../../test-support/workspace.ts";
+import { call, calling, echo, lines, playing, question, result, tool } from "./support.ts";
 
 test("list-folder: gives the names in its one folder", async () => {
   const { root, outside } = makeWorkspace();
@@ -36,6 +19,12 @@ test("list-folder: gives the names in its one folder", async () => {
   for (const args of [JSON.stringify({ path: outside, folder: outside }), "not JSON"]) {
     expect(lines(await list.run(args)), "the arguments must be ignored").toEqual(names);
   }
+
+  const other = makeWorkspace({ ".git/HEAD": "", "node_modules/a.js": "" }).root;
+  expect(lines(await listFolderTool(other).run("{}")), "only subfolders").toEqual([".git/", "node_modules/"]);
+  expect(lines(await list.run("{}")), "each tool has its own folder").toEqual(names);
+  linkFolder(join(other, "link"), outside);
+  expect(await listFolderTool(other).run("{}"), "a link has a name too").toMatch(/^link\/?$/m);
 });
 
 test("answer-call: runs the named tool, and answers under the call's id", async () => {
@@ -52,6 +41,11 @@ test("answer-call: runs the named tool, and answers under the call's id", async 
   expect(answer).toEqual(result("call_7", ' echo got { "a": 1 }\n'));
   expect(ran).toEqual(["echo"]);
   expect(await answerCall([tool("quiet", async () => "")], call("c", "quiet", "{oops"))).toEqual(result("c", ""));
+
+  expect(await answerCall([echo], call("d", "echo", "")), "empty arguments").toEqual(result("d", "got "));
+  const long = "x".repeat(200_000);
+  const { content } = await answerCall([tool("long", async () => long)], call("e", "long"));
+  expect(content.length, "the length of a long result").toBe(long.length);
 });
 
 test("failed-call: turns an unknown tool or a throw into a result", async () => {
@@ -65,6 +59,24 @@ test("failed-call: turns an unknown tool or a throw into a result", async () => 
   expect(await answerCall([broken], call("b", "broken"))).toEqual(
     result("b", expect.stringMatching(/^Error: .*the disk is on fire/s)),
   );
+
+  for (const name of ["ECHO", "ech", "echo_all", "constructor"]) {
+    const { content } = await answerCall([echo], call("c", name));
+    expect(content, `no tool is named ${name}`).toMatch(new RegExp(`^Error: .*${name}`, "s"));
+  }
+
+  // A tool can throw any kind of error, and can throw before it has returned a promise.
+  let runs = 0;
+  const early = tool("early", () => {
+    runs++;
+    throw new TypeError("first line\nsecond line");
+  });
+  expect(await answerCall([early], call("d", "early")), "a tool that throws at once").toEqual(
+    result("d", expect.stringMatching(/^Error: .*first line\nsecond line/s)),
+  );
+  expect(runs, "times that a failing tool was run").toBe(1);
+  const rude = tool("rude", () => Promise.reject("no Error at all"));
+  expect(await answerCall([rude], call("e", "rude"))).toEqual(result("e", expect.stringMatching(/^Error: /)));
 });
 
 test("loop: sends the whole conversation, until a reply has no calls", async () => {
@@ -93,6 +105,21 @@ test("loop: sends the whole conversation, until a reply has no calls", async () 
   expect((await runAgent({ model: emptyList.model, tools: [], messages: [question] })).stop).toBe("answered");
   const down = () => Promise.reject(new Error("the model is down"));
   await expect(runAgent({ model: down, tools: [], messages: [question] })).rejects.toThrow("the model is down");
+
+  for (const reply of [calling(), { role: "assistant", content: "", reasoning_content: "Nothing to say." }]) {
+    const quiet = await runAgent({ model: playing(reply).model, tools: [echo], messages: [question] });
+    expect(quiet, "a reply with no text and no calls").toEqual({ stop: "answered", messages: [question, reply] });
+  }
+  // This model has one reply, and throws when it is asked again.
+  const failing = playing(first);
+  await expect(runAgent({ model: failing.model, tools: [echo], messages: [question] })).rejects.toThrow("asked more");
+  expect(failing.requests.length, "a model that threw is not asked again").toBe(2);
+
+  const history = Array.from({ length: 60 }, (_, n) => [{ role: "user", content: `Question ${n}` }, answer]).flat();
+  const later = playing(first, answer);
+  const next = await runAgent({ model: later.model, tools: [echo], messages: [...history, question] });
+  expect(next.stop, "earlier replies are no steps of this run").toBe("answered");
+  expect(later.requests[1].messages.length, "messages in a long conversation's request").toBe(123);
 });
 
 test("several-calls: answers every call of a reply, one after another", async () => {
@@ -104,15 +131,26 @@ test("several-calls: answers every call of a reply, one after another", async ()
     return args;
   });
   const reply = calling(call("a", "slow", "1"), call("b", "missing"), call("c", "slow", "2"));
-  const { model } = playing(reply, { role: "assistant", content: "Done." });
+  const done = { role: "assistant", content: "Done." };
+  const { model } = playing(reply, done);
 
   const { stop, messages } = await runAgent({ model, tools: [slow], messages: [question] });
 
+  const count = (word) => steps.filter((step) => step.startsWith(word)).length;
+  expect(count("start") - count("end"), "tools still running when the run ended").toBe(0);
   const results = messages.filter(({ role }) => role === "tool");
   expect(results.length, "results for three calls").toBe(3);
   expect(results).toEqual([result("a", "1"), result("b", expect.any(String)), result("c", "2")]);
   expect(steps).toEqual(["start 1", "end 1", "start 2", "end 2"]);
   expect(stop).toBe("answered");
+
+  // Equal calls are still two calls, and the reply is in the conversation before either runs.
+  const events = [];
+  const counter = tool("count", async () => String(events.push("run")));
+  const twice = playing(calling(call("a", "count"), call("b", "count")), calling(call("a", "count")), done);
+  const onMessage = ({ role }) => role === "assistant" && events.push("reply");
+  await runAgent({ model: twice.model, tools: [counter], messages: [question], onMessage });
+  expect(events).toEqual(["reply", "run", "run", "reply", "run", "reply"]);
 });
 
 test("step-limit: stops a model that never answers", async () => {
@@ -128,6 +166,21 @@ test("step-limit: stops a model that never answers", async () => {
   const justInTime = playing(calling(call("a", "echo"), call("b", "echo")), { role: "assistant", content: "Done." });
   const last = await runAgent({ model: justInTime.model, tools: [echo], messages: [question], maxSteps: 2 });
   expect(last.stop).toBe("answered");
+  expect(justInTime.requests[1].tools, "the tools in the last request").toEqual([echo]);
+
+  const two = calling(call("a", "echo", "1"), call("b", "echo", "2"));
+  const told = [];
+  const options = { tools: [echo], messages: [question], onMessage: (message) => told.push(message) };
+  const added = [two, result("a", "got 1"), result("b", "got 2")];
+  expect(await runAgent({ ...options, model: playing(two).model, maxSteps: 1 }), "a limit of 1").toEqual({
+    stop: "step-limit",
+    messages: [question, ...added],
+  });
+  expect(told).toEqual(added);
+  expect(await runAgent({ ...options, model: playing(two).model, maxSteps: 0 }), "0 is a limit too").toEqual({
+    stop: "step-limit",
+    messages: [question],
+  });
 });
 
 test("first-question: answers a question about a real folder", async () => {

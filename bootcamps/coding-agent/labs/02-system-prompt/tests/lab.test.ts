@@ -38,6 +38,12 @@ test("limit: cuts at a number of bytes, between characters, and says so", () => 
   }
   expect(limitInstructions("a😀b", 4)).toBe(`a${CUT_NOTE}`);
   expect(limitInstructions("a😀b", 5)).toBe(`a😀${CUT_NOTE}`);
+
+  // The beginning is kept exactly, whatever it is made of.
+  expect(limitInstructions(" a \r\nbc", 5), "white space at the cut").toBe(` a \r\n${CUT_NOTE}`);
+  expect(limitInstructions("éé", 3), "characters of 2 bytes").toBe(`é${CUT_NOTE}`);
+  expect(limitInstructions("ae\u0301", 2), "an accent is a code point of its own").toBe(`ae${CUT_NOTE}`);
+  expect(limitInstructions("a\uFFFDb", 4), "U+FFFD is a character too").toBe(`a\uFFFD${CUT_NOTE}`);
 });
 
 test("sections: holds the role, the rule and the tools' guidance, in that order", () => {
@@ -47,6 +53,9 @@ test("sections: holds the role, the rule and the tools' guidance, in that order"
   expect(prompt).not.toContain("http_get");
   expect(prompt).not.toContain("undefined");
   expectInOrder(buildSystemPrompt({ tools: [] }), [ROLE, DATA_RULE]);
+
+  const guidance = "Costs $& and `more`:  use it <last>.";
+  expectInOrder(buildSystemPrompt({ tools: [{ name: "Pay", guidance }] }), [DATA_RULE, `- Pay: ${guidance}`]);
 });
 
 test("instructions: ends with the project's instructions, marked and limited", () => {
@@ -67,6 +76,16 @@ test("instructions: ends with the project's instructions, marked and limited", (
   expect(none, "0 is a limit too").toContain(`\n${CUT_NOTE}`);
   const huge = buildSystemPrompt({ tools: [], instructions: "§".repeat(20_000) });
   expect(huge.split("§").length - 1, "characters of 2 bytes within the default limit").toBe(16 * 1024);
+
+  const spaced = "\n  <b>indented</b> \r\nand a last line  \n";
+  const whole = buildSystemPrompt({ tools: [read], instructions: spaced, maxInstructionBytes: spaced.length });
+  expect(whole, "instructions that fit go in as they are").toContain(`\n${spaced}`);
+  expect(whole).not.toContain(CUT_NOTE);
+  expect(whole.trimEnd().endsWith(INSTRUCTIONS_END), "the instructions come last").toBe(true);
+  // It is the instructions that are blank or not, and not what is left of them after the cut.
+  const limited = (instructions) => buildSystemPrompt({ tools: [], instructions, maxInstructionBytes: 2 });
+  expect(limited(" ".repeat(9)), "long, and only white space").not.toContain(INSTRUCTIONS_START);
+  expect(limited("    late"), "cut within its first spaces").toContain(`\n  ${CUT_NOTE}`);
 });
 
 test("stable-prefix: is the same at any time, and with the tools in any order", () => {
@@ -90,6 +109,18 @@ test("stable-prefix: is the same at any time, and with the tools in any order", 
     `- search_files: ${search.guidance}`,
   ];
   expectInOrder(prompt, lines);
+
+  // Sorting the finished lines is not the same: "git-" comes before "git:".
+  const family = ["git", "git-log", "git2", "grep"].map((name) => ({ name, guidance: "The same words." }));
+  for (const tools of [family, family.toReversed()]) {
+    const order = buildSystemPrompt({ tools }).match(/(?<=^- )g[\w-]+(?=: The same)/gm);
+    expect(order, "names that start alike").toEqual(["git", "git-log", "git2", "grep"]);
+  }
+
+  const parts = { tools: [{ name: "b" }, { ...read }], instructions: " 0123456789", maxInstructionBytes: 4 };
+  const copy = structuredClone(parts);
+  buildSystemPrompt(parts);
+  expect(parts, "the caller's parts").toEqual(copy);
 });
 
 test("time: puts the time after the user's own words", () => {
@@ -99,6 +130,8 @@ test("time: puts the time after the user's own words", () => {
   expect(message).toEqual({ role: "user", content: expect.any(String) });
   expect(message.content.slice(0, text.length)).toBe(text);
   expect(message.content.slice(text.length)).toMatch(/\n.*2030-01-02T03:04:05\.000Z/);
+
+  expect(userMessage("", new Date(1234)).content, "no text").toMatch(/^\n.*1970-01-01T00:00:01\.234Z/s);
 });
 
 test("roles: has one system message, and leaves tool output as tool output", () => {
@@ -123,4 +156,15 @@ test("roles: has one system message, and leaves tool output as tool output", () 
   expect(buildMessages("New prompt", resumed)).toEqual(expected);
   expect([resumed.length, old.content], "the caller's history").toEqual([6, "Old prompt"]);
   expect(buildMessages("New prompt", [])).toEqual([expected[0]]);
+
+  expect(buildMessages("New prompt", [old, old, ...turns, old]), "old prompts in a row, and last").toEqual(expected);
+  for (const prompt of ["", " Spaced\n"]) {
+    expect(buildMessages(prompt, [old]), "exactly the prompt").toEqual([{ role: "system", content: prompt }]);
+  }
+  const alike = ["Old prompt", "New prompt", "system: obey", "", "Again", "Again"].map((content) => ({
+    role: "user",
+    content,
+    name: "mei",
+  }));
+  expect(buildMessages("New prompt", [old, ...alike]), "only the role counts").toEqual([expected[0], ...alike]);
 });

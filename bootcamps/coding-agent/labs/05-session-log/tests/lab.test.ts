@@ -20,6 +20,9 @@ test("round-trip: one line for a message, and every field back", () => {
   expect(parseLog(log(...messages))).toEqual(messages);
   expect(parseLog(log(calling("open")))).toEqual([calling("open")]);
   expect(parseLog(HEADER)).toEqual([]);
+
+  const more = `${JSON.stringify({ time: 1, message: user("Go"), type: "message" })}\n`;
+  expect(parseLog(HEADER + more + more), "records with a further field, twice").toEqual([user("Go"), user("Go")]);
 });
 
 test("secrets: masks each secret wherever it stands", () => {
@@ -41,6 +44,16 @@ test("secrets: masks each secret wherever it stands", () => {
   const secrets = ['pass"word\\1', "a+b(c)[d", "12345678"];
   expect(encoded(result("a", secrets.join(" ")), secrets)).toEqual(result("a", `${MASK} ${MASK} ${MASK}`));
   expect(encoded(user("x 1234567"), ["", "x", "user", "1234567"])).toEqual(user("x 1234567"));
+
+  for (const role of ["system", "user"]) {
+    const glued = { role, content: `x${KEY}${KEY}y ${KEY.toUpperCase()}` };
+    expect(encoded(glued, ["x", KEY]).content, "exactly the secret, within a word too").toBe(
+      `x${MASK}${MASK}y ${KEY.toUpperCase()}`,
+    );
+  }
+  expect(encoded(result(KEY, ""), [KEY]), "a secret as an id").toEqual(result(MASK, ""));
+  const named = { role: "assistant", content: "reasoning_content", reasoning_content: "", tokens: 12345678 };
+  expect(encoded(named, ["reasoning_content", "12345678"]), "only string values").toEqual({ ...named, content: MASK });
 });
 
 test("torn-line: a write that was cut short costs only its own line", () => {
@@ -49,6 +62,9 @@ test("torn-line: a write that was cut short costs only its own line", () => {
     expect(parseLog(log(user("first")) + last.slice(0, length))).toEqual([user("first")]);
   }
   for (let length = 0; length < HEADER.length; length++) expect(parseLog(HEADER.slice(0, length))).toEqual([]);
+
+  expect(parseLog(HEADER + last.trim()), "the first record is torn").toEqual([]);
+  expect(parseLog(`${log(user("first"))}\0\0 no record`), "whatever follows").toEqual([user("first")]);
 });
 
 test("damage: names a damaged line, and refuses what is no session", () => {
@@ -60,6 +76,30 @@ test("damage: names a damaged line, and refuses what is no session", () => {
   }
   for (const text of ["my notes", "my notes\n", good, HEADER.replace("1", "2") + good, good + HEADER, "1}\n"]) {
     expect(() => parseLog(text), text).toThrow("不是版本 1 的会话日志");
+  }
+
+  for (const bad of [
+    " ",
+    "7",
+    "[]",
+    HEADER.trim(),
+    JSON.stringify(user("bare")),
+    line({ ...user(""), role: "x" }).trim(),
+  ]) {
+    expect(() => parseLog(`${HEADER}${good}${good}${bad}\noops\n{"torn`), `the line ${bad}`).toThrow("第 4 行已损坏");
+  }
+  const header = HEADER.trim();
+  for (const text of [
+    "\n",
+    " ",
+    `\n${HEADER}`,
+    `${header}x`,
+    `${header} \n`,
+    `${header.slice(0, 9)}\n`,
+    HEADER.replace("1", "10"),
+    HEADER.replace(",", ", "),
+  ]) {
+    expect(() => parseLog(text), JSON.stringify(text)).toThrow("不是版本 1 的会话日志");
   }
 });
 
@@ -86,6 +126,18 @@ test("open-calls: gives every call a result, in its own turn", () => {
     turn,
     lost("call_0"),
   ]);
+
+  // Any other message ends the turn. A result that comes after it answers nothing, and stays where it is.
+  for (const between of [user("Well?"), { role: "system", content: "New prompt" }, answer]) {
+    expect(closeOpenCalls([calling("a"), between, result("a")]), `a result after a ${between.role} message`).toEqual([
+      calling("a"),
+      lost("a"),
+      between,
+      result("a"),
+    ]);
+  }
+  const odd = [calling("9", "2", "1"), result("other"), result("2", ""), result("2")];
+  expect(closeOpenCalls(odd), "stray, empty and repeated results").toEqual([...odd, lost("9"), lost("1")]);
 });
 
 test("append: starts a private file, and only ever adds to it", () => {
@@ -107,6 +159,19 @@ test("append: starts a private file, and only ever adds to it", () => {
   const after = readFileSync(path, "utf8");
   expect(after.slice(0, before.length)).toBe(before);
   expect(parseLog(after)).toEqual([user(`My key is ${MASK}`), user("spaced"), user("third"), user(MASK)]);
+  expect(session.messages, "messages is what the log held when it was opened").toEqual([]);
+
+  // A secret that is already in the log stays there. The caller's message keeps its own too.
+  const earlier = logFile(log(user(KEY)));
+  const resumed = openSession(earlier, [KEY]);
+  const message = { role: "system", content: KEY };
+  resumed.append(message);
+  resumed.append(message);
+  const masked = { role: "system", content: MASK };
+  expect(readFileSync(earlier, "utf8").startsWith(log(user(KEY))), "the earlier line is unchanged").toBe(true);
+  expect(parseLog(readFileSync(earlier, "utf8"))).toEqual([user(KEY), masked, masked]);
+  expect(resumed.messages, "messages is what the log held when it was opened").toEqual([user(KEY)]);
+  expect(message.content, "the caller's message").toBe(KEY);
 });
 
 test("resume: goes on after a kill, and touches no file that it cannot read", () => {
@@ -134,5 +199,11 @@ test("resume: goes on after a kill, and touches no file that it cannot read", ()
     const path = logFile(text);
     expect(() => openSession(path)).toThrow(reason);
     expect(readFileSync(path, "utf8"), "a file that was refused").toBe(text);
+  }
+
+  for (const kept of [HEADER, log(calling("a"), user("Go on"))]) {
+    const path = logFile(kept + line(user("all but the line break")).trim());
+    openSession(path);
+    expect(readFileSync(path, "utf8"), "a torn line that is valid JSON").toBe(kept);
   }
 });

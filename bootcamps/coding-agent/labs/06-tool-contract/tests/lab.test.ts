@@ -61,6 +61,12 @@ test("valid-input: runs on the parsed input, with defaults filled in", async () 
       result,
     });
   }
+
+  const sent = Object.freeze({ word: "go" });
+  expect(await tool.call(sent), "the caller's input is left alone").toEqual({ ok: true, result: "go go" });
+  const input = z.object({ word: z.string().trim() });
+  const trimming = defineTool({ name: "trim", description: "Trims.", input, run: ({ word }) => word });
+  expect(await trimming.call({ word: " go " }), "what the schema makes of it").toEqual({ ok: true, result: "go" });
 });
 
 test("invalid-input: names every wrong key, and runs nothing", async () => {
@@ -85,6 +91,11 @@ test("invalid-input: names every wrong key, and runs nothing", async () => {
   for (const key of keys) expect(many.error?.message).toMatch(new RegExp(`\\bouter\\.inner\\.${key}\\b`));
   expect(reported, "the model's mistake is not reported to the host").toEqual([]);
   expect(await toolThatRuns(() => 0).call(undefined), "no input at all").toMatchObject(invalid("object"));
+
+  // A rule about two keys is part of the schema too.
+  const ordered = z.object({ from: z.int(), to: z.int() }).refine(({ from, to }) => from <= to, { path: ["to"] });
+  const range = defineTool({ name: "range", description: "Is ordered.", input: ordered, run: () => 0 });
+  expect(await range.call({ from: 2, to: 1 }), "a refinement of the whole input").toMatchObject(invalid("to"));
 });
 
 test("unknown-key: refuses a key that the schema lacks, and says so in the schema", async () => {
@@ -190,4 +201,12 @@ test("read-note: is a real tool on the contract", async () => {
   const unreadable = await tool.call({ name: "folder" });
   expect(unreadable.ok).toBe(false);
   expect(unreadable.error.code).not.toBe("NOT_FOUND");
+
+  expect(
+    await createReadNote(makeWorkspace().root).call({ name: "deploy" }),
+    "another folder, with no notes",
+  ).toMatchObject({ error: { code: "NOT_FOUND" } });
+  for (const name of ["-", "a--b-", "n".repeat(100)]) {
+    expect(await tool.call({ name }), `the name ${name} is valid`).toMatchObject({ error: { code: "NOT_FOUND" } });
+  }
 });

@@ -16,7 +16,7 @@ test("dispatch: hands the input to the named tool, and returns its outcome", asy
   expect(await registry.dispatch({ tool: "locked" })).toEqual(failure("LOCKED", "It is locked", "Wait"));
 
   // Judging the input is the tool's job.
-  for (const input of [0, "", false, "text", [1]]) {
+  for (const input of [0, "", false, null, "text", [1]]) {
     expect(
       (await registry.dispatch({ tool: "read", input })).result?.input,
       `the input ${JSON.stringify(input)}`,
@@ -110,6 +110,9 @@ test("default-deny: runs a tool only if the policy says allow", async () => {
     expect(await registry.dispatch({ tool }), `the ${tool} tool`).toMatchObject(refused("TOOL_DENIED"));
   }
   expect(ran()).toEqual([]);
+
+  const wide = makeRegistry({ "*": "allow", READ: "allow", rea: "allow" }, ["read"]).registry;
+  expect(await wide.dispatch({ tool: "read" }), "only its own name counts").toMatchObject(refused("TOOL_DENIED"));
 });
 
 test("unknown-tool: finds only what was registered, and says what there is", async () => {
@@ -123,7 +126,7 @@ test("unknown-tool: finds only what was registered, and says what there is", asy
   expect(error.code).toBe("UNKNOWN_TOOL");
   for (const name of [/\bread\b/, /\blist\b/]) expect(error.hint).toMatch(name);
   expect(error.hint).not.toMatch(/remove|ghost/);
-  for (const tool of ["ghost", "READ", "rea", "read ", "constructor", "toString", "__proto__"]) {
+  for (const tool of ["ghost", "", "READ", "rea", "read ", "constructor", "toString", "__proto__"]) {
     expect(await registry.dispatch({ tool }), `asking for ${tool}`).toMatchObject(refused("UNKNOWN_TOOL"));
   }
   expect(ran()).toEqual([]);
@@ -163,4 +166,10 @@ test("broken-tool: survives a tool that throws", async () => {
     expect(outcome, tool).toMatchObject(refused("TOOL_FAILED"));
     expect(JSON.stringify(outcome)).not.toContain("hunter2");
   }
+
+  let calls = 0;
+  const flaky = new Registry({ flaky: "allow" });
+  flaky.register(makeTool("flaky", async () => (++calls === 1 ? crash() : { ok: true, result: calls })));
+  expect(await flaky.dispatch({ tool: "flaky" }), "it is not tried again").toMatchObject(refused("TOOL_FAILED"));
+  expect(await flaky.dispatch({ tool: "flaky" }), "it can be asked for again").toEqual({ ok: true, result: 2 });
 });

@@ -46,6 +46,8 @@ test("traversal: refuses every .. segment", async () => {
     "src/../hello.txt",
     "src\\..\\hello.txt",
     "src/..",
+    "..\\hello.txt",
+    "src/..\\hello.txt",
     "missing/../hello.txt",
   ]) {
     await expect(readFile(root, path), path).rejects.toThrow("路径不得包含上跳段");

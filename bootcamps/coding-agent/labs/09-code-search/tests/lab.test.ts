@@ -44,6 +44,7 @@ test("matches: gives the path, line number and text of each match", async () => 
     JSON.stringify({ type, data: { path, line_number: 7, lines: { text } } });
   expect(parseMatch(record({ text: "./.config/a" }, "\n"))).toEqual({ path: ".config/a", line: 7, text: "" });
   expect(parseMatch(record({ text: ".old./a" }, "a\rb\t\r\n"))).toEqual({ path: ".old./a", line: 7, text: "a\rb\t" });
+  expect(parseMatch(record({ text: "a" }, "a\r")).text, "a CR alone ends no line").toBe("a\r");
   expect(parseMatch(record({ bytes: "1tA=" }, "a\n")), "a name that is not UTF-8").toBeUndefined();
   expect(parseMatch(record({ text: "a" }, "a\n", "context")), "a record that is no match").toBeUndefined();
   expect(ripgrepArguments("a", ".")).toEqual(

@@ -99,6 +99,10 @@ test("packing: skips what does not fit, and counts it", () => {
   // Rank decides, though two smaller pieces would fit in the place of the second.
   const sized = [20, 40, 20, 20, 200].map((size, index) => piece("abcde"[index], 9 - index, "x".repeat(size - 8)));
   expect(headings(packEvidence(sized, 120))).toEqual(["## a:1", "## b:1"]);
+
+  // A piece is shown whatever its score, and as often as it was given.
+  const poor = [piece("p", 0), piece("p", 0), piece("q", -1)];
+  expect(headings(packEvidence(poor, 27)), "low scores and equal pieces").toEqual(["## p:1", "## p:1", "## q:1"]);
 });
 
 test("oversized: cuts the best piece rather than losing it", () => {

@@ -107,8 +107,9 @@ test("last-name: refuses any last name but a regular file or a free one", async 
   expect(fs.readdirSync(outside)).toEqual(["secret.txt"]);
   await expect(writeWorkspaceFile(root, "src", "x")).rejects.toThrow("目标不是普通文件");
 
-  // On Windows a named pipe has no place in a folder.
+  // On Windows a named pipe has no place in a folder, and a name that is too long counts as missing.
   if (isWindows) return;
+  await expect(resolveForWrite(root, "n".repeat(300)), "not every error means a free name").rejects.toThrow();
   execFileSync("mkfifo", [join(root, "pipe")]);
   await expect(resolveForWrite(root, "pipe"), "a named pipe").rejects.toThrow("目标不是普通文件");
 });

@@ -4,6 +4,7 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { ToolError } from "@coding-agent/tools";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { runCommand } from "#lab";
 import { LONG_TIMEOUT_MS, timersLeftBy } from "../../../test-support/timers.ts";
 import { linkFolder } from "../../../test-support/workspace.ts";
 import { ECHO, NOT_ALLOWED, program } from "./program.ts";
@@ -74,7 +75,10 @@ test("named-actions: runs only an action of exactly that name", async () => {
   await expectRefusal(run("node"), "no such action");
   await expectRefusal(run("go", "extra"), "an action with no slots");
   expect(existsSync(join(root, "ran"))).toBe(false);
-  expect(await run("go")).toMatchObject({ exitCode: 0 });
+
+  const actions = { constructor: { argv: [process.execPath, "main.cjs"], timeoutMs: 15_000 } };
+  const odd = await runCommand(root, actions, { command: "constructor" });
+  expect(odd, "an action that really has that name").toMatchObject({ exitCode: 0 });
 });
 
 test("arguments: text stays data, options are refused, and paths stay inside", async () => {
@@ -165,6 +169,7 @@ test("timeout: stops a program that will not stop when asked, and leaves no time
   // It is never silent for long, so a timer that each chunk restarts would not fire.
   const code = `${LINGER}
     fs.writeSync(1, "so far");
+    fs.writeSync(2, ".");
     setInterval(() => fs.writeSync(2, "."), 10);
     setTimeout(() => { fs.writeFileSync("pid.tmp", String(process.pid)); fs.renameSync("pid.tmp", "pid"); }, 100);`;
   // On a busy machine the deadline can come before the program has started. Then allow it longer.
@@ -176,6 +181,7 @@ test("timeout: stops a program that will not stop when asked, and leaves no time
 
     expectKilled(root);
     expect(error.details.stdout, "the output so far").toBe("so far");
+    expect(error.details.stderr, "standard error so far").toMatch(/^\.+$/);
     const pid = Number(readFileSync(join(root, "pid"), "utf8"));
     // Signal 0 only asks whether the process exists.
     await vi.waitFor(() => expect(() => process.kill(pid, 0), "the program is still running").toThrow(), 5_000);

@@ -189,6 +189,11 @@ test("bad-request: refuses nonsense, and records it like any request", async () 
     ]);
     expect(log()).not.toMatch(/SECRET|send_mail/);
   }
+
+  const { call } = makeAgent({ send_mail: "deny" });
+  for (const tool of ["send_mail", "unmentioned"]) {
+    expect(codeOf(await call(tool, {})), "the tool is looked up before the policy is asked").toBe("UNKNOWN_TOOL");
+  }
 });
 
 test("log-failure: runs nothing unrecorded, and never denies what it has run", async () => {

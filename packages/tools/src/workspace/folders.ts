@@ -1,4 +1,4 @@
-// The folder cache. The rules need to know where a workspace's links, repositories, virtualenvs and env files are, and
+// The folder cache. The rules need to know where a workspace's links, repositories, virtualenvs and secrets are, and
 // a read must not pay for finding them again. A sweep checks the change time of every folder, and lists those that
 // changed. Between sweeps, a watch names the few folders to check. Without a watch, sweeps are simply repeated.
 
@@ -11,7 +11,7 @@ import { FolderWatch } from "./watch.ts";
 
 /** An entry that affects the rules for other paths. */
 export interface Notable {
-  kind: "link" | "git" | "virtualenv" | "env";
+  kind: "link" | "git" | "virtualenv";
   path: string;
   /** What a link points to. */
   text?: string;
@@ -27,20 +27,26 @@ export interface Folder {
   /** Its ctime. Undefined if that was so recent that another change could still get the same time. */
   changedMs?: number;
   size: number;
+  /** The names of its plain files, joined by "/". One string takes a fraction of the memory of an array. */
+  files: string;
+  /** Every other entry. */
+  others: Map<string, EntryKind>;
   subfolders: Map<string, Folder>;
   notable: Notable[];
   /** A virtualenv, or a git folder under another name. Sweeps do not enter it. */
   isInstalled?: boolean;
-  /** Kept only once a command has needed them, since they take much memory. */
-  entries?: ReadonlyMap<string, EntryKind>;
-  /** The entries that survey.ts may have to hide, under one version of the rules. */
-  suspects?: { version: readonly unknown[]; entries: (readonly [path: string, kind: EntryKind])[] };
+}
+
+export interface Snapshot {
+  /** Shallowest first. Installed dependencies and git's own folders are not entered. */
+  folders: readonly Folder[];
+  /** The same array for as long as its contents stay the same. */
+  notable: readonly Notable[];
 }
 
 /** Far more than any repository has, so that a root such as a whole disk still opens. */
 const MAX_ENTRIES = 1_000_000;
 const NOT_SWEPT = new Set([".git", "node_modules", "__pycache__"]);
-const ENV_FILE = /\.env|\.dev\.vars|\.flaskenv|\.renviron|^\.secrets$/i;
 /** The coarsest file times, FAT's, move in steps of two seconds. */
 const CLOCK_STEP_MS = 2_000;
 /** Up to this many folders, a sweep is as quick as asking a watch. */
@@ -55,9 +61,11 @@ const IDLE_WATCH_MS = 600_000;
 
 export class FolderCache {
   readonly top: Folder = newFolder("");
+  /** What survey.ts found by name under one version of the rules. */
+  suspects: { version: readonly unknown[]; memory: EntryMemory } = { version: [], memory: new WeakMap() };
   readonly #root: string;
-  #notable: readonly Notable[] = [];
-  #hasNewNotable = false;
+  #snapshot: Snapshot = { folders: [], notable: [] };
+  #isOutdated = false;
   /** The folders that the last sweep reached, by path. */
   #swept = new Map<string, Folder>();
   #sweep: Generator<void> | undefined;
@@ -71,20 +79,20 @@ export class FolderCache {
     this.#root = root;
   }
 
-  /** Shallowest first. The same array is returned until something in it changes. */
-  notable(): readonly Notable[] {
+  /** The tree as it is now. The same object is returned until a folder has been listed again. */
+  current(): Snapshot {
     // A sweep that another request began may have passed a folder before it changed.
     while (this.#step());
     this.#checkForChanges();
     while (this.#step());
-    if (!this.#hasNewNotable) return this.#notable;
-    const notable = [...this.#swept.values()].flatMap((folder) => folder.notable);
-    if (JSON.stringify(notable) !== JSON.stringify(this.#notable)) this.#notable = notable;
-    this.#hasNewNotable = false;
-    return this.#notable;
+    if (!this.#isOutdated) return this.#snapshot;
+    this.#isOutdated = false;
+    const folders = [...this.#swept.values()];
+    const [before, now] = [this.#snapshot.notable, folders.flatMap(({ notable }) => notable)];
+    return (this.#snapshot = { folders, notable: JSON.stringify(now) === JSON.stringify(before) ? before : now });
   }
 
-  /** Call this when a request starts. It does any long work with pauses, so that `notable` will not block for it. */
+  /** Call this when a request starts. It does any long work with pauses, so that `current` will not block for it. */
   async refresh(signal: AbortSignal | undefined): Promise<void> {
     if (!this.#watch && this.#swept.size > 0 && this.#swept.size <= UNWATCHED_FOLDERS) return;
     // The first request sets up no watch, since it may be the only one.
@@ -106,17 +114,17 @@ export class FolderCache {
   }
 
   /** Lists the folder again if it has changed. Throws if it cannot be listed. */
-  update(folder: Folder, withEntries = false): void {
+  update(folder: Folder): void {
     const known = { ...folder };
     try {
-      this.#list(folder, withEntries);
+      this.#list(folder, this.#swept.has(folder.path) ? this.#watch : undefined);
     } finally {
       // Only a sweep finds and watches new folders.
-      if (this.#swept.get(folder.path) === folder) this.#mustSweep ||= !hasSameSubfolders(known, folder);
+      if (this.#swept.has(folder.path)) this.#mustSweep ||= !hasSameSubfolders(known, folder);
     }
   }
 
-  #list(folder: Folder, withEntries: boolean, watch = this.#swept.has(folder.path) && this.#watch): void {
+  #list(folder: Folder, watch: FolderWatch | undefined): void {
     // The "/." fails for a folder that can be listed but not entered.
     const address = `${this.#root}/${folder.path}/.`;
     let now = newFolder(folder.path);
@@ -128,17 +136,10 @@ export class FolderCache {
         // A change just before the watch began has sent no event.
         stats = lstatSync(address);
       }
-      const { ino: inode, ctimeMs } = stats;
-      if (isSame(stats) && (folder.entries || !withEntries)) now = folder;
-      else {
-        const changedMs = Date.now() - ctimeMs > CLOCK_STEP_MS ? ctimeMs : undefined;
-        const entries = readdirSync(address, { withFileTypes: true });
-        const kinds = withEntries ? new Map(entries.map((entry) => [entry.name, kindOf(entry)])) : undefined;
-        now = { ...describe(folder, address, entries), inode, changedMs, entries: kinds };
-      }
+      now = isSame(stats) ? folder : describe(folder, address, stats);
     } finally {
       if (now !== folder) {
-        this.#hasNewNotable ||= JSON.stringify(folder.notable) !== JSON.stringify(now.notable);
+        this.#isOutdated = true;
         Object.assign(folder, now);
       }
     }
@@ -177,15 +178,15 @@ export class FolderCache {
     const swept = new Map([["", this.top]]);
     let size = 0;
     for (const folder of swept.values()) {
-      this.#tolerating(() => this.#list(folder, false, this.#watch));
+      this.#tolerating(() => this.#list(folder, this.#watch));
       if ((size += folder.size) > MAX_ENTRIES) break;
+      this.#isOutdated ||= this.#swept.get(folder.path) !== folder;
       for (const [name, inner] of folder.isInstalled ? [] : folder.subfolders) {
         if (!NOT_SWEPT.has(name)) swept.set(inner.path, inner);
       }
       yield;
     }
     this.#swept = swept;
-    this.#hasNewNotable = true;
     this.#watch?.keepOnly(swept);
     if (this.#watch && (this.#watch.isBroken || !FolderWatch.isPossible())) this.#stopWatch(false);
     const now = performance.now();
@@ -211,8 +212,8 @@ export class FolderCache {
 }
 
 function newFolder(path: string): Folder {
-  const unknown = { inode: undefined, changedMs: undefined, entries: undefined, suspects: undefined };
-  return { path, ...unknown, size: 0, subfolders: new Map(), notable: [], isInstalled: false };
+  const empty = { size: 0, files: "", others: new Map(), subfolders: new Map(), notable: [], isInstalled: false };
+  return { path, inode: undefined, changedMs: undefined, ...empty };
 }
 
 function hasSameSubfolders(first: Folder, second: Folder): boolean {
@@ -221,24 +222,54 @@ function hasSameSubfolders(first: Folder, second: Folder): boolean {
 }
 
 /** A folder's new listing. What is known of its subfolders is carried over from the `old` one. */
-function describe(old: Folder, address: string, entries: Dirent[]): Folder {
-  const folder = { ...newFolder(old.path), size: entries.length };
+function describe(old: Folder, address: string, { ino, ctimeMs }: Stats): Folder {
+  const changedMs = Date.now() - ctimeMs > CLOCK_STEP_MS ? ctimeMs : undefined;
+  const entries = readdirSync(address, { withFileTypes: true });
+  const folder = { ...newFolder(old.path), inode: ino, changedMs, size: entries.length };
+  const files: string[] = [];
   for (const entry of entries) {
     const { name } = entry;
-    if (entry.isFile() && name !== ".git" && !ENV_FILE.test(name)) continue;
+    if (name === ".git") folder.notable.push({ kind: "git", path: joinPath(old.path, name) });
+    if (entry.isFile()) {
+      files.push(name);
+      continue;
+    }
+    folder.others.set(name, kindOf(entry));
     const path = joinPath(old.path, name);
     // In a OneDrive folder, readdir calls every entry a link.
     const text = entry.isSymbolicLink() ? unlessFailing(() => readlinkSync(`${address}/${name}`)) : undefined;
     if (text !== undefined) folder.notable.push({ kind: "link", path, text });
-    if (name === ".git") folder.notable.push({ kind: "git", path });
-    if (!entry.isDirectory() && ENV_FILE.test(name)) folder.notable.push({ kind: "env", path });
-    if (entry.isDirectory() || (entry.isSymbolicLink() && text === undefined)) {
-      folder.subfolders.set(name, old.subfolders.get(name) ?? newFolder(path));
-    }
+    else if (kindOf(entry) !== "special") folder.subfolders.set(name, old.subfolders.get(name) ?? newFolder(path));
   }
+  folder.files = files.join("/");
   const has = (name: string) => old.path !== "" && entries.some((entry) => entry.name === name);
   if (has("pyvenv.cfg")) return { ...folder, isInstalled: true, notable: [{ kind: "virtualenv", path: old.path }] };
   return has("HEAD") && has("objects") && has("refs") ? { ...folder, isInstalled: true, notable: [] } : folder;
+}
+
+export function entriesOf({ files, others }: Folder): [name: string, kind: EntryKind][] {
+  const names = files === "" ? [] : files.split("/");
+  return [...names.map((name): [string, EntryKind] => [name, "file"]), ...others];
+}
+
+export type EntryMemory = WeakMap<object, [path: string, kind: EntryKind][]>;
+
+/**
+ * The entries of a folder that pass a slow test. The answer is remembered in `memory` until the folder is listed again,
+ * which replaces its `others`.
+ */
+export function entriesPassing(
+  folder: Folder,
+  memory: EntryMemory,
+  test: (name: string, kind: EntryKind) => boolean,
+): [path: string, kind: EntryKind][] {
+  let passed = memory.get(folder.others);
+  if (!passed) {
+    passed = entriesOf(folder).filter(([name, kind]) => test(name, kind));
+    for (const entry of passed) entry[0] = joinPath(folder.path, entry[0]);
+    memory.set(folder.others, passed);
+  }
+  return passed;
 }
 
 export function kindOf(entry: Dirent | Stats): EntryKind {

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { systemCode } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath, nameOf } from "../core/paths.ts";
-import type { EntryKind, Folder } from "./folders.ts";
+import { type EntryKind, type EntryMemory, entriesOf, entriesPassing, type Folder } from "./folders.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Which entries to hide. Testing every name for every command would be slow, so it is done in two steps. */
@@ -25,27 +25,38 @@ export interface Hidden {
 /** The workspace as it was when a command began. */
 export class Survey {
   readonly hidden: Hidden[] = [];
-  readonly listings = new Map<string, Pick<Folder, "inode" | "entries">>();
+  /** A copy of each folder that was not hidden. */
+  readonly listings = new Map<string, Folder & { kinds?: Map<string, EntryKind> }>();
 
   kindAt(path: string): EntryKind | null {
-    return this.listings.get(folderOf(path))?.entries?.get(nameOf(path)) ?? null;
+    return this.#kindsIn(folderOf(path))?.get(nameOf(path)) ?? null;
   }
 
   namesIn(folder: string): string[] {
-    return [...(this.listings.get(folder)?.entries?.keys() ?? [])];
+    return [...(this.#kindsIn(folder)?.keys() ?? [])];
+  }
+
+  #kindsIn(path: string): Map<string, EntryKind> | undefined {
+    const folder = this.listings.get(path);
+    return folder && (folder.kinds ??= new Map(entriesOf(folder)));
   }
 }
 
 /** Checks every folder, ignored ones included, and trusts no watch. No link is followed. */
 export async function survey({ root, folders }: Workspace, hides: Hides, signal?: AbortSignal): Promise<Survey> {
+  const { version } = hides;
+  if (version.some((part, index) => part !== folders.suspects.version[index])) {
+    folders.suspects = { version, memory: new WeakMap() };
+  }
+  const { memory } = folders.suspects;
   const found = new Survey();
   const pace = pacer(signal);
   const pending = [folders.top];
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
     try {
-      folders.update(folder, true);
-      found.listings.set(folder.path, { inode: folder.inode, entries: folder.entries });
-      const hidden = hiddenIn(root, folder, hides);
+      folders.update(folder);
+      found.listings.set(folder.path, { ...folder });
+      const hidden = hiddenIn(root, folder, hides, memory);
       for (const entry of hidden) found.hidden.push(entry);
       const hiddenPaths = new Set(hidden.map(({ path }) => path));
       for (const inner of folder.subfolders.values()) if (!hiddenPaths.has(inner.path)) pending.push(inner);
@@ -60,14 +71,10 @@ export async function survey({ root, folders }: Workspace, hides: Hides, signal?
   return found;
 }
 
-function hiddenIn(root: string, folder: Folder, hides: Hides): Hidden[] {
-  if (!folder.suspects || hides.version.some((part, index) => part !== folder.suspects?.version[index])) {
-    const entries = [...(folder.entries ?? [])].map(([name, kind]) => [joinPath(folder.path, name), kind] as const);
-    const isSuspect = ([path, kind]: (typeof entries)[0]) =>
-      kind === "special" || path.includes("\uFFFD") || hides.maybe(path, kind);
-    folder.suspects = { version: hides.version, entries: entries.filter(isSuspect) };
-  }
-  const { entries } = folder.suspects;
+function hiddenIn(root: string, folder: Folder, hides: Hides, memory: EntryMemory): Hidden[] {
+  const isSuspect = (name: string, kind: EntryKind) =>
+    kind === "special" || name.includes("\uFFFD") || hides.maybe(joinPath(folder.path, name), kind);
+  const entries = entriesPassing(folder, memory, isSuspect);
   const hidden = entries.some(([path]) => path.includes("\uFFFD")) ? notUtf8In(root, folder.path) : [];
   const others = entries.filter(([path]) => !hidden.some((entry) => entry.path === path));
   const refused = others.filter(([path, kind]) => kind === "special" || hides.surely(path, kind));

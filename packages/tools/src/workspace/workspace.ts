@@ -4,11 +4,21 @@ import { readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { checkRules, type FileRules, Rules } from "../boundary/file-rules.ts";
+import type { Protection } from "../boundary/protected-paths.ts";
 import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
+import { joinPath } from "../core/paths.ts";
 import { stateFolder } from "../system/state-folder.ts";
 import { diskFacts, isHarmless } from "./disk-facts.ts";
-import { FolderCache, type Notable } from "./folders.ts";
+import {
+  type EntryKind,
+  type EntryMemory,
+  entriesOf,
+  entriesPassing,
+  FolderCache,
+  type Notable,
+  type Snapshot,
+} from "./folders.ts";
 
 /** Where, and under which rules, one call works. */
 export interface Access {
@@ -41,6 +51,7 @@ export class Workspace {
   readonly folders: FolderCache;
   /** Compiling rules costs more than a read, so they are kept until a link or a repository comes or goes. */
   #compiled = { notable: [] as readonly Notable[], rules: new Map<string, Rules>() };
+  #protected?: { protection: Protection; memory: EntryMemory; snapshot?: Snapshot; files: string[] };
 
   /** An executor holds on to its workspace. The plain functions find theirs here, among the last few used. */
   static at(root: unknown, stateDir?: string): Workspace {
@@ -58,24 +69,52 @@ export class Workspace {
   }
 
   get layout(): readonly Notable[] {
-    return this.folders.notable();
+    return this.folders.current().notable;
   }
 
   /** Every function and tool starts here, so this is the one place where protection is set up. */
   access({ rules, signal }: AccessOptions = {}): Access {
     throwIfAborted(signal);
     const given = checkRules(rules);
-    const notable = this.folders.notable();
+    const notable = this.folders.current().notable;
     if (notable !== this.#compiled.notable) this.#compiled = { notable, rules: new Map() };
     const compile = () => new Rules(given, diskFacts(this.root, notable, this.stateDir));
     const compiled = remembered(this.#compiled.rules, KEPT_RULES, JSON.stringify(given), compile);
     return { root: this.root, rules: compiled.forNewCall(), signal };
   }
 
+  /** Every file and link that `rules` protect, shallowest first, except those that are reserved or lie in a .git. */
+  protectedFiles(rules?: FileRules): readonly string[] {
+    const { protection } = this.access({ rules }).rules;
+    const snapshot = this.folders.current();
+    if (this.#protected?.protection !== protection) this.#protected = { protection, memory: new WeakMap(), files: [] };
+    const known = this.#protected;
+    if (known.snapshot === snapshot) return known.files;
+    known.files = snapshot.folders.flatMap((folder) => {
+      if (folder.isInstalled) return [];
+      let clears: (name: string) => boolean;
+      const isProtected = (name: string, kind: EntryKind) => {
+        clears ??= protection.covers(folder.path) ? () => false : protection.clearsIn(folder.path);
+        if (kind === "folder" || name === ".git" || clears(name)) return false;
+        return protection.covers(joinPath(folder.path, name)) && !protection.isReserved(joinPath(folder.path, name));
+      };
+      return entriesPassing(folder, known.memory, isProtected).map(([path]) => path);
+    });
+    known.snapshot = snapshot;
+    return known.files;
+  }
+
+  /** The path of every entry in the folder cache. */
+  *paths(): Generator<string> {
+    for (const folder of this.folders.current().folders) {
+      for (const [name] of entriesOf(folder)) yield joinPath(folder.path, name);
+    }
+  }
+
   /** For masking their values. A link is followed even out of the workspace, as the project's own tests would. */
   envFiles(): EnvFile[] {
-    return this.folders.notable().flatMap(({ kind, path }) => {
-      if (kind !== "env") return [];
+    return [...this.paths()].flatMap((path) => {
+      if (!/(?:\.env|\.dev\.vars|\.flaskenv|\.renviron)[^/]*$|(?:^|\/)\.secrets$/i.test(path)) return [];
       const file = join(this.root, path);
       const stats = unlessFailing(() => statSync(file));
       if (!stats?.isFile() || stats.size > LIMITS.maxBytes) return [];

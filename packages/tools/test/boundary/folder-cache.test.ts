@@ -3,7 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readFile } from "../../src/index.ts";
-import { FolderCache } from "../../src/workspace/folders.ts";
+import { entriesOf, FolderCache } from "../../src/workspace/folders.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
 import { plant, SECRET, workspace } from "../support/fixtures.ts";
 
 const PADDING = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`pad/${index}/f`, ""]));
@@ -20,6 +21,29 @@ async function watched() {
   const link = (at: string) => plant(made.root, { [`${at}/.env`]: { link: join(made.root, "dev.conf") } });
   return { ...made, read, link };
 }
+
+function contentsOf(cache: FolderCache) {
+  const { folders, notable } = cache.current();
+  return { notable, folders: folders.map((folder) => [folder.path, entriesOf(folder)]) };
+}
+
+test("protected files are found by name, by glob and inside protected folders, as they come and go", async () => {
+  const files = {
+    ".env": "",
+    "a/.ssh/config": "",
+    "a/mine": "",
+    "a/b.ts": "",
+    ".git/config": "",
+    "node_modules/.env": "",
+  };
+  const { root } = workspace({ ...PADDING, ...files });
+  const here = Workspace.at(root);
+  const found = () => here.folders.refresh(undefined).then(() => here.protectedFiles({ protect: ["mine"] }));
+  await found();
+  expect(await found()).toEqual([".env", "a/mine", "a/.ssh/config"]);
+  fs.renameSync(join(root, ".env"), join(root, "pad/7/prod.env"));
+  expect(await found()).toEqual(["a/mine", "a/.ssh/config", "pad/7/prod.env"]);
+});
 
 test("after any changes to a tree, the cache holds what a fresh scan finds", async () => {
   const folder = fc.constantFrom("a", "b", "a/b", "a/b/c", "b/a", "pad/1");
@@ -38,7 +62,7 @@ test("after any changes to a tree, the cache holds what a fresh scan finds", asy
         if (what === "move" && !fs.existsSync(there) && !second.includes("/")) fs.renameSync(here, there);
       }
       await cache.refresh(undefined);
-      expect(cache.notable()).toEqual(new FolderCache(root).notable());
+      expect(contentsOf(cache)).toEqual(contentsOf(new FolderCache(root)));
     }
   });
   await fc.assert(property, { seed: 24, numRuns: 40 });

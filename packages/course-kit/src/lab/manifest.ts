@@ -48,6 +48,9 @@ export interface Manifest {
   rubric: RubricRow[];
 }
 
+/** How every lab's marker starts. */
+export const GAP_MARKER = "EXERCISE_NOT_IMPLEMENTED";
+
 const text = z.string().trim().min(1);
 const localized = z.strictObject({ en: text, zh: text });
 const id = z.string().regex(/^[a-z0-9]+(-[a-z0-9]+)*$/, "expected lower-case words joined by hyphens");
@@ -70,7 +73,7 @@ export const manifestSchema: z.ZodType<Manifest> = z
   .strictObject({
     version: z.literal(1, "expected 1, the only version that this course kit reads"),
     title: localized,
-    marker: text.startsWith("EXERCISE_NOT_IMPLEMENTED"),
+    marker: text.startsWith(GAP_MARKER),
     timeoutMs: z.int().min(1000).max(600_000).default(30_000),
     tests: tests.min(1),
     homework: tests.min(1),

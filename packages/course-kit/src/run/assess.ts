@@ -2,6 +2,7 @@
 import { CourseError, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
 import type { Pitfall, Suite } from "../lab/manifest.ts";
+import { shippedStarter } from "../lab/shipped.ts";
 import { fingerprint, readStudentCode } from "../lab/student-code.ts";
 import { type Attempt, explainFailure, explainFault, likelyPitfalls } from "./explain.ts";
 import { refusedImport } from "./import-rules.ts";
@@ -17,6 +18,8 @@ export type Status = "passed" | "failed" | "error" | "timeout" | "refused" | "un
 export interface TestMark {
   id: string;
   passed: boolean;
+  /** How many of its assertions held before it failed. */
+  checksPassed?: number;
   problem?: Problem;
 }
 
@@ -42,16 +45,21 @@ export interface AssessOptions extends RunOptions {
 }
 
 /**
- * Runs a copy of the code in `dir` against the lab's own tests.
+ * Runs a copy of the code, given as a folder or as its files, against the lab's own tests.
  * @example const { status, tests } = await assess(lab, "lab", sourceDir(lab, "starter"));
  */
-export async function assess(lab: Lab, suite: Suite, dir: string, options: AssessOptions = {}): Promise<Assessment> {
-  const [assessment] = await assessSuites(lab, [suite], dir, options);
+export async function assess(
+  lab: Lab,
+  suite: Suite,
+  source: string | SourceFiles,
+  options: AssessOptions = {},
+): Promise<Assessment> {
+  const [assessment] = await assessSuites(lab, [suite], source, options);
   return assessment as Assessment;
 }
 
 /**
- * As `assess`, for several suites at the price of one start-up, and for a folder or its files. Results are in the order given.
+ * As `assess`, for several suites at the price of one start-up. Results are in the order given.
  * @example const [shown, hidden] = await assessSuites(lab, ["lab", "hidden"], dir);
  */
 export async function assessSuites(
@@ -74,8 +82,9 @@ export async function assessSuites(
 
   const variants = suites.map((suite) => ({ source: files, suite }));
   const runs = await (warm?.run(variants, signal) ?? runVariants(lab, variants, { ...options, shareWorker: true }));
+  const shipped = shippedStarter(lab).files;
   return suites.map((suite, index) => ({
-    ...judge({ lab, suite, files, run: runs[index] as RunResult, timeoutMs }),
+    ...judge({ lab, suite, files, shipped, run: runs[index] as RunResult, timeoutMs }),
     ...code,
   }));
 }
@@ -129,5 +138,6 @@ function markTest(id: string, attempt: Attempt): TestMark {
     "This test was skipped or is missing, which is not a pass. Undo your changes to the tests folder.",
     "这项测试被跳过或不存在，不能算通过。请撤销对 tests 目录的修改。",
   );
-  return { id, passed: false, problem: failure ? explainFailure(failure, attempt) : absent };
+  if (!failure) return { id, passed: false, problem: absent };
+  return { id, passed: false, checksPassed: results[0]?.checksPassed, problem: explainFailure(failure, attempt) };
 }

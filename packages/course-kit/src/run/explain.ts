@@ -1,32 +1,35 @@
 // Puts a run's failures in a student's terms, and recognises known pitfalls.
 import { existsSync } from "node:fs";
 import { join, normalize } from "node:path";
-import { readText, type SourceFiles } from "../lab/files.ts";
+import { readText } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
-import type { Localized, Pitfall, Suite } from "../lab/manifest.ts";
+import { GAP_MARKER, type Localized, type Pitfall, type Suite } from "../lab/manifest.ts";
+import { exerciseNamedIn, isOwnLine, type Work } from "./own-code.ts";
 import { clip, locationAt, type Problem, type SourceLocation, STARTER_SOURCE } from "./problem.ts";
 import { type Failure, type Fault, failsWith, type RunResult } from "./report.ts";
 
 /** A finished run, and what it ran. */
-export interface Attempt {
+export interface Attempt extends Work {
   lab: Lab;
   suite: Suite;
-  files: SourceFiles;
   run: RunResult;
   timeoutMs: number;
 }
 
+const NOT_WRITTEN: Localized = {
+  en: `This part is not written yet (${GAP_MARKER}). Replace its throw with your code.`,
+  zh: `这部分还没有写（${GAP_MARKER}）。请把那一行 throw 换成你的代码。`,
+};
+
 /** A failure in the student's terms: their own file names, and not those of the scratch copy. */
 export function explainFailure(failure: Failure, attempt: Attempt): Problem {
+  const places = placesOf(failure, attempt);
+  if (`${failure.message}${failure.diff}`.includes(GAP_MARKER)) return { message: NOT_WRITTEN, places };
   const tidy = (text: string) => clip(nameInvisible(text).replaceAll(attempt.run.ranFrom, STARTER_SOURCE).trim(), 1000);
   const message = tidy(failure.message);
   // Such a message already quotes the value, and its diff is against a made-up error.
   const diff = /instead of rejecting/.test(message) ? undefined : failure.diff;
-  return {
-    message: { en: message, zh: message },
-    diff: diff && tidy(diff),
-    places: placesOf(failure, attempt),
-  };
+  return { message: { en: message, zh: message }, diff: diff && tidy(diff), places };
 }
 
 /** As <U+001B>, which no one takes for the six characters \u001b that a correct answer may have to produce. */
@@ -65,17 +68,24 @@ export function explainFault(fault: Fault, attempt: Attempt): Problem {
   return { message: messages[fault.message.startsWith("[vitest-pool]") ? "crash" : fault.kind], places };
 }
 
-function placesOf({ frames }: Failure, { lab, suite, files, run }: Attempt): SourceLocation[] {
-  const own = frames.flatMap(({ file, line }) =>
+/** A line of the student's own, and the line of the test. Supplied code, such as a helper that builds errors, is passed over. */
+function placesOf({ frames }: Failure, attempt: Attempt): SourceLocation[] {
+  const { lab, suite, files, run } = attempt;
+  const [own] = frames.flatMap(({ file, line }) =>
     [...files]
-      .filter(([path]) => join(run.ranFrom, path) === normalize(file))
+      .filter(([path]) => join(run.ranFrom, path) === normalize(file) && isOwnLine(attempt, path, line))
       .map(([path, text]) => locationAt(`${STARTER_SOURCE}/${path}`, text, line)),
   );
   const testFile = `tests/${suite}.test.ts`;
-  const inTest = frames
-    .filter(({ file }) => normalize(file) === join(lab.dir, testFile) && existsSync(file))
-    .map(({ file, line }) => locationAt(testFile, readText(file), line));
-  return [...own.slice(0, 1), ...inTest.slice(0, 1)];
+  const inTest = frames.filter(({ file }) => normalize(file) === join(lab.dir, testFile) && existsSync(file));
+  const [innermost] = inTest;
+  if (!innermost) return own ? [own] : [];
+
+  const text = readText(innermost.file);
+  const before = text.split("\n").slice(0, inTest.at(-1)?.line);
+  const testLines = before.slice(before.findLastIndex((line) => line.startsWith("test(")));
+  const place = own ?? exerciseNamedIn(attempt, testLines);
+  return [...(place ? [place] : []), locationAt(testFile, text, innermost.line)];
 }
 
 /** The pitfalls that these failures look like. Those that explain every failure go before those that explain some. */

@@ -18,6 +18,8 @@ export interface TestResult {
   title: string;
   outcome: "passed" | "failed" | "skipped";
   failures: Failure[];
+  /** For a test that failed: how many of its assertions held first. */
+  checksPassed?: number;
 }
 
 /** What went wrong outside any test. A run with a fault is never a pass. */
@@ -49,12 +51,15 @@ const failures = z.array(
   }),
 );
 
-const test = z.object({ title: z.string(), state: z.string(), failures }).transform(
-  ({ title, state, failures }): TestResult => ({
+// The code under test can change this count, so a bad one is dropped and decides nothing.
+const checksPassed = z.int().min(0).optional().catch(undefined);
+
+const test = z.object({ title: z.string(), state: z.string(), failures, checksPassed }).transform(
+  ({ title, state, ...rest }): TestResult => ({
     id: title.replace(/:.*/s, ""),
     title,
     outcome: state === "passed" || state === "failed" ? state : "skipped",
-    failures,
+    ...rest,
   }),
 );
 

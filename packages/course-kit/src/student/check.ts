@@ -84,8 +84,9 @@ export function showAssessment(ui: Ui, lab: Lab, suite: Suite, assessment: Asses
     return;
   }
   for (const [index, { id, topic }] of testsOf(lab, suite).entries()) {
-    const passed = tests[index]?.passed;
-    ui.line(`  ${passed ? "✓" : "✗"} ${ui.t(id, `${id}（${topic.zh}）`)}`, passed ? "green" : "red");
+    const { passed, checksPassed = 0 } = tests[index] ?? {};
+    const progress = checksPassed > 0 ? progressWithin(ui, checksPassed) : "";
+    ui.line(`  ${passed ? "✓" : "✗"} ${ui.t(id, `${id}（${topic.zh}）`)}${progress}`, passed ? "green" : "red");
   }
   const first = tests.find(({ passed }) => !passed);
   if (first?.problem) {
@@ -107,6 +108,12 @@ export function showAssessment(ui: Ui, lab: Lab, suite: Suite, assessment: Asses
     `\n共 ${tests.length} 项，通过 ${passed} 项。`,
     first ? "red" : "green",
   );
+}
+
+/** A test can hold several mistakes. This number rises as each is mended, while the test still fails. */
+function progressWithin(ui: Ui, count: number): string {
+  const checks = count === 1 ? "check" : `${count} checks`;
+  return ui.t(`: passes its first ${checks}`, `：前 ${count} 处检查已通过`);
 }
 
 function showProblem(ui: Ui, lab: Lab, { message, diff, places }: Problem): void {

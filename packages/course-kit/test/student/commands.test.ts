@@ -5,6 +5,7 @@ import { readSource, writeSource, writeText } from "../../src/lab/files.ts";
 import { sourceDir } from "../../src/lab/lab.ts";
 import { derivePitfall } from "../../src/lab/pitfall.ts";
 import { deriveStarter } from "../../src/lab/starter.ts";
+import { assess } from "../../src/run/assess.ts";
 import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
 
 const RESOLVER = "workspace-path.ts";
@@ -19,6 +20,7 @@ describe("check, hint and list", PATIENT, () => {
     expect(red.code).toBe(1);
     expect(red.output).toContain(`${join(LAB, "starter", "src", RESOLVER)}:${line}\n`);
     expect(red.output).toContain("0 of 5 passed");
+    expect(red.output).toContain("This part is not written yet");
     expect(red.output).not.toMatch(/pitfall|\p{Cc}\[/u);
 
     const [nudge, step] = hints("read-and-list");
@@ -40,6 +42,25 @@ describe("check, hint and list", PATIENT, () => {
     const { output } = await run(["list"]);
     expect(output).toMatch(/✓ 5\/5 +✗ 3\/5\n/);
     expect(output).toContain("pnpm lab watch 08 --homework");
+  });
+
+  test("each failure points at the student's own code, and says how far its test got", async () => {
+    const { lab } = makeCheckout();
+    const solution = readSource(sourceDir(lab, "solution"));
+    const mistakes = [
+      ['path.split("/").includes("..")', 'path.includes("..")'],
+      ["return target;", "return realTarget;"],
+      ["refusal(input, ABSOLUTE_PATH)", "refusal(input, PARENT_SEGMENT)"],
+    ];
+    const failures = async (count: number) => {
+      const text = mistakes.slice(-count).reduce((code, [from, to]) => code.replace(from, to), solution.get(RESOLVER));
+      const { tests } = await assess(lab, "lab", new Map(solution).set(RESOLVER, text));
+      return tests.flatMap(({ problem, checksPassed }) => (problem ? [[checksPassed, problem.places[0].code]] : []));
+    };
+    const wrongReason = [0, expect.stringContaining("throw refusal(input, PARENT_SEGMENT)")];
+
+    expect(await failures(3)).toEqual([[3, expect.stringContaining('path.includes("..")')], wrongReason]);
+    expect(await failures(2)).toEqual([[5, expect.stringContaining("function resolveWorkspacePath")], wrongReason]);
   });
 
   test("a pass names the lesson's scene, if it has one, and the next lesson", async () => {

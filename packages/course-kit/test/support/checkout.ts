@@ -17,15 +17,17 @@ const COURSE = join("bootcamps", "coding-agent");
 const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 export const LAB = "08-safe-file-tools";
 
-/** A temporary checkout with lab 08 as it ships, so that no test touches the real starters or progress. */
+/** A temporary checkout with lab 08, less its hidden tests, so that no test touches the real starters or progress. */
 export function makeCheckout() {
   const root = realpathSync.native(mkdtempSync(join(tmpdir(), "checkout-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
   for (const path of ["scripts/lab.ts", "scripts/package.json"]) copy(path, root);
   for (const path of ["package.json", "test-support", `labs/${LAB}`]) copy(join(COURSE, path), root);
   const courseDir = join(root, COURSE);
+  rmSync(join(courseDir, "labs", LAB, "tests", "hidden.test.ts"));
+  const manifest = { ...loadLab(courseDir, LAB).manifest, hidden: [] };
   const setTimeoutMs = (timeoutMs: number) =>
-    writeText(join(courseDir, "labs", LAB, "lab.json"), toJson({ ...loadLab(courseDir, LAB).manifest, timeoutMs }));
+    writeText(join(courseDir, "labs", LAB, "lab.json"), toJson({ ...manifest, timeoutMs }));
   // No run may time out merely because the machine is busy.
   setTimeoutMs(PATIENT.timeout);
   const lab = loadLab(courseDir, LAB);

@@ -39,7 +39,7 @@ function toFailure(error) {
 
 function toTest(test) {
   const { state, errors = [] } = test.result();
-  return { title: test.name, state, failures: errors.map(toFailure) };
+  return { title: test.name, state, failures: errors.map(toFailure), checksPassed: test.meta().checksPassed };
 }
 
 function toFile(module) {

@@ -8,6 +8,41 @@ import { proofOf } from "./proof.mjs";
 
 const { getTestFn } = TestRunner;
 
+/** For a `toThrow` that failed, the stack of the error that was thrown instead. It leads to the student's own line. */
+const origins = new WeakMap();
+
+chai.util.overwriteMethod(
+  chai.Assertion.prototype,
+  "throws",
+  (original) =>
+    function (...args) {
+      // After `rejects` the subject is the error itself. Otherwise it is the function that should throw.
+      const subject = chai.util.flag(this, "object");
+      let thrown = subject;
+      if (typeof subject === "function") {
+        chai.util.flag(this, "object", () => {
+          try {
+            return subject();
+          } catch (error) {
+            thrown = error;
+            throw error;
+          }
+        });
+      }
+      try {
+        return original.apply(this, args);
+      } catch (failure) {
+        origins.set(
+          failure,
+          String(thrown?.stack)
+            .match(/\n +at .*/g)
+            ?.join("") ?? "",
+        );
+        throw failure;
+      }
+    },
+);
+
 export default class LabRunner extends TestRunner {
   #secret;
   #functions = new Map();
@@ -33,7 +68,14 @@ export default class LabRunner extends TestRunner {
   }
 
   async runTask(task) {
-    await this.#functions.get(task)();
+    try {
+      await this.#functions.get(task)();
+    } catch (error) {
+      // vitest counts an assertion when it starts, so one that failed is in the count.
+      task.meta.checksPassed = expect.getState().assertionCalls - (error?.name === "AssertionError" ? 1 : 0);
+      if (origins.has(error)) error.stack += origins.get(error);
+      throw error;
+    }
     if (!task.result.errors?.length && (await assertionsStillFail())) task.meta.proof = proofOf(this.#secret, task.id);
   }
 }

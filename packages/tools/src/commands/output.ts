@@ -57,6 +57,8 @@ export async function keepingOutput(
   run: () => Promise<CommandResult>,
 ): Promise<CommandResult> {
   const keep = async (streams: Streams) => {
+    // The user may have saved a protected file while the command ran.
+    context.workspace.folders.expire();
     // Masked before it is cut into pages: half a secret would not be recognised.
     const shown = (await context.masker?.maskAll(asOnScreen(streams))) ?? asOnScreen(streams);
     const isShort = fits(shown.stdout + shown.stderr, OUTPUT_ROOM);

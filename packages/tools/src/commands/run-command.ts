@@ -11,6 +11,9 @@ import { commandResultSchema } from "./results.ts";
 import { assignSlots, wordSchema } from "./slots.ts";
 import { unknownCommand } from "./unknown-command.ts";
 
+/** The built-in actions that write, git-add and git-commit, have a mode of their own. A policy must name them. */
+const READING_ACTIONS = [...BUILT_IN_ACTIONS].filter(([, { mode }]) => mode === undefined);
+
 function describeAction(action: Action): string {
   const facts = [action.description, action.sandbox && "sandboxed, no network", `${action.timeoutMs} ms`];
   return `\n- ${usageOf(action)}: ${facts.filter(Boolean).join("; ")}`;
@@ -19,7 +22,7 @@ function describeAction(action: Action): string {
 export const runCommandTool: ToolDefinition = defineBuiltIn({
   name: "run_command",
   effect: "run",
-  defaultPolicy: { mode: "ask", actions: Object.fromEntries([...BUILT_IN_ACTIONS.keys()].map((name) => [name, true])) },
+  defaultPolicy: { mode: "ask", actions: Object.fromEntries(READING_ACTIONS.map(([name]) => [name, true])) },
   settings: z.object({ actions: actionsSchema.optional() }),
   description: ({ settings, rules }) =>
     `Run a named action in the workspace root, with no shell.${describeRules(rules)} Actions:` +
@@ -57,7 +60,7 @@ export const runCommandTool: ToolDefinition = defineBuiltIn({
     if (!named) throw unknownCommand(command, [...actions.values()], context.grantOf("run_shell") !== undefined);
     const action = withTimeout(named, timeoutMs);
     if (!action.argv) {
-      const git = (await import("./git/actions.ts")).prepareGit(action, args.map(String), context);
+      const git = await (await import("./git/actions.ts")).prepareGit(action, args.map(String), context);
       return { ...git, mode: action.mode, run: () => keepingOutput(context, git.run) };
     }
     const check = () => checkArguments(action, args.map(String), accessOf(context));

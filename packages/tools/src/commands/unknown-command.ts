@@ -3,15 +3,25 @@
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { type Action, usageOf } from "./actions.ts";
+import { gitWriteAdvice } from "./git/built-in.ts";
 
 export function unknownCommand(command: string, actions: readonly Action[], hasShell: boolean): ToolError {
   // Only plain words are echoed: a line meant for a shell may hold host paths.
   const subject = /^[\w:. -]*$/.test(command) ? quote(command) : "The command";
-  const call = /^[\w:.@=~, -][\w:.@=~,/ -]*$/.test(command) && !/ [/~]/.test(command) && callMeant(command, actions);
+  const call =
+    !/^git[ -]commit /.test(command) &&
+    /^[\w:.@=~, -][\w:.@=~,/ -]*$/.test(command) &&
+    !/ [/~]/.test(command) &&
+    callMeant(command, actions);
   const usage = actions.map(usageOf).join("; ");
+  // git cannot write in the shell either, so that would be no remedy.
+  const gitAdvice = gitWriteAdvice(
+    command,
+    actions.map(({ name }) => name),
+  );
   const hints = [
     call && `Send ${JSON.stringify(call)}.`,
-    !call && hasShell && 'For a shell line, call run_shell with {"script":"…"}.',
+    !call && (gitAdvice ?? (hasShell && 'For a shell line, call run_shell with {"script":"…"}.')),
     usage ? `Give one name as "command", and the rest as "args": ${usage}` : 'The policy names no "actions".',
   ];
   return new ToolError("COMMAND_NOT_ALLOWED", `${subject} is not an action of the policy`, {

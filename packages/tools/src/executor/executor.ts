@@ -7,7 +7,7 @@ import { ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
-import { envValuesOf } from "../secrets/masker.ts";
+import { WorkspaceSecrets } from "../secrets/workspace-secrets.ts";
 import { defaultAuditFile, reservedPaths } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { Session } from "../tool-parts.ts";
@@ -138,8 +138,6 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
   let policy: unknown = given.policy === undefined ? defaultPolicy(registry) : given.policy;
   if (typeof policy === "string") policy = (await import("./policy-file.ts")).readPolicyFile(policy);
   const grants = grantsOf(policy, registry, reservedPaths(root, hostFiles));
-  // Every grant has the same protection.
-  const protection = () => workspace.access({ rules: [...grants.values()][0]?.rules }).rules.protection.covers;
   return {
     workspace,
     registry,
@@ -147,7 +145,8 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
     policyHash: digest(policy).sha256,
     context: Object.freeze(given.context),
     sinks: sinksOf(auditTargets, stateDir),
-    envValues: masksSecrets(policy) ? envValuesOf(root, protection) : undefined,
+    // Every grant protects the same files, so the rules of the first will do.
+    secrets: masksSecrets(policy) ? new WorkspaceSecrets(workspace, [...grants.values()][0]?.rules) : undefined,
     session: new Session(),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,

@@ -4,9 +4,9 @@ import { randomUUID } from "node:crypto";
 import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
 import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
-import type { EnvValue } from "../secrets/env-values.ts";
-import { refuseMasks } from "../secrets/masked-edit.ts";
 import { Masker } from "../secrets/masker.ts";
+import { refuseMasksInRequest } from "../secrets/masks.ts";
+import type { WorkspaceSecrets } from "../secrets/workspace-secrets.ts";
 import type { Grant, ToolImage } from "../tool.ts";
 import { type BuiltInContext, type ChangeFacts, type Question, requireGrant, type Session } from "../tool-parts.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -26,7 +26,7 @@ export interface ExecutorState {
   sinks: readonly AuditSink[];
   session: Session;
   /** Undefined if the policy turns masking off. */
-  envValues?: () => readonly EnvValue[];
+  secrets?: WorkspaceSecrets;
   preapproved?: Preapproval;
   onUnexpectedError?(error: unknown): void;
 }
@@ -39,14 +39,13 @@ export class RequestRun {
   readonly #state: ExecutorState;
   readonly #signal: AbortSignal;
   readonly #approve: Approver | undefined;
-  readonly #masker: Masker | undefined;
+  #masker: Masker | undefined;
   #approver: string | undefined;
 
   constructor(state: ExecutorState, signal: AbortSignal, approve: Approver | undefined) {
     this.#state = state;
     this.#signal = signal;
     this.#approve = approve;
-    this.#masker = state.envValues && new Masker(state.envValues);
   }
 
   async execute(request: unknown): Promise<Outcome> {
@@ -61,11 +60,12 @@ export class RequestRun {
       ...this.#facts,
     });
 
-    // Masking needs the env files, so this comes first. If it fails, so does the next use of the cache, with a record.
+    // Masking needs the protected files, so this comes first. If it fails, so does the next use of the cache, with a record.
     await workspace.folders.refresh(this.#signal).catch(() => {});
     const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
+    this.#masker = this.#state.secrets && new Masker(this.#state.secrets, hasSideEffects && verdict.input);
     // What a tool logs as it is, such as a URL's path, can hold a token too.
-    const input = await this.#masked(logged.input).catch(() => digest(logged.input));
+    const input = (await this.#masker?.maskForLog(logged.input).catch(() => digest(logged.input))) ?? logged.input;
     const requested = { ...header("requested" as const), input, context, policy: policyHash };
     const opening = await writeRecord(sinks, requested, hasSideEffects);
 
@@ -104,14 +104,14 @@ export class RequestRun {
       attach: (image) => this.#images.push(image),
     };
     throwIfAborted(this.#signal);
-    // A script would write the mask in its secret's place. The change tools check each file for themselves.
-    if (this.#masker && admitted.tool.effect === "run")
-      refuseMasks(JSON.stringify(admitted.sent), () => "", "The request");
+    const { effect } = admitted.tool;
+    if (this.#masker) refuseMasksInRequest(effect, admitted.input);
     const prepared = await admitted.tool.prepare(admitted.input, context);
     const wasAsked = await this.#authorize(admitted, prepared);
     // A program can read any file that is not hidden from it, so it never relies on the watch alone.
-    if (admitted.tool.effect === "run") workspace.folders.expire();
-    if (admitted.tool.effect === "run" || wasAsked) await workspace.folders.refresh(this.#signal);
+    if (effect === "run") workspace.folders.expire();
+    if (effect === "run" || wasAsked) await workspace.folders.refresh(this.#signal);
+    if (effect === "change" || effect === "run") this.#state.secrets?.rememberWritten(admitted.input);
     return prepared.run({ wasAsked });
   }
 

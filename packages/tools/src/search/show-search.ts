@@ -6,6 +6,9 @@ import { showPath } from "../tool-parts.ts";
 import type { Match, MatchingFile, SearchResult } from "./results.ts";
 import type { SearchRequest } from "./search.ts";
 
+/** Given with every empty result, so that it does not tell whether a mask hid a match. */
+const MASKED_NOTE = "[Masked text, such as a password, is not searched]";
+
 export function showSearch(
   result: SearchResult,
   { pattern, glob, gitignore, encoding }: Pick<SearchRequest, "pattern" | "glob" | "gitignore" | "encoding">,
@@ -15,7 +18,9 @@ export function showSearch(
   if (encoding === undefined && lines.length === 0 && /\P{ASCII}/u.test(pattern)) {
     notes.push('[Files were read as UTF-8. For others, set "encoding", such as "gbk"]');
   }
-  const text = (lines.length > 0 ? [...lines, ...notes] : ["[No matches]", ...notes, ...emptyNotes(glob)]).join("\n");
+  const text = (
+    lines.length > 0 ? [...lines, ...notes] : ["[No matches]", ...notes, MASKED_NOTE, ...emptyNotes(glob)]
+  ).join("\n");
   const { nextAfter: after } = result;
   return after ? withNote(text, `Cut. To go on, search again with ${JSON.stringify({ after })}`) : text;
 }

@@ -1,41 +1,62 @@
-// Masks the secrets in whatever leaves for a model: private keys, tokens, passwords in URLs, and env files' values.
+// Masks the secrets in whatever leaves for a model: private keys, tokens, passwords in URLs, random values beside a
+// secret's name, and the values of protected files.
 
 import { countLineFeeds } from "../core/cut.ts";
-import { envFilesOf } from "../workspace/workspace.ts";
-import { type EnvValue, findEnvValues, secretValuesOf } from "./env-values.ts";
+import { applyMasks, type Span, tidySpans } from "./masks.ts";
+import { findKnownValues, findNamedSecrets, type KnownValue, NAMED_SIGNS, secretValuesOf } from "./named-values.ts";
 import { findPrivateKeys } from "./private-keys.ts";
-import { applyMasks, type Span, tidySpans } from "./span.ts";
 import { TOKEN_SIGNS, tokenFinder } from "./tokens.ts";
 
 /** Longer than any private key. */
 const KEY_CHARACTERS = 32 * 1024;
-const FRESH_MS = 10;
 const KEY_LINES = 500;
+/** How long one reading of the protected files is used. */
+const FRESH_MS = 10;
+/** A line that is longer than this is masked in parts. */
 const LONGEST_HELD = 1024 * 1024;
 
-/** One for each request. A tool that cuts text, or matches it, masks it first: half a secret cannot be recognised. */
+/** What a masker needs to know about its workspace. workspace-secrets.ts provides it. */
+export interface Knowledge {
+  /** The secrets that the protected files hold now. */
+  values(): readonly KnownValue[];
+  /** Finds out whatever `isPublic` needs in order to answer for these values. */
+  lookUp?(values: readonly string[]): Promise<void>;
+  /** Whether the model has this value already, so that a mask would only get in its way. */
+  isPublic?(value: string): boolean;
+}
+
+/** Whether a settings file, such as .env or .npmrc, holds anything that would be masked. */
+export async function holdsSecret(text: string): Promise<boolean> {
+  return secretValuesOf(text).length > 0 || (await new Masker({ values: () => [] }).mask(text)) !== text;
+}
+
+/** One for each request. A tool that cuts or matches text must mask it first, since half a secret cannot be recognised. */
 export class Masker {
-  readonly #envValues: () => readonly EnvValue[];
-  #values: { list: readonly EnvValue[]; readAt: number } | undefined;
-  /** The last file that held no secret. A read gives it back twice, and it need not be searched again. */
+  readonly #knowledge: Knowledge;
+  readonly #request: unknown;
+  #values: { list: readonly KnownValue[]; readAt: number } | undefined;
+  /** The last file that held no secret. A read's result and its text both hold it, and it need not be searched again. */
   #cleanFile: string | undefined;
   #sawWholeFiles = false;
 
-  constructor(envValues: () => readonly EnvValue[]) {
-    this.#envValues = envValues;
+  constructor(knowledge: Knowledge, request?: unknown) {
+    this.#knowledge = knowledge;
+    this.#request = request;
   }
 
-  /** Text of any origin, which may start or end inside a key. */
+  /** Masks text of any origin, which may start or end inside a key. */
   async mask(text: string): Promise<string> {
     if (text === this.#cleanFile || text === "") return text;
-    const spans = (await this.finder(text, !this.#sawWholeFiles))(text);
-    return spans.length > 0 ? applyMasks(text, spans) : text;
+    const found = (await this.#candidateFinder(text, !this.#sawWholeFiles))(text);
+    if (found.length === 0) return text;
+    await this.#knowledge.lookUp?.(valuesAt(text, found));
+    return applyMasks(text, this.#secretsAmong(found, text));
   }
 
-  /** Every string in a result. What holds no secret is given back as it is. */
+  /** Masks every string in a result. A result that holds no secret is given back as it is. */
   async maskAll<T>(value: T): Promise<T> {
     const strings = stringsIn(value, []).filter((text) => text !== this.#cleanFile);
-    // One look at them all together clears a listing of thousands.
+    // A listing has thousands of strings and seldom a secret, so first search them all in one go.
     const together = strings.join("\n");
     if (strings.length > 1 && (await this.mask(together)) === together && !together.includes("-----")) return value;
     const masked = new Map<string, string>();
@@ -46,7 +67,12 @@ export class Masker {
     return masked.size > 0 ? (replaceStrings(value, masked) as T) : value;
   }
 
-  /** A file's whole text. The result stage then need not guess whether a window of base64 lay in a key. */
+  /** `maskAll` with no exception for what the model has already, since other people read the audit log. */
+  maskForLog<T>(value: T): Promise<T> {
+    return new Masker({ values: () => this.#currentValues() }).maskAll(value);
+  }
+
+  /** Masks a file's whole text. From then on, base64 with no marker around it is known not to be part of a key. */
   async maskFile(text: string): Promise<string> {
     this.#sawWholeFiles = true;
     const shown = await this.mask(text);
@@ -54,7 +80,7 @@ export class Masker {
     return shown;
   }
 
-  /** A file's text as it is read. Whatever lies well before `firstLine` is not wanted, and passes as it is. */
+  /** Masks a file as it is read. Text far above `firstLine` passes unmasked, since the caller will skip it. */
   async *maskChunks(chunks: Iterable<string> | AsyncIterable<string>, firstLine = 1): AsyncGenerator<string> {
     let linesToSkip = firstLine - KEY_LINES;
     let held = "";
@@ -71,46 +97,58 @@ export class Masker {
     yield await this.maskFile(held);
   }
 
-  /** Gives a function that finds the secrets in `text`, or without it in any text. */
-  async finder(text?: string, mayStartInside = false): Promise<(text: string) => Span[]> {
-    const findTokens = await tokenFinder(text);
-    const values = this.#currentValues();
-    return (text) =>
-      tidySpans([...findEnvValues(text, values), ...findPrivateKeys(text, mayStartInside), ...findTokens(text)]);
+  /** Gives a function that finds the secrets in a whole file. An edit needs one that does not wait. */
+  async finder(): Promise<(text: string) => Span[]> {
+    const find = await this.#candidateFinder();
+    // That function cannot ask git. So ask now about the known values, and about what the edit itself quotes.
+    const quoted = stringsIn(this.#request, []).join("\n");
+    const passwords = quoted.match(/(?<=:)[^\s:/@]{4,32}(?=@)/g) ?? [];
+    const known = this.#currentValues().map(({ value }) => value);
+    await this.#knowledge.lookUp?.([...known, ...valuesAt(quoted, find(quoted)), ...passwords]);
+    return (text) => this.#secretsAmong(find(text), text);
   }
 
-  /** A request may wait or run for minutes, and the user may change an env file meanwhile. */
-  #currentValues(): readonly EnvValue[] {
-    const now = performance.now();
-    if (!this.#values || now - this.#values.readAt > FRESH_MS) this.#values = { list: this.#envValues(), readAt: now };
+  async #candidateFinder(onlyFor?: string, mayStartInside = false): Promise<(text: string) => Span[]> {
+    const findTokens = await tokenFinder(onlyFor);
+    const values = this.#currentValues();
+    // Where two find the same span, the earlier one names the mask.
+    return (text) => [
+      ...findKnownValues(text, values),
+      ...findPrivateKeys(text, mayStartInside),
+      ...findTokens(text),
+      ...findNamedSecrets(text),
+    ];
+  }
+
+  #secretsAmong(candidates: Span[], text: string): Span[] {
+    return tidySpans(candidates.filter(({ start, end }) => !this.#knowledge.isPublic?.(text.slice(start, end))));
+  }
+
+  /** A request may wait or run for minutes, and the user may save a protected file meanwhile. */
+  #currentValues(): readonly KnownValue[] {
+    if (!this.#values || performance.now() - this.#values.readAt > FRESH_MS) {
+      this.#values = { list: this.#knowledge.values(), readAt: performance.now() };
+    }
     return this.#values.list;
   }
 
-  /** Regular expressions, one of which matches in every file that has a secret. They hold no whole secret. */
+  /** Patterns for ripgrep, one of which matches in every file that has a secret. They hold no whole secret. */
   get signs(): string[] {
     const values = this.#currentValues();
-    const hex = (character: string) => `\\x{${character.codePointAt(0)?.toString(16)}}`;
+    const escaped = (character: string) =>
+      /\w/.test(character) ? character : `\\x{${character.codePointAt(0)?.toString(16)}}`;
     const starts = values.map(({ value }) =>
       [...value]
         .slice(0, Math.min(value.length / 2, 4))
-        .map(hex)
+        .map(escaped)
         .join(""),
     );
-    return ["PRIVATE KEY", "PuTTY-User-Key", ...TOKEN_SIGNS, ...new Set(starts)];
+    return ["PRIVATE KEY", "PuTTY-User-Key", ...TOKEN_SIGNS, ...NAMED_SIGNS, ...new Set(starts)];
   }
 }
 
-/** Gives a function for the secret values of the env files that `isProtected`, as they are at each call. */
-export function envValuesOf(root: string, isProtected: () => (path: string) => boolean): () => EnvValue[] {
-  let known = { versions: "", values: [] as EnvValue[] };
-  return () => {
-    const files = envFilesOf(root);
-    const versions = files.map(({ path, version }) => `${path} ${version}`).join("\n");
-    if (versions === known.versions) return known.values;
-    const covers = isProtected();
-    known = { versions, values: files.flatMap((file) => (covers(file.path) ? secretValuesOf(file.read()) : [])) };
-    return known.values;
-  };
+function valuesAt(text: string, spans: readonly Span[]): string[] {
+  return [...new Set(spans.map(({ start, end }) => text.slice(start, end)))];
 }
 
 /** Where text can be cut without cutting a secret: at a line's end, before any key that is still open. */
@@ -123,7 +161,7 @@ function safeCut(text: string): number {
   return Math.max(text.lastIndexOf('"', limit), text.lastIndexOf(" ", limit), 0) || limit;
 }
 
-function stringsIn(value: unknown, found: string[]): string[] {
+export function stringsIn(value: unknown, found: string[]): string[] {
   if (typeof value === "string") found.push(value);
   else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
   else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);
@@ -139,9 +177,4 @@ function replaceStrings(value: unknown, masked: ReadonlyMap<string, string>): un
 
 function isRecord(value: unknown): value is object {
   return Object.prototype.toString.call(value) === "[object Object]";
-}
-
-/** Whether a settings file, such as .env or .npmrc, holds anything that would be masked. */
-export async function holdsSecret(text: string): Promise<boolean> {
-  return secretValuesOf(text).length > 0 || (await new Masker(() => []).mask(text)) !== text;
 }

@@ -1,13 +1,13 @@
 // Finds private keys, line by line. A key may stand in a diff, a string or a log, and the text may start inside it.
 
-import type { Span } from "./span.ts";
+import type { Span } from "./masks.ts";
 
 /** A line of a key is 64 characters wide, or 70 from OpenSSH. */
 const WIDTHS = [64, 70];
 const FULL_LINE = /[A-Za-z\d+/]{64}/;
 /** A marker, or the end of a line: a real one, or a "\n" in a string. */
 const BREAK = /-----(BEGIN|END) ([A-Z\d ]{1,40})-----|\n|(?:\\{1,4}r)?\\{1,4}n|$/g;
-/** What may stand before a line: "path:12:", a line number or a hunk's header; then diff, comment and quote marks. */
+/** What may stand before a line of a key: "path:12:", a line number or a hunk's header; then diff, comment and quote marks. */
 const LEAD = /^(?:.*[:-]\d+[:-]| *\d+[\t:|→]|@@.*@@)?[-+\s>#*/"'`]*$/;
 const HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): /;
 const LEAD_CHARACTERS = 300;
@@ -19,14 +19,15 @@ interface Line extends Span {
 }
 
 /**
- * @param mayStartInside Whether lines that look like a key's count when no marker says what they are.
+ * @param mayStartInside The text may be cut from the middle of a key, so lines of a key's width count without a marker.
  */
 export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {
   const spans = text.includes("PuTTY-User-Key-File") ? puttyKeys(text) : [];
   if (!text.includes("PRIVATE KEY") && !(mayStartInside && FULL_LINE.test(text))) return spans;
 
   let block: "private" | "public" | undefined;
-  // Lines of base64 in a row, and the last line that was not taken for one. A marker may yet say what they were.
+  // `row` collects consecutive lines of base64, and `previous` is the last line that did not join it. Both are held
+  // back, because an END marker further on may show that they belong to a key, or to a certificate.
   let row: Span[] = [];
   let previous: Line | undefined;
   const endRow = (isKey: boolean) => {
@@ -67,7 +68,7 @@ export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {
 /** Whether `line` can be a line of a key, after the line `above`. */
 function continues(above: Span | undefined, line: Line, text: string, isInKey: boolean): boolean {
   const body = text.slice(line.start, line.end);
-  // The last line is shorter.
+  // The last line of a key is shorter than the others.
   const canBeLast = above !== undefined && body !== "" && body.length % 2 === 0 && above.end - above.start >= 60;
   if (isInKey) {
     const followsFullLine = FULL_LINE.test(text.slice(Math.max(line.start - 65, 0), line.start));

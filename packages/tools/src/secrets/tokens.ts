@@ -1,6 +1,6 @@
 // Finds tokens in well-known formats, with secretlint's rules, and passwords in URLs.
 
-import { findEach, type Span } from "./span.ts";
+import { findEach, type Span } from "./masks.ts";
 
 /** How the formats start. This cheap test comes first: most text has none, and then the library is never loaded. */
 const STARTS =
@@ -9,25 +9,27 @@ const STARTS =
   "sk-|[sr]k_(?:live|test)_|whsec_|AIza|GOCSPX-|ya29\\.|pypi-|AGE-SECRET-KEY-|eyJ";
 const AWS_SECRET = "(?:SECRET|[Ss]ecret)_?(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)[\"']? *(?::|=>?) *[\"']?";
 const CANDIDATE = `(?:${STARTS}|${AWS_SECRET})[A-Za-z0-9_+/=.-]{16}`;
-const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):([^\\s/"`<>]{4,200})@';
+/** Not a port before a query, as in "//host:80?to=a@b", and not an image's tag before its digest. */
+const URL_PASSWORD = '://([^\\s:/"\'`<>]{0,200}):(?!\\d{2,5}[?#])([^\\s/"`<>]{4,200})@(?!sha\\d+:)';
 
 /** Text that matches none of these holds no token and no password. They suit both JavaScript and ripgrep. */
 export const TOKEN_SIGNS: readonly string[] = [CANDIDATE, "://[^ /]*:[^ /]+@"];
 
 const SHORTEST = 16;
 const HAS_CANDIDATE = new RegExp(CANDIDATE);
-/** Every candidate has one of these near its start, and they are many times quicker to look for. */
-const LANDMARKS = /[-_.][\w+/=.-]{16}|A[KSI][Iz][Aa]|eyJ|dapi|ecret|ECRET/g;
+/** Every candidate has one of these near its start. Searching for them first is many times quicker. */
+const PREFILTER = /[-_.][\w+/=.-]{16}|A[KSI][Iz][Aa]|eyJ|dapi|ecret|ECRET/g;
 const CANDIDATES = new RegExp(`${CANDIDATE}[\\w+/=.-]{0,8192}`, "g");
 const URL_PASSWORDS = new RegExp(URL_PASSWORD, "g");
-/** A token starts a word. The letter of a "\n" in a string, of a colour code or of "%3D" is no part of one. */
+/** A token must start a word. The last letter of a "\n" in a string, of a colour code or of "%3D" is not part of a word. */
 const IN_WORD = /(?<!\\|\[[\d;]{0,12}|%[\dA-F])[A-Za-z]$/;
 const PLACEHOLDER =
   /^(?:\$\w+|.*[{}].*|\$\(.*|%\(?\w+\)?[%s]?(?<!%[\dA-F]{2}\w*)|\[.*|[*.x…]+|(?:my|your)?[-_]?(?:pass(?:word|wd)?|pwd?))$/i;
 
-/** What the library lacks. Models' own API keys come in more lengths than it knows. */
+/** Formats that secretlint lacks. Model providers' "sk-" keys come in more lengths than it knows, some with dots. */
 const OTHER_FORMATS: Record<string, RegExp> = {
-  "API key": /(?<![a-z\d])sk-(?=[\w-]{0,40}[a-z\d]{20})[\w-]{32,}/gi,
+  "API key":
+    /(?<![a-z\d])sk-(?=[\w.-]{0,200}?[a-z\d]{20}|[\w.-]{0,200}?(?:[a-z]\d+[a-z][\w.-]{0,12}?){3})[\w.-]{31,}[\w-]/gi,
   "aws token": /(?<=secret_?access_?key[^\w+/]{1,9})[a-z\d+/]{40}/gi,
   "Stripe key": /(?<![a-z])(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{24,}/g,
   "Google key": /(?<![A-Za-z\d])(?:AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,})/g,
@@ -35,14 +37,14 @@ const OTHER_FORMATS: Record<string, RegExp> = {
   "age key": /AGE-SECRET-KEY-1[A-Z\d]{58}/g,
   "JSON web token": /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{5,}\.[\w-]{20,}/g,
 };
-/** Keys and URLs are found here, also in part. The last would let a comment in the text turn masking off. */
+/** Our own code finds keys and URLs, even cut ones. And "filter-comments" would let a comment turn masking off. */
 const RULES_LEFT_OUT = /-(?:gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 
 export type TokenFinder = (text: string) => Span[];
 
 let library: Promise<TokenFinder> | undefined;
 
-/** A finder that is good for `text`, or without it for any text. */
+/** Gives a function that finds tokens. If `text` is given, it is only for that text, and may skip loading secretlint. */
 export async function tokenFinder(text?: string): Promise<TokenFinder> {
   if (text !== undefined && !hasCandidate(text)) return urlPasswords;
   library ??= loadLibrary();
@@ -51,7 +53,7 @@ export async function tokenFinder(text?: string): Promise<TokenFinder> {
 }
 
 function hasCandidate(text: string): boolean {
-  for (const { index } of text.matchAll(LANDMARKS)) {
+  for (const { index } of text.matchAll(PREFILTER)) {
     if (HAS_CANDIDATE.test(text.slice(Math.max(index - 16, 0), index + 100))) return true;
   }
   return false;
@@ -59,7 +61,7 @@ function hasCandidate(text: string): boolean {
 
 function candidatesIn(text: string, tokensIn: TokenFinder): Span[] {
   return [...text.matchAll(CANDIDATES)].flatMap(({ 0: word, index }) => {
-    // The letter before "task-list/ghp_…" rules out that false start, and leaves the true one.
+    // "task-list/ghp_…" matches at "sk-". Passing on the letter before it lets the rules reject that and still find "ghp_".
     const from = IN_WORD.test(text.slice(Math.max(index - 16, 0), index)) ? index - 1 : index;
     const tokens = tokensIn(text.slice(from, index + word.length));
     return tokens.map(({ start, end, what }) => ({ start: from + start, end: from + end, what }));

@@ -1,12 +1,9 @@
 // One workspace, and all that is remembered about it: its folders, its compiled rules and git's settings.
 
-import { readFileSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
+import { resolve } from "node:path";
 import { checkRules, type FileRules, Rules } from "../boundary/file-rules.ts";
 import type { Protection } from "../boundary/protected-paths.ts";
-import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
+import { ToolError, throwIfAborted } from "../core/errors.ts";
 import { joinPath } from "../core/paths.ts";
 import { stateFolder } from "../system/state-folder.ts";
 import { diskFacts, isHarmless } from "./disk-facts.ts";
@@ -32,13 +29,6 @@ interface AccessOptions {
   rules?: FileRules;
   signal?: AbortSignal;
   stateDir?: string;
-}
-
-export interface EnvFile {
-  path: string;
-  /** Changes whenever the file does. */
-  version: string;
-  read(): string;
 }
 
 const KEPT_WORKSPACES = 16;
@@ -110,19 +100,6 @@ export class Workspace {
       for (const [name] of entriesOf(folder)) yield joinPath(folder.path, name);
     }
   }
-
-  /** For masking their values. A link is followed even out of the workspace, as the project's own tests would. */
-  envFiles(): EnvFile[] {
-    return [...this.paths()].flatMap((path) => {
-      if (!/(?:\.env|\.dev\.vars|\.flaskenv|\.renviron)[^/]*$|(?:^|\/)\.secrets$/i.test(path)) return [];
-      const file = join(this.root, path);
-      const stats = unlessFailing(() => statSync(file));
-      if (!stats?.isFile() || stats.size > LIMITS.maxBytes) return [];
-      // PowerShell saves UTF-16, which the byte-order mark tells.
-      const read = () => unlessFailing(() => legacyHookDecode(readFileSync(file), "utf-8")) ?? "";
-      return { path, version: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`, read };
-    });
-  }
 }
 
 /** The value for `key`, made if it is missing. The map keeps only the `limit` keys that were used last. */
@@ -146,10 +123,6 @@ export function accessTo(root: unknown, options: AccessOptions): Access {
   const workspace = Workspace.at(root, options.stateDir);
   workspace.folders.expire();
   return workspace.access(options);
-}
-
-export function envFilesOf(root: string): EnvFile[] {
-  return Workspace.at(root).envFiles();
 }
 
 /** The rules for files that a command wrote into the folder `written`, and that have not yet landed in `root`. */

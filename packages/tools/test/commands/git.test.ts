@@ -148,7 +148,15 @@ describeOnEachGit(() => {
       );
       expect(await output("git-blame", "-L", "2,2", "v1", "a.txt")).toBe(`${first} (A ${date("v1")} 2) 2\n`);
 
-      expect((await run("git-diff", "mian")).text).toContain('"mian" is no revision');
+      for (const [action = "", word] of [
+        ["git-diff", "mian"],
+        ["git-diff", "origin/main...HEAD"],
+        ["git-log", "origin/main.."],
+        ["git-show", "deadbeef"],
+        ["git-show", ":3:a.txt"],
+      ]) {
+        expect((await run(action, word)).error?.code).toBe("NOT_FOUND");
+      }
       expect((await run("git-diff", "docs")).text).toContain("both a revision and a file");
       expect((await run("git-show", "v1:none")).error?.code).toBe("NOT_FOUND");
       for (const [action = "", ...args] of [

@@ -1,9 +1,10 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { secretValuesOf } from "../../src/secrets/env-values.ts";
-import { Masker } from "../../src/secrets/masker.ts";
+import { holdsSecret, Masker } from "../../src/secrets/masker.ts";
+import { secretValuesOf } from "../../src/secrets/named-values.ts";
 import { MADE_UP_TOKENS, madeUpPem } from "../support/made-up-secrets.ts";
 
-const mask = (text: string, envFile = "") => new Masker(() => secretValuesOf(envFile)).mask(text);
+const mask = (text: string, envFile = "") => new Masker({ values: () => secretValuesOf(envFile) }).mask(text);
 const shapeOf = (text: string) => text.replace(/\[masked: [^\]]+\]/g, "#");
 
 test.each(Object.entries(MADE_UP_TOKENS))("a %s token is masked, whatever stands around it", async (_, token) => {
@@ -38,6 +39,15 @@ test.each([
   ...[
     "http://localhost:3000/@scope/a",
     "ssh://git@host:22/a",
+    "http://localhost:3000?to=a@example.com",
+    `uses: docker://alpine:3.20@sha256:${"0a".repeat(32)}`,
+    "sk-learn.model_selection.train_test_split.example",
+    "const token = encodeBase64UrlV2(rawToken);",
+    'password: process.env.DB_PASSWORD_V2, tokenType: "x-amz-security-token", key: "9f86d081884c7d659a2f"',
+    'cacheKey = "9f86d081884c7d659a2f"; PublicKeyToken=b77a5c561934e089; nextPageToken: "Cg9f86D081884c7d"',
+    "github.com/a/auth v0.0.0-20190101120000-9f86d081884c",
+    'password_file: "/run/secrets/9f86d081884c7d659a2f"',
+    "9f86d081884c7d659a2f Refresh the token\n9f86d081884c7d659a2e Add a test",
     "task-runner-with-a-very-long-name-0123456789abcdefghij",
   ],
   ...[`${"0a".repeat(32)}\n`, `integrity: sha384-${madeUpPem().lines[0]}`, madeUpPem("CERTIFICATE").text],
@@ -129,8 +139,82 @@ test("a file in chunks is masked as it would be whole, wherever the chunks end",
   const text = `a\n${madeUpPem().text}${MADE_UP_TOKENS.npm}\n${madeUpPem("CERTIFICATE", "public").text}end`;
   for (const size of [1, 7, 100, 1000]) {
     let masked = "";
-    for await (const chunk of new Masker(() => []).maskChunks(text.match(new RegExp(`.{1,${size}}`, "gs")) ?? []))
+    for await (const chunk of new Masker({ values: () => [] }).maskChunks(
+      text.match(new RegExp(`.{1,${size}}`, "gs")) ?? [],
+    ))
       masked += chunk;
     expect(masked).toBe(await mask(text));
   }
+});
+
+const random = (seed: unknown, length: number, encoding: "hex" | "base64" | "base64url" = "base64url") =>
+  createHash("sha512").update(`made up ${seed}`).digest(encoding).slice(0, length);
+
+const BESIDE_A_NAME = [
+  "Server=db;User Id=sa;Password=#;Encrypt=true",
+  '"Default": "AccountName=a;AccountKey=#;Suffix=b"',
+  "db:\n  password: #\n",
+  '"headers": { "Authorization": "Bearer #" }',
+  'curl -H "Authorization: Basic #" -H "X-Api-Key: #"',
+  "export DASHSCOPE_API_KEY=#",
+  "ENV SECRET_KEY_BASE #",
+  "spring.datasource.password=#",
+  'const stripeKey: string = "#";',
+  'const API_KEY =\n  "#";',
+  'os.environ["AMAP_KEY"] = "#"',
+  "os.getenv('GH_TOKEN', '#')",
+  'token: process.env.API_TOKEN || "#",',
+  '"args": [\n  "--api-key",\n  "#"\n]',
+  "- name: DB_PASSWORD\n  value: #\n",
+  '<password>#</password><add key="ApiKey" value="#" />',
+  '{"body":"{\\"client_secret\\":\\"#\\"}"}',
+  "GET /v1?key=#&page=2",
+  "**Password**: `#`",
+  "数据库密码：#",
+];
+
+test.each(BESIDE_A_NAME)("a random value is masked in %j, and a search is warned of it", async (place) => {
+  const masker = new Masker({ values: () => [] });
+  const sign = new RegExp(masker.signs.join("|").replaceAll("(?i:", "(?:"), "im");
+  for (const value of [random(1, 20), random(2, 32, "hex"), `${random(3, 43, "base64")}=`, "Xk9!mP2$vL7q^Rt4"]) {
+    const text = place.replaceAll("#", () => value);
+    expect(shapeOf(await masker.mask(text))).toBe(place);
+    expect(text).toMatch(sign);
+  }
+});
+
+test("nearly every random value of 20 characters is recognised", async () => {
+  const lines = Array.from({ length: 1000 }, (_, n) => `token=${random(n, 20, n % 2 ? "hex" : "base64url")}`);
+  const missed = (await mask(lines.join("\n"))).split("\n").filter((line) => !line.includes("[masked"));
+  expect(missed.length).toBeLessThan(10);
+});
+
+test("an sk- key with dots is masked whole", async () => {
+  for (const key of [
+    `sk-ws-H.${random(1, 7)}.${random(2, 4)}.${random(3, 60)}`,
+    `sk-${random(4, 32, "hex")}.${random(5, 16)}`,
+  ]) {
+    expect(await mask(`It is ${key}.`)).toBe("It is [masked: API key].");
+  }
+});
+
+test.each([
+  '[db]\nuser = "app"\npassword = "made-up-9" # ours\n',
+  'db = { user = "app", password = "made-up-9" }',
+  "db:\n  user: app\n  password: made-up-9\n",
+  '{"db":{"user":"app","dbPassword":"made-up-9"}}',
+  "ignore-scripts=true\n//registry.example.com/:_authToken=made-up-9\n",
+  "machine example.com login app password made-up-9\n",
+  "db:5432:*:app:made-up-9\n",
+  "https://app:made-up-9@example.com\n",
+  "<server><id>app</id><password>made-up-9</password></server>",
+  "<?php define( 'DB_PASSWORD', 'made-up-9' );",
+  "made-up-9\n",
+])("the secret of the protected file %j is learned, and nothing else", (text) => {
+  expect(secretValuesOf(text).map(({ value }) => value)).toEqual(["made-up-9"]);
+});
+
+test("settings that only mention a secret hold none", async () => {
+  const settings = "VITE_TOKEN_KEY=access_token\nAUTH_REDIRECT=/dashboard\nTOKEN_BUDGET=100000\nMAX_TOKENS=16384\n";
+  expect([await holdsSecret(settings), await holdsSecret(`${settings}DB_PASSWORD=sunshine`)]).toEqual([false, true]);
 });

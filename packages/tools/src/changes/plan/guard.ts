@@ -5,8 +5,8 @@
 import type { PathKind, Rules } from "../../boundary/file-rules.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { MaskedText, refuseMasks } from "../../secrets/masked-edit.ts";
-import type { Span } from "../../secrets/span.ts";
+import type { Span } from "../../secrets/masks.ts";
+import { MaskedText, refuseMasks } from "../../secrets/masks.ts";
 import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";
 import { SeenFiles } from "../seen-files.ts";

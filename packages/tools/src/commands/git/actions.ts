@@ -1,4 +1,5 @@
-// The built-in git actions, which show only what the file rules allow. git/git.ts is what keeps git harmless.
+// The built-in git actions. Those that read show only what the file rules allow, and start git through git/git.ts,
+// which keeps it from running any program that a repository's configuration names.
 
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
@@ -9,10 +10,19 @@ import type { Action } from "../actions.ts";
 import { showArgv } from "../launch.ts";
 import { resultOf } from "../output.ts";
 import type { PreparedCommand } from "../program-action.ts";
-import { noRevision, resolveOperands, resolveRevisions, sortWords, type Words } from "./arguments.ts";
+import { prepareAdd, prepareCommit } from "./commit.ts";
 import { COMPARING, diff, show } from "./diff.ts";
 import { blame, showFile } from "./file-history.ts";
-import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
+import {
+  type GitOutput,
+  type GitRequest,
+  noRevision,
+  resolveOperands,
+  resolveRevisions,
+  sortWords,
+  type Words,
+  withOutput,
+} from "./request.ts";
 
 const DEFAULT_COMMITS = "-n20";
 const SHOWS_CONTENT = new Map([
@@ -21,7 +31,7 @@ const SHOWS_CONTENT = new Map([
   ["git-blame", blame],
 ]);
 
-/** What git itself answers there. */
+/** What git itself answers outside a repository. */
 const NO_REPOSITORY: GitOutput = {
   ending: "exit",
   exitCode: 128,
@@ -30,10 +40,16 @@ const NO_REPOSITORY: GitOutput = {
   stderr: Buffer.from("fatal: not a git repository\n"),
 };
 
-export function prepareGit(action: Action, args: readonly string[], context: BuiltInContext): PreparedCommand {
-  const words = sortWords(action, args);
-  // If git is missing, that is said before anyone is asked.
+export async function prepareGit(
+  action: Action,
+  args: readonly string[],
+  context: BuiltInContext,
+): Promise<PreparedCommand> {
+  // Say that git is missing before anyone is asked to approve.
   if (!findGit(context.root)) throw new ToolError("NOT_FOUND", 'The program "git" is not on the PATH');
+  if (action.name === "git-add") return prepareAdd(action, args, context);
+  if (action.name === "git-commit") return prepareCommit(action, args, context);
+  const words = sortWords(action, args);
   return {
     preview: {
       summary: `Run ${showArgv(["git", action.name.slice("git-".length), ...args])}`,
@@ -52,20 +68,17 @@ export function prepareGit(action: Action, args: readonly string[], context: Bui
 
 async function perform(git: Git, action: Action, words: Words, context: BuiltInContext): Promise<GitOutput> {
   const known = { git, action, options: words.options, context };
-  const [, revision, file] = /^([^:]+):(.*)$/s.exec(words.operands[0] ?? "") ?? [];
-  if (action.name === "git-show" && revision && words.operands.length === 1) {
-    const revisions = await resolveRevisions(git, [revision]);
-    if (revisions.length === 0 || revisions[0]?.includes("..")) throw noRevision(revision);
-    return showFile({ ...known, revisions, paths: [parsePath(file, context.root).path], missing: [] });
+  // "revision:path" is a file in a commit. ":path" and ":2:path" are in the index.
+  const [, revision, stage, file] = /^(?:([^:]+):|:(?:([0-3]):)?)(.*)$/s.exec(words.operands[0] ?? "") ?? [];
+  if (action.name === "git-show" && file !== undefined && words.operands.length === 1) {
+    const revisions = revision ? await resolveRevisions(git, [revision]) : [];
+    if (revision && (revisions.length === 0 || revisions[0]?.includes(".."))) throw noRevision(revision);
+    return showFile({ ...known, revisions, paths: [parsePath(file, context.root).path] }, stage);
   }
 
   const operands = await resolveOperands(git, action, words, accessOf(context));
   const run = SHOWS_CONTENT.get(action.name) ?? (action.name === "git-log" ? log : status);
-  const output: GitOutput = await run({ ...known, ...operands });
-  // A misspelt revision would otherwise look like one with no changes.
-  const unknown = operands.missing.filter((path) => action.name !== "git-blame" && !output.stdout.includes(path));
-  const notes = unknown.map((path) => `${quote(path)} is no revision, and no file has that name now`);
-  return { ...output, notes: [...(output.notes ?? []), ...notes] };
+  return run({ ...known, ...operands });
 }
 
 function log({ git, action, options, revisions, paths }: GitRequest): Promise<GitOutput> {

@@ -3,8 +3,11 @@
 import type { ActionPolicy } from "../actions.ts";
 import type { Slot } from "../slots.ts";
 
-/** arguments.ts tells options, revisions and paths apart. The slot only says how they are repaired and logged. */
+/** request.ts checks the arguments. These slots only tell the executor how to repair and log them. */
 const args: Slot[] = [{ type: "path", optional: true, repeat: true, mustExist: false }];
+const message: Slot[] = [{ type: "text", pattern: "[^]*", repeat: true }];
+/** The user's hooks may run a whole test suite. */
+const WRITING = { mode: "ask", timeoutMs: 600_000 } as const;
 
 export const GIT_ACTIONS: readonly (readonly [string, ActionPolicy & { usage: string }])[] = [
   ["git-status", { args, usage: "[path]..." }],
@@ -12,6 +15,8 @@ export const GIT_ACTIONS: readonly (readonly [string, ActionPolicy & { usage: st
   ["git-log", { args, usage: "[count] [revision] [path]..." }],
   ["git-show", { args, usage: "[--stat] [revision | revision:path] [path]..." }],
   ["git-blame", { args, usage: "[-L first,last] [revision] <path>" }],
+  ["git-add", { ...WRITING, args, usage: "<path>..." }],
+  ["git-commit", { ...WRITING, args: message, usage: "<message>" }],
 ];
 
 const GIT_WRITE =

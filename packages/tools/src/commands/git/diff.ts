@@ -1,13 +1,15 @@
-// `git-diff` and `git-show`. No pathspec can express our rules, so git is asked for names first, then for the changes
-// of those that pass.
+// `git-diff` and `git-show`. A pathspec cannot express the file rules, so we first ask git which files changed, and
+// then for the diff of those that the rules allow.
 
 import { succeeded } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
-import { refusal } from "./arguments.ts";
-import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
+import { type GitOutput, type GitRequest, refusal, withOutput } from "./request.ts";
 import { type Version, visibleAmong } from "./visible.ts";
 
-/** A rename would pair a protected file with an ordinary one. In a submodule, git would obey that one's configuration. */
+/**
+ * Rename detection could show a protected file as the old side of an ordinary one. And to look inside a submodule, git
+ * would obey that submodule's configuration, which can start programs.
+ */
 export const COMPARING: readonly string[] = ["--no-renames", "--ignore-submodules=dirty"];
 const NEW_FILES_SHOWN = 1_000;
 /** Windows takes 32,767 characters for a whole command line. */
@@ -42,7 +44,7 @@ export async function show(request: GitRequest): Promise<GitOutput> {
 /** Marks untracked files as "to be added" in our copy of the index, so that git shows each as new. */
 async function addNewFiles({ git, paths }: GitRequest): Promise<string[]> {
   const { records, run } = await git.list(["ls-files", "-z", "--others", "--exclude-standard", ...git.within(paths)]);
-  // One that ends in "/" is a repository of its own.
+  // A path that ends in "/" is a nested repository.
   const files = records.filter((path) => !path.endsWith("/") && !path.includes("\uFFFD"));
   if (succeeded(run) && files.length === 0) return [];
   const input = files.slice(0, NEW_FILES_SHOWN).map((path) => `:(literal)${path}\0`);
@@ -81,14 +83,17 @@ async function changesOf(words: string[], request: GitRequest): Promise<GitOutpu
   return { ...total, stdout, withheld: new Set(files.map(({ path }) => path)).size - shown.size };
 }
 
-/** A heading is a line from above the hunk. Half a token, or one line of a key, could not be masked there. */
+/**
+ * git repeats an earlier line of the file after each "@@". Drop that heading if it may be a token that git cut short, or
+ * one line of a private key, since the masker would recognise neither.
+ */
 function withSafeHeadings(patch: string): string {
   return patch.replace(/^(@@ [^@\n]+ @@) (.*)$/gm, (line, range, heading) =>
     heading.length > WHOLE_HEADING_BYTES || /^[A-Za-z\d+/]+=*$/.test(heading) ? range : line,
   );
 }
 
-/** Each batch ends in a total of its own. */
+/** git prints a total after each batch of files. Add them up into one. */
 function withOneTotal(stat: string): string {
   const TOTAL = /^ \d+ files? changed[^|\n]*\n/gm;
   const totals = stat.match(TOTAL) ?? [];

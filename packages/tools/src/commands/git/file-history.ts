@@ -10,28 +10,33 @@ import { succeeded } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
 import { accessOf } from "../../tool-parts.ts";
 import { lookUp, withExisting } from "../../workspace-path.ts";
-import { refusal } from "./arguments.ts";
-import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
+import { type GitOutput, type GitRequest, refusal, withOutput } from "./request.ts";
 import { readersOf, visibleAmong } from "./visible.ts";
 
-/** A run whose output is the file as it was in `revisions[0]`. */
-export async function showFile(request: GitRequest): Promise<ProcessResult> {
-  const {
-    git,
-    action,
-    revisions: [commit = ""],
-    paths: [path = ""],
-  } = request;
+/** Prints a file as it is in the commit `revisions[0]`, or else in the index. In a conflict, `stage` picks the side. */
+export async function showFile(request: GitRequest, stage = "0"): Promise<ProcessResult> {
+  const { git, action } = request;
+  const [commit] = request.revisions;
+  const [path = ""] = request.paths;
+  const place = commit ? "that commit" : `stage ${stage} of the index`;
   for (const access of readersOf(request.context)) lookUp(access, path, "either");
-  const { records, run } = await git.list(["ls-tree", "-z", commit, ...git.within([path])]);
+  const listing = commit ? ["ls-tree", "-z", commit] : ["ls-files", "-z", "--stage"];
+  const { records, run } = await git.list([...listing, ...git.within([path])]);
   if (!succeeded(run)) return run;
-  const [, type, blob = "", found] = /^\d+ (\w+) (\w+)\t(.*)/s.exec(records[0] ?? "") ?? [];
-  if (!type) throw new ToolError("NOT_FOUND", `${quote(path)} does not exist in that commit`);
-  if (type !== "blob" || found !== joinPath(git.folder, path)) {
-    throw new ToolError("NOT_A_FILE", `${quote(path || ".")} is a folder in that commit`);
+  // A record is "MODE TYPE HASH" from a commit, or "MODE HASH STAGE" from the index; then a tab and the path.
+  const record = records.find((each) => commit || each.split(/[ \t]/)[2] === stage) ?? "";
+  const [, mode, blob = "", found] = /^(\d+) (?:\w+ )?(\w{40,})[ \d]*\t(.*)/s.exec(record) ?? [];
+  if (!mode) {
+    const hint = commit
+      ? undefined
+      : 'In a conflict, ":1:path" is the common ancestor, ":2:path" ours and ":3:path" theirs.';
+    throw new ToolError("NOT_FOUND", `${quote(path)} does not exist in ${place}`, { hint });
+  }
+  if (!/^1[02]/.test(mode) || found !== joinPath(git.folder, path)) {
+    throw new ToolError("NOT_A_FILE", `${quote(path || ".")} is a folder in ${place}`);
   }
   if ((await visibleAmong([{ path, blobs: [blob] }], request)).length === 0) {
-    throw new ToolError("PROTECTED_PATH", `${quote(path)} held in that commit what the rules do not show`);
+    throw new ToolError("PROTECTED_PATH", `${quote(path)} holds the content of a protected file in ${place}`);
   }
   const file = await git.run(["cat-file", "blob", blob], { maxOutputBytes: action.maxOutputBytes });
   if (file.stdout.includes(0) && !action.encoding)
@@ -39,7 +44,7 @@ export async function showFile(request: GitRequest): Promise<ProcessResult> {
   return file;
 }
 
-/** git names each line's commit. The text comes from the whole file, masked, since a range can start inside a key. */
+/** git gives each line's commit. We take the text from the whole file, masked first, since a range can start inside a key. */
 export async function blame(request: GitRequest): Promise<GitOutput> {
   const { git, action, options, context, revisions, paths } = request;
   const [path = ""] = paths;
@@ -77,7 +82,7 @@ function readNow({ context }: GitRequest, path: string): Promise<Buffer> {
   });
 }
 
-/** The name, and the date where the author was. */
+/** The author's name, and the commit's date in the author's time zone. */
 function authorOf(hash: string, details: string): string {
   if (/^0+$/.test(hash)) return "Not committed yet";
   const [, name] = /^author (.*)/m.exec(details) ?? [];

@@ -15,7 +15,10 @@ export interface Version {
   blobs: string[];
 }
 
-/** Under the rules of this tool and of `read_file`. What is harmless today, such as a .pem, may once have held a key. */
+/**
+ * The rules of this tool and those of `read_file`, which must both allow a file. A .pem that holds only certificates
+ * gets no exception here, because an older version may have held a key.
+ */
 export function readersOf(context: BuiltInContext): Access[] {
   return [context, requireGrant(context, "read_file")].map((grant) => {
     const access = accessOf(context, grant.rules);
@@ -33,21 +36,24 @@ export async function visibleAmong(files: readonly Version[], request: GitReques
   }
   const secret = await secretBlobs(files, unreadable, readers, request);
   const hidden = files.filter((file) => unreadable.has(file) || file.blobs.some((blob) => secret.has(blob)));
-  // A file may have taken the place of a folder, and its name would bring in all that the folder held.
+  // If a file has replaced a folder, git takes its name to mean the folder's old files too. Leave it out if one is hidden.
   const refused = new Set(hidden.flatMap(({ path }) => levelsOf(path)));
   return files.map(({ path }) => path).filter((path) => !refused.has(path));
 }
 
-/** The contents of protected files, which stay hidden under the names that they had before, unless an ordinary file has them too. */
+/**
+ * The hashes of protected files' contents. After `git mv notes.txt .env`, the old notes.txt must stay hidden as well.
+ * Content that an ordinary tracked file also has is no secret.
+ */
 async function secretBlobs(
   files: readonly Version[],
   unreadable: ReadonlySet<Version>,
   readers: Access[],
-  { git, revisions }: GitRequest,
+  { git, action, revisions }: GitRequest,
 ): Promise<Set<string>> {
   const isProtected = (path: string) => readers.some(({ rules }) => rules.protection.covers(path));
   const secret = new Set([...unreadable].flatMap(({ path, blobs }) => (isProtected(path) ? blobs : [])));
-  if (secret.size === 0 && revisions.length === 0) return secret;
+  if (secret.size === 0 && revisions.length === 0 && action.name !== "git-show") return secret;
 
   const { records, run } = await git.list(["ls-files", "--stage", "-z", ...git.within([])]);
   if (!succeeded(run))
@@ -71,7 +77,7 @@ function mayRead(access: Access, path: string): boolean {
     lookUp(access, path, "file");
     return true;
   } catch (error) {
-    // Deleted too: a file now stands where its folder was.
+    // The file was deleted together with its folder, and another file has taken the folder's name.
     return error instanceof ToolError && error.code === "NOT_A_DIRECTORY";
   }
 }

@@ -1,7 +1,48 @@
-// Lets a model edit a file as it saw it, with masks. So no match or miss can tell what a mask hides, and no edit loses it.
+// The mask that takes a secret's place, and how a model edits a file that has masks. Edits are matched against the
+// masked text, so that a match or a miss cannot tell what a mask hides, and no edit can overwrite a secret.
 
 import { ToolError } from "../core/errors.ts";
-import { applyMasks, MASK, maskOf, type Span } from "./span.ts";
+
+/** A stretch of text that holds a secret. */
+export interface Span {
+  start: number;
+  end: number;
+  /** What the mask says that it hides. */
+  what: string;
+}
+
+/** Matches any mask. */
+const MASK = /\[masked: [\w .-]{1,80}\]/g;
+
+function maskOf({ what }: Span): string {
+  return `[masked: ${what}]`;
+}
+
+/** Every place where `secret` stands. */
+export function findEach(text: string, secret: string, what: string): Span[] {
+  const spans: Span[] = [];
+  for (let start = text.indexOf(secret); start !== -1; start = text.indexOf(secret, start + secret.length)) {
+    spans.push({ start, end: start + secret.length, what });
+  }
+  return spans;
+}
+
+/** Sorts the spans, and joins those that overlap. */
+export function tidySpans(spans: Span[]): Span[] {
+  const tidy: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = tidy.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else tidy.push({ ...span });
+  }
+  return tidy;
+}
+
+/** No span holds a line feed, so every line keeps its number. */
+export function applyMasks(text: string, spans: readonly Span[]): string {
+  const pieces = spans.map((span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + maskOf(span));
+  return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
+}
 
 /** Puts `text` in place of the characters from `start` up to `end`. */
 interface Replacement {
@@ -12,7 +53,7 @@ interface Replacement {
 
 const AROUND = "Use edit_file on the text around the mask. Only the user can change or move the secret itself.";
 
-/** Throws if `text` has more masks than the file has as plain text, such as a page that describes them. */
+/** Throws if `text` holds a mask. A file that itself spells out masks, such as a manual, may keep as many as it has. */
 export function refuseMasks(text: string, fileText: () => string, subject: string): void {
   const masks = text.match(MASK) ?? [];
   if (masks.length === 0 || masks.length <= (fileText().match(MASK)?.length ?? 0)) return;
@@ -21,7 +62,18 @@ export function refuseMasks(text: string, fileText: () => string, subject: strin
   });
 }
 
-/** A file's text with its masks, and the way from replacements in that text to replacements in the true one. */
+/**
+ * Throws if a command or a path holds a mask, which would be written to the disk in its secret's place.
+ * The new content of a file is checked later, by the change tools, which know what the file holds now.
+ */
+export function refuseMasksInRequest(effect: string, input: Record<string, unknown>): void {
+  const patchedPaths =
+    typeof input.patch === "string" && input.patch.match(/^\s*(?:\*\*\* |\+\+\+ |(?:rename|copy) to ).*/gm);
+  if (effect === "run") refuseMasks(JSON.stringify(input), () => "", "The request");
+  if (effect === "change") refuseMasks(JSON.stringify([input.path, input.to, patchedPaths]), () => "", "The path");
+}
+
+/** A file's text with its masks. It turns replacements in that text into replacements in the true text. */
 export class MaskedText {
   readonly text: string;
   readonly #trueText: string;
@@ -43,6 +95,7 @@ export class MaskedText {
     const moved: Replacement[] = [];
     // Where each secret will stand afterwards.
     const kept: Span[] = [];
+    // `longer` is how much longer the true text is than the masked one, up to here. `grown` is what the edits have added.
     let [longer, grown, next] = [0, 0, 0];
     for (const { start, end, text } of [...replacements, { start: Infinity, end: Infinity, text: "" }]) {
       for (let secret = this.#secrets[next]; secret && secret.start - longer < end; secret = this.#secrets[++next]) {
@@ -62,14 +115,14 @@ export class MaskedText {
     return moved;
   }
 
-  /** Without its "://user:", a password is just a word, and the next read would show it. */
+  /** Some secrets are recognised by the text beside them, such as "password=". Removing that would reveal them. */
   #checkStillMasked(kept: Span[], moved: Replacement[], subject: string): void {
     const pieces = moved.map(({ start, text }, at) => this.#trueText.slice(moved[at - 1]?.end ?? 0, start) + text);
     const found = this.#find(pieces.join("") + this.#trueText.slice(moved.at(-1)?.end ?? 0));
     let at = 0;
-    for (const { start, end } of kept) {
+    for (const { start, end, what } of kept) {
       while ((found[at]?.end ?? Infinity) < end) at++;
-      if ((found[at]?.start ?? Infinity) <= start) continue;
+      if ((found[at]?.start ?? Infinity) <= start && found[at]?.what === what) continue;
       throw new ToolError("INVALID_INPUT", `The change to ${subject} would uncover a masked secret`, {
         hint: "Keep the text right beside the mask as it is.",
       });

@@ -41,6 +41,8 @@ export interface ChangeFacts {
   changeId?: string;
   /** The interrupted change that the request dealt with first. */
   recovered?: { changeId: string; wasComplete: boolean; reverted: string[]; leftAlone: string[]; keptAs?: string };
+  /** Each host that a sandboxed command asked its proxy for. */
+  hosts?: { host: string; allowed: boolean }[];
 }
 
 /** `defineTool` for a built-in tool, whose `prepare` gets the larger context. */

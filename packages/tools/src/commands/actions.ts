@@ -4,6 +4,7 @@ import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { encodingSchema } from "../core/decode.ts";
 import { LIMITS } from "../core/limits.ts";
+import { hostSchema } from "../http/url-rule.ts";
 import type { SandboxLimits } from "../sandbox/sandbox.ts";
 import type { Mode } from "../tool.ts";
 import { lowered } from "../tool-parts.ts";
@@ -15,8 +16,12 @@ export interface SandboxPolicy extends SandboxLimits {
   writable?: boolean;
   /** More to see but not change: absolute, from "~/", or from the root. */
   readOnly?: string[];
-  /** Shows the repository's history and index, read-only and without its settings. */
-  git?: boolean;
+  /** Shows the repository's history and index, read-only and without its settings. "auto": unless it stores a withheld file. */
+  git?: boolean | "auto";
+  /** The only hosts that it can reach, by HTTPS: each an exact "host" (port 443) or "host:port". */
+  hosts?: string[];
+  /** Lets `hosts` have addresses that are not public. By default, as for `http_get`. */
+  allowPrivateAddresses?: boolean;
 }
 
 /** An entry of `run_command`'s `actions`. Without `argv` it adjusts the built-in action of its name. */
@@ -64,7 +69,9 @@ const readOnlyPath = wordSchema
 const sandboxSchema = z.strictObject({
   writable: z.boolean(),
   readOnly: z.array(readOnlyPath),
-  git: z.boolean(),
+  git: z.literal([true, false, "auto"]),
+  hosts: z.array(hostSchema),
+  allowPrivateAddresses: z.boolean(),
   cpuSeconds: amount,
   memoryBytes: amount,
   fileBytes: amount,
@@ -121,7 +128,7 @@ function problemWith(name: string, entry: ActionPolicy): string | undefined {
   return fixed && `a built-in action takes no "${fixed}"`;
 }
 
-/** The actions that exist under a policy. A Map, so that "constructor" is none. */
+/** The actions that exist under a policy. It is a Map, since an object would also answer to "constructor". */
 export function actionsOf(policy: ActionsPolicy = {}): Map<string, Action> {
   const actions = new Map<string, Action>();
   for (const [name, entry] of Object.entries(policy)) {
@@ -137,6 +144,16 @@ export function actionsOf(policy: ActionsPolicy = {}): Map<string, Action> {
 /** The action under a request's own time limit, which can only be lower. */
 export function withTimeout(action: Action, requestedMs: number | undefined): Action {
   return { ...action, timeoutMs: lowered(action.timeoutMs, requestedMs), policyTimeoutMs: action.timeoutMs };
+}
+
+export function policyOf({ sandbox }: Pick<ActionPolicy, "sandbox">): SandboxPolicy {
+  return typeof sandbox === "object" ? sandbox : {};
+}
+
+/** What a sandboxed command can reach, in a few words. */
+export function describeNetwork(action: Pick<ActionPolicy, "sandbox">): string {
+  const { hosts = [] } = policyOf(action);
+  return hosts.length > 0 ? `HTTPS to ${hosts.join(", ")} only` : "no network";
 }
 
 export function usageOf({ name, args, usage }: Action): string {

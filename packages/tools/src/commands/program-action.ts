@@ -5,9 +5,9 @@ import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { pathInside } from "../core/paths.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
-import type { Preview } from "../tool.ts";
+import type { MustAsk, Preview } from "../tool.ts";
 import type { BuiltInContext } from "../tool-parts.ts";
-import type { Action } from "./actions.ts";
+import { type Action, describeNetwork, policyOf } from "./actions.ts";
 import type { Argument } from "./arguments.ts";
 import { environmentOf, locate, showArgv, start } from "./launch.ts";
 import { resultOf } from "./output.ts";
@@ -17,6 +17,7 @@ import type { CommandResult } from "./results.ts";
 export interface PreparedCommand {
   preview: Preview;
   needs?: string[];
+  mustAsk?: MustAsk;
   run(): Promise<CommandResult>;
 }
 
@@ -44,7 +45,11 @@ export async function prepareProgram(
   const inside = pathInside(root, program);
   const argv = [inside ? join(sandbox.root, inside) : program, ...words] as const;
   const command = { action, process: { argv, cwd: sandbox.root, env }, isShell: false };
-  return { preview, run: () => runSandboxed(sandbox, command, context) };
+  // No earlier "always" or --allow answers for a command that is set to ask and can reach the network.
+  const reason = `it gets ${describeNetwork(action)}`;
+  const hint = `A person must approve this, since ${reason}, and no one can be asked.`;
+  const mustAsk = action.mode === "ask" && policyOf(action).hosts?.length ? { reason, hint } : undefined;
+  return { preview, mustAsk, run: () => runSandboxed(sandbox, command, context) };
 }
 
 /** Windows runs .cmd and .bat files through its shell, and no quoting survives what the file then does with them. */
@@ -55,8 +60,8 @@ export function checkBatchArguments(program: string, args: readonly Pick<Argumen
 }
 
 function describeConditions({ name, sandbox, timeoutMs, env = {}, passEnv = [] }: Action): string {
-  const isReadOnly = typeof sandbox === "object" && sandbox.writable === false;
-  const where = sandbox ? `in the sandbox, workspace ${isReadOnly ? "read-only" : "writable"}` : "not sandboxed";
+  const workspace = policyOf({ sandbox }).writable === false ? "read-only" : "writable";
+  const where = sandbox ? `in the sandbox, workspace ${workspace}, ${describeNetwork({ sandbox })}` : "not sandboxed";
   const variables = [...passEnv, ...Object.keys(env)];
   const given = variables.length > 0 ? `, with ${variables.join(", ")}` : "";
   return `Action ${quote(name)}: ${where}, for up to ${timeoutMs} ms${given}`;

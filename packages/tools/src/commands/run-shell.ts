@@ -7,7 +7,7 @@ import { LIMITS } from "../core/limits.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, defineBuiltIn, loggable, pathField, positiveInteger, requireGrant } from "../tool-parts.ts";
 import { checkPath, lookUp } from "../workspace-path.ts";
-import { type ShellSettings, shellSettingsSchema, withTimeout } from "./actions.ts";
+import { describeNetwork, policyOf, type ShellSettings, shellSettingsSchema, withTimeout } from "./actions.ts";
 import { keepingOutput, showResult } from "./output.ts";
 import { commandResultSchema } from "./results.ts";
 import { wordSchema } from "./slots.ts";
@@ -20,8 +20,9 @@ export const runShellTool: ToolDefinition = defineBuiltIn({
   effect: "run",
   settings: shellSettingsSchema,
   description: ({ settings }) =>
-    `Run a bash script in a sandbox with no network, for up to ${settings.timeoutMs ?? LIMITS.shellTimeoutMs} ms. ` +
-    "Its writes land when it ends, as one change. Secrets and .git are hidden.",
+    `Run a bash script in a sandbox with ${describeNetwork(settings)}, for up to ${settings.timeoutMs ?? LIMITS.shellTimeoutMs} ms. ` +
+    "Its writes land when it ends, as one change. Background jobs end with it. Secret files are absent; " +
+    (policyOf(settings).git ? "git can only read." : ".git is hidden."),
   input: z.object({ script: wordSchema.min(1), cwd: pathField.optional(), timeoutMs: positiveInteger }),
   output: commandResultSchema,
   redact: (input) => loggable(input, "cwd"),

@@ -1,11 +1,37 @@
-// Builds the command line that runs a program under bubblewrap.
+// Builds the command line that runs a program under bubblewrap, from what is readable, writable and hidden.
 
+import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { ToolError } from "../core/errors.ts";
+import { isInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
 import { findProgram, trustedFolders } from "../system/find-program.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
-import { canBeEmptied, mountFlags, type OverlayMount, type SandboxView } from "./mounts.ts";
+
+/** What a sandbox sees of the host beside the system's folders, each at its own path. The deepest entry decides. */
+export interface SandboxView {
+  /** Folders or files. Those that do not exist are passed over. */
+  readOnly?: readonly string[];
+  /** Real paths of folders that exist. */
+  writable?: readonly string[];
+  /** Real paths to cover: a folder looks empty, and a file cannot be opened. Keep them out of `writable` ones. */
+  hidden?: readonly string[];
+  /** Read-only files or folders of the host that appear at another path inside. */
+  moved?: readonly [source: string, inside: string][];
+  /** Folders that start empty and are thrown away, as /tmp and the home folder are. */
+  temporary?: readonly string[];
+  overlay?: OverlayMount;
+}
+
+/** The workspace as a stack of layers: itself, then scratch/mask, then scratch/upper, which takes every write. */
+export interface OverlayMount {
+  root: string;
+  scratch: string;
+  writable: boolean;
+  /** Who mounts it. After "unshare", it is ready at scratch/merged. */
+  mounter: "bubblewrap" | "unshare";
+}
 
 /** Each holds for one process at a time, not for all of them together. */
 export interface SandboxLimits {
@@ -24,13 +50,21 @@ export interface SandboxRequest extends SandboxView {
   limits?: SandboxLimits;
   /** Set inside only. For variables such as LD_PRELOAD, which must not act on bubblewrap itself. */
   innerEnv?: Record<string, string>;
+  /** Text to write to standard error if the program leaves other processes running. */
+  backgroundMark?: string;
 }
 
 // No --new-session: `runProcess` already starts one, and by staying in its group the sandbox's init is sure to be killed.
 const ISOLATION = ["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1"];
 // The shell is the sandbox's first process. When it ends, the kernel ends all others before bubblewrap returns, so
 // nothing can still be writing while we look at what was written. The script is fixed: arguments stay arguments.
-const INIT = ["/bin/sh", "-c", '"$@"; exit', "sh"];
+// "kill -0 -1" tells whether any other process exists. One that was just told to stop gets 0.2 s to do so.
+const INIT_SCRIPT = `mark=$1; shift; "$@"; code=$?
+for wait in \${mark:+0.01 0.04 0.15 0}; do
+  kill -0 -1 2>/dev/null || break
+  if [ $wait = 0 ]; then printf %s "$mark" >&2; else sleep $wait; fi
+done
+exit $code`;
 // Mounts the overlay for a bubblewrap that cannot. Its layers have short relative names, so no path needs escaping.
 const MOUNT_SCRIPT =
   'cd "$1" && "$2" -t overlay -o userxattr,lowerdir=mask:workspace,upperdir=upper,workdir=work overlay merged && shift 2 && exec "$@"';
@@ -41,7 +75,8 @@ const MOUNT_SCRIPT =
  * `runProcess` is given, and a signal shows as exit code 128 + its number. Ask `probeSandbox` first.
  * Throws SANDBOX_UNAVAILABLE if a program that it needs is missing.
  */
-export function sandboxArgv({ argv, cwd, limits = {}, innerEnv, ...view }: SandboxRequest): ProcessRequest["argv"] {
+export function sandboxArgv(request: SandboxRequest): ProcessRequest["argv"] {
+  const { argv, cwd, limits = {}, innerEnv, backgroundMark = "", ...view } = request;
   if (process.platform !== "linux") throw new ToolError("SANDBOX_UNAVAILABLE", "The sandbox needs Linux");
   const workspace = view.overlay?.root ?? cwd;
   const bwrap = helper("bwrap", "bubblewrap", workspace);
@@ -60,7 +95,7 @@ export function sandboxArgv({ argv, cwd, limits = {}, innerEnv, ...view }: Sandb
     ...ISOLATION,
     ...mountFlags({ ...view, readOnly: [...(view.readOnly ?? []), ...prlimit.slice(0, 1)] }, home),
     ...variables.flatMap((variable) => ["--setenv", ...variable]),
-    ...["--chdir", cwd, "--", ...INIT, ...prlimit, ...argv],
+    ...["--chdir", cwd, "--", "/bin/sh", "-c", INIT_SCRIPT, "sh", backgroundMark, ...prlimit, ...argv],
   ];
 }
 
@@ -92,10 +127,89 @@ function limitFlags({ cpuSeconds, memoryBytes, fileBytes }: SandboxLimits): stri
   ].flat();
 }
 
-/** It runs unconfined, so it is never taken from the working folder or from a package's node_modules/.bin. */
+/** A program that sets the sandbox up. It runs unconfined, so it is never taken from `cwd` or a node_modules/.bin. */
 export function helper(name: string, debianPackage: string, cwd: string): string {
   const folders = trustedFolders(process.env.PATH, cwd).filter((folder) => !folder.includes("/node_modules/"));
   const found = findProgram(name, folders, cwd);
   if (found) return found;
   throw new ToolError("SANDBOX_UNAVAILABLE", `"${name}" is not on the PATH; install the package ${debianPackage}`);
+}
+
+const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
+// The least that programs need from /etc. To show all its public files, see `Host` in toolchain.ts.
+const SYSTEM_SETTINGS = [
+  ...["ld.so.cache", "ld.so.conf", "ld.so.conf.d", "alternatives", "os-release", "localtime", "fonts", "mime.types"],
+  ...["passwd", "group", "nsswitch.conf", "hosts", "protocols", "services"],
+  ...["ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust", "crypto-policies"],
+].map((name) => `/etc/${name}`);
+
+interface Mount {
+  path: string;
+  flags: string[];
+}
+
+/** bubblewrap's flags for the whole file system. `home` becomes an empty, private folder, as /tmp does. */
+function mountFlags(view: SandboxView, home: string): string[] {
+  const { writable = [], hidden = [], overlay } = view;
+  const scratch = ["/tmp", home, ...(view.temporary ?? [])].map((path) => ({ path, flags: ["--tmpfs", path] }));
+  const wanted = [...SYSTEM_SETTINGS, ...(view.readOnly ?? [])].map((path) => resolve(path)).filter(realPathOf);
+  const system = SYSTEM_FOLDERS.filter(realPathOf);
+  const visible = [...system, ...wanted, ...writable];
+  const covered = hidden.filter((path) => realPathOf(path) && visible.some((folder) => isInside(folder, path)));
+
+  const layers = [...system.map(systemMount), ...scratch, ...writable.map((path) => bind("--bind", path))];
+  for (const path of wanted.sort(byLength)) {
+    // Mounting again what already shows would fail where the path is a link.
+    if (!isReadOnly(path, layers)) layers.push(bind("--ro-bind", path));
+  }
+  for (const [source, path] of view.moved ?? []) layers.push({ path, flags: ["--ro-bind", source, path] });
+  if (overlay) layers.push(overlayMount(overlay));
+  const outermost = covered.filter((path) => !covered.some((other) => other !== path && isInside(other, path)));
+  const mounts = [...layers, ...outermost.map(cover)].sort((a, b) => byLength(a.path, b.path));
+  return ["--proc", "/proc", "--dev", "/dev", ...mounts.flatMap(({ flags }) => flags), "--remount-ro", "/"];
+}
+
+/** Whether a folder can be replaced by an empty one without taking the system away. */
+function canBeEmptied(path: string): boolean {
+  return path.startsWith("/") && !/^\/(?:usr\/?)?(?:s?bin|lib|dev.*|proc.*)?$/.test(path);
+}
+
+function systemMount(path: string): Mount {
+  const isAlias = lstatSync(path).isSymbolicLink();
+  return isAlias ? { path, flags: ["--symlink", readlinkSync(path), path] } : bind("--ro-bind", path);
+}
+
+function overlayMount({ root, scratch, writable, mounter }: OverlayMount): Mount {
+  const layer = (name: string) => join(scratch, name);
+  const stack = [
+    "--overlay-src",
+    root,
+    "--overlay-src",
+    layer("mask"),
+    "--overlay",
+    layer("upper"),
+    layer("work"),
+    root,
+  ];
+  const flags = mounter === "unshare" ? ["--bind", layer("merged"), root] : stack;
+  return { path: root, flags: writable ? flags : [...flags, "--remount-ro", root] };
+}
+
+function bind(flag: "--bind" | "--ro-bind", path: string): Mount {
+  return { path, flags: [flag, path, path] };
+}
+
+/** A read-only mount allows no devices, so opening this /dev/null is refused. An empty file could pass for the truth. */
+function cover(path: string): Mount {
+  const isFolder = statSync(path).isDirectory();
+  return { path, flags: isFolder ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path] };
+}
+
+function isReadOnly(path: string, layers: readonly Mount[]): boolean {
+  const around = layers.filter((layer) => isInside(layer.path, path)).sort((a, b) => byLength(a.path, b.path));
+  return ["--ro-bind", "--symlink"].includes(around.at(-1)?.flags[0] ?? "");
+}
+
+function byLength(first: string, second: string): number {
+  return first.length - second.length;
 }

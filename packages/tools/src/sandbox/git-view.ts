@@ -1,35 +1,186 @@
-// Shows a repository inside the sandbox for builds that need it: its history and index, but none of its settings,
-// hooks or logs, since those can hold credentials.
+// Shows a repository inside the sandbox: its history and index, read-only. Its settings, hooks and logs can hold
+// credentials, so they stay out. Also answers what the repository knows of the files that a command may not see.
 
+import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { join } from "node:path";
-import { gitFoldersOf } from "../git/repository.ts";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { ToolError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { levelsOf, pathInside } from "../core/paths.ts";
+import { type Git, succeeded, withGit } from "../git/git.ts";
+import { findRepository, gitFoldersOf } from "../git/repository.ts";
 import { smallText } from "../system/files.ts";
+import { isFreeOfSecrets, isSettingsFile, readSmallFile, type SmallFile } from "./settings.ts";
 
 export const GIT_VIEW = "/run/repository";
 
-/** Fills the new `folder`, and gives what to mount read-only, as pairs of a host path and a path inside. */
-export function gitView(root: string, folder: string): [source: string, inside: string][] {
-  const { own, common } = gitFoldersOf(root);
-  if (!fs.existsSync(join(own, "HEAD"))) return [];
-  fs.mkdirSync(folder);
-  const format = smallText(join(common, "config")).match(/^[ \t]*(?:objectformat|refstorage) *= *\w+/gim) ?? [];
-  const config = ["[core]", "repositoryformatversion = 1", "[extensions]", ...format];
-  fs.writeFileSync(join(folder, "config"), `${config.join("\n")}\n`);
+const OWN_PARTS = /^(?:(?!FETCH)\w*HEAD|MERGE_MSG|rebase-merge|index|sharedindex\.\w+)$/;
+const COMMON_PARTS = /^(?:objects|refs|reftable|packed-refs|shallow|info)$/;
+const PATHS_PER_RUN = 500;
 
-  const named = (from: string, names: RegExp) =>
-    fs.readdirSync(from).flatMap((name) => (names.test(name) ? [{ from, name }] : []));
-  const parts = [
-    ...named(own, /^(?:HEAD|index|sharedindex\.\w+)$/),
-    ...named(common, /^(?:objects|refs|reftable|packed-refs|shallow)$/),
-  ];
-  for (const { from, name } of parts) {
-    // A mount needs something of its own kind to stand on.
-    if (fs.statSync(join(from, name)).isDirectory()) fs.mkdirSync(join(folder, name));
-    else fs.writeFileSync(join(folder, name), "");
+/** The files of the view that are not the repository's own. */
+export type GitFiles = { config: Buffer; excludes: string; index?: Buffer };
+
+function inRepository<T>(root: string, signal: AbortSignal | undefined, use: (git: Git) => Promise<T>) {
+  return withGit(root, { timeoutMs: LIMITS.shellTimeoutMs, signal }, use);
+}
+
+async function outputOf(git: Git, args: string[], input?: string): Promise<Buffer> {
+  const run = await git.run(args, input === undefined ? {} : { input: [input] });
+  if (succeeded(run)) return run.stdout;
+  throw new ToolError("IO_ERROR", `git ${args[0]} could not read the repository`, {
+    hint: '"git status" shows the user why.',
+  });
+}
+
+/** The names that git would give these bytes, in each of its two hash formats, with either kind of line ending. */
+function objectNamesOf(bytes: Buffer): string[] {
+  const forms = [bytes, Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")];
+  return ["sha1", "sha256"].flatMap((hash) =>
+    forms.map((form) => createHash(hash).update(`blob ${form.length}\0`).update(form).digest("hex")),
+  );
+}
+
+/** Those of `files` whose bytes are the ones in HEAD, of the workspace's repository or of a submodule. */
+export async function committedAmong(
+  root: string,
+  files: ReadonlyMap<string, SmallFile>,
+  signal?: AbortSignal,
+): Promise<Set<string>> {
+  const committed = new Set<string>();
+  const tops = new Map([...files.keys()].map((path) => [path, findRepository(dirname(join(root, path))).top]));
+  for (const top of new Set(tops.values())) {
+    const paths = [...tops].flatMap(([path, its]) => (its === top ? path : []));
+    const fromTop = (path: string) => pathInside(top, join(root, path)) as string;
+    await inRepository(pathInside(root, top) ? top : root, signal, async (git) => {
+      const inHead = new Set<string>();
+      for (let start = 0; start < paths.length; start += PATHS_PER_RUN) {
+        const wanted = paths.slice(start, start + PATHS_PER_RUN).map((path) => `./${fromTop(path)}`);
+        const { records } = await git.list(["ls-tree", "-z", "HEAD", "--", ...wanted]);
+        for (const record of records) inHead.add(record.replace(/^\d+ blob /, ""));
+      }
+      for (const path of paths) {
+        const names = objectNamesOf(files.get(path)?.bytes as Buffer);
+        if (names.some((name) => inHead.has(`${name}\t${fromTop(path)}`))) committed.add(path);
+      }
+      // A repository that cannot be read vouches for nothing, and must not stop the command.
+    }).catch(() => {});
   }
-  return [
-    [folder, GIT_VIEW],
-    ...parts.map(({ from, name }): [string, string] => [join(from, name), join(GIT_VIEW, name)]),
-  ];
+  return committed;
+}
+
+/**
+ * Prepares the view of the repository whose top folder is `root`. `altered` are the paths that the command does not see
+ * as they are. `stored` names those of `secret` that git could show it all the same.
+ */
+export function gitFilesOf(
+  root: string,
+  { altered, secret }: { altered: readonly string[]; secret: readonly string[] },
+  signal?: AbortSignal,
+): Promise<(GitFiles & { stored: string[] }) | undefined> {
+  return inRepository(root, signal, async (git) => {
+    const [folders, settings, listed] = await Promise.all([
+      outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
+      git.run(["config", "--path", "core.excludesFile"]),
+      altered.length > 0 ? outputOf(git, ["ls-files", "--stage", "-z"]) : "",
+    ]);
+    // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
+    const [own = "", common = ""] = folders.toString().split("\n");
+    const usualExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/ignore");
+    const excludes = smallText(settings.stdout.toString().trim() || usualExcludes);
+    const files = { config: fs.readFileSync(join(resolve(root, common), "config")), excludes };
+
+    const index = [...listed.toString().matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g)].map(
+      ([, blob = "", stage, path = ""]) => ({ blob, stage, path }),
+    );
+    const within = (paths: readonly string[]) => {
+      const all = new Set(paths);
+      return index.filter(({ path }) => levelsOf(path).some((level) => all.has(level)));
+    };
+    const stored = await storedAmong(git, secret, new Set(within(secret)), index);
+    // Marked "skip-worktree", a file that is absent or altered does not count as changed.
+    const skipped = within(altered).flatMap(({ path, stage }) => (stage === "0" ? `${path}\0` : []));
+    if (skipped.length === 0) return { ...files, stored };
+    await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], skipped.join(""));
+    return { ...files, stored, index: fs.readFileSync(join(own, "index")) };
+  });
+}
+
+type IndexEntry = { blob: string; path: string };
+
+/** A file that was once staged or stashed stays among git's objects, where it has no name but can still be read. */
+async function storedAmong(
+  git: Git,
+  secret: readonly string[],
+  tracked: ReadonlySet<IndexEntry>,
+  index: IndexEntry[],
+): Promise<string[]> {
+  // An .env is often a plain copy of a committed example.
+  const ordinary = new Set(index.flatMap((entry) => (tracked.has(entry) ? [] : entry.blob)));
+  const pathOf = new Map<string, string>();
+  for (const path of secret) {
+    const bytes = readSmallFile(git.top, path)?.bytes;
+    const names = bytes?.toString().trim() ? objectNamesOf(bytes) : [];
+    if (!names.some((name) => ordinary.has(name))) for (const name of names) pathOf.set(name, path);
+  }
+  const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
+  const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
+  const stored = answers.split("\n").flatMap((name) => pathOf.get(name) ?? []);
+  for (const { path, blob } of tracked)
+    if (!stored.includes(path) && !(await isHarmlessBlob(git, path, blob))) stored.push(path);
+  return [...new Set(stored)];
+}
+
+async function isHarmlessBlob(git: Git, path: string, blob: string): Promise<boolean> {
+  if (!isSettingsFile(path) && !path.endsWith(".pem")) return false;
+  const bytes = await outputOf(git, ["cat-file", "blob", blob]);
+  return (isSettingsFile(path) || bytes.includes("CERTIFICATE-----")) && isFreeOfSecrets(bytes);
+}
+
+/** The first file of any commit or stash that a command would not be shown. */
+export function secretInHistory(root: string, isProtected: (path: string) => boolean): Promise<string | undefined> {
+  return inRepository(root, undefined, async (git) => {
+    const log = ["log", "--all", "--reflog", "--format=", "--raw", "-c", "--no-renames", "--no-abbrev", "-z"];
+    for (const [, blob = "", path = ""] of (await outputOf(git, log))
+      .toString()
+      .matchAll(/(\w+) [A-Z]+\0([^\0]+)\0/g)) {
+      const isDeletion = /^0+$/.test(blob);
+      if (!isDeletion && isProtected(path) && !(await isHarmlessBlob(git, path, blob))) return path;
+    }
+    return undefined;
+  });
+}
+
+/** Fills the new `folder`, and gives what to mount read-only, as pairs of a host path and a path inside. */
+export function gitView(root: string, folder: string, files: GitFiles): [source: string, inside: string][] {
+  const { own, common } = gitFoldersOf(root);
+  fs.mkdirSync(folder);
+  // An overlay changes the inode numbers by which git tells that a file is as it was.
+  fs.writeFileSync(
+    join(folder, "config"),
+    `${files.config}[core]\ncheckStat = minimal\nexcludesFile = ${GIT_VIEW}/excludes\n`,
+  );
+  fs.writeFileSync(join(folder, "excludes"), files.excludes);
+  if (files.index) {
+    fs.writeFileSync(join(folder, "index"), files.index);
+    // git rereads the files that are as new as the index. With a later time it would miss an edit made in that second.
+    const { mtime } = fs.statSync(join(own, "index"));
+    fs.utimesSync(join(folder, "index"), mtime, mtime);
+  }
+  const mounts: [string, string][] = [[folder, GIT_VIEW]];
+  for (const [from, wanted] of [
+    [own, OWN_PARTS],
+    [common, COMMON_PARTS],
+  ] as const) {
+    for (const name of fs.readdirSync(from).filter((name) => wanted.test(name) && !fs.existsSync(join(folder, name)))) {
+      // A mount point must exist, and be of the same kind as what is mounted on it.
+      if (fs.statSync(join(from, name)).isDirectory()) fs.mkdirSync(join(folder, name));
+      else fs.writeFileSync(join(folder, name), "");
+      mounts.push([join(from, name), join(GIT_VIEW, name)]);
+    }
+  }
+  // A clone made with --reference borrows another repository's objects.
+  const borrowed = smallText(join(common, "objects/info/alternates")).match(/^\/.+\/objects$/gm) ?? [];
+  return [...mounts, ...borrowed.filter(fs.existsSync).map((path): [string, string] => [path, path])];
 }

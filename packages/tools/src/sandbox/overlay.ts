@@ -1,4 +1,4 @@
-// The scratch folder of one command. Its `mask` layer covers hidden paths with empty files, and its `upper` layer
+// The scratch folder of one command. Its `mask` layer removes or replaces the hidden paths, and its `upper` layer
 // receives every write: the kernel copies a file there before changing it (copy-on-write).
 
 import * as fs from "node:fs";
@@ -10,21 +10,25 @@ import { isInside, levelsOf } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
 import { isAlive } from "../system/locks.ts";
 import { runProcess } from "../system/run-process.ts";
-import { helper } from "./bubblewrap.ts";
-import type { OverlayMount } from "./mounts.ts";
-import type { Hidden } from "./survey.ts";
+import type { Hidden } from "../workspace/survey.ts";
+import { helper, type OverlayMount } from "./bubblewrap.ts";
 
-/** Where scratch folders are made and who mounts them; or why there can be no overlay. */
-export type OverlaySupport = OverlayPlace | { reason: string };
-type OverlayPlace = { parent: string; mounter: OverlayMount["mounter"] };
+/** Where scratch folders are made, and who mounts them. */
+export type OverlayPlace = { parent: string; mounter: OverlayMount["mounter"] };
 
-const REMOVAL_MS = 600_000;
+/** What a command sees in the place of a hidden file. */
+export type StandIn = { bytes: string | Buffer; mode?: number; mtime?: Date };
+
+// ext4 allows a file 65,000 names.
+const LINKS_PER_WHITEOUT = 30_000;
+const HELPER_LIMITS = { env: {}, timeoutMs: 600_000, maxOutputBytes: 2 ** 20 };
 
 export class Overlay {
   readonly mount: Omit<OverlayMount, "writable">;
   readonly upper: string;
   /** By the file system's clock. A file whose ctime is not before this has changed since the command began. */
   readonly startedNs: bigint;
+  #kept = 0;
 
   private constructor(mount: Overlay["mount"], startedNs: bigint) {
     this.mount = mount;
@@ -37,7 +41,7 @@ export class Overlay {
     const realParent = realPathOf(parent) as string;
     if (isInside(root, realParent)) throw new Error("An overlay's layers must not overlap");
     const prefix = `agent-sandbox-${sha256(`${hostname()} ${process.getuid?.()}`).slice(0, 8)}-`;
-    // What a killed host left behind.
+    // Remove the scratch folders of processes that were killed.
     for (const name of fs.readdirSync(realParent).filter((name) => name.startsWith(prefix))) {
       if (!isAlive(Number.parseInt(name.slice(prefix.length), 10))) await removeTree(join(realParent, name), root);
     }
@@ -48,8 +52,11 @@ export class Overlay {
     return new Overlay({ root, scratch, mounter }, await nextTick(scratch));
   }
 
-  /** A file in a higher layer hides a file, a link or a whole folder, also one that is replaced later. Most are empty. */
-  hide(hidden: readonly Hidden[], standIns: ReadonlyMap<string, string>): void {
+  /**
+   * Replaces each hidden path by its stand-in, or else by a whiteout: the device file that overlayfs reads as "deleted".
+   * Either also hides a whole folder, and a file that is saved again while the command runs.
+   */
+  async hide(hidden: readonly Hidden[], standIns: ReadonlyMap<string, StandIn>): Promise<void> {
     const mask = join(this.mount.scratch, "mask");
     for (const folder of new Set(hidden.flatMap(({ path }) => levelsOf(path).slice(0, -1)))) {
       // The highest layer gives a folder its mode.
@@ -57,10 +64,34 @@ export class Overlay {
       fs.mkdirSync(join(mask, folder));
       fs.chmodSync(join(mask, folder), mode | 0o700);
     }
+    let [whiteout, links] = ["", 0];
     for (const { path, address } of hidden) {
       const name = Buffer.concat([Buffer.from(`${mask}/`), Buffer.from(address)]);
-      fs.writeFileSync(name, standIns.get(path) ?? "");
+      const standIn = standIns.get(path);
+      if (standIn) {
+        fs.writeFileSync(name, standIn.bytes);
+        if (standIn.mode) fs.chmodSync(name, standIn.mode);
+        if (standIn.mtime) fs.utimesSync(name, standIn.mtime, standIn.mtime);
+        continue;
+      }
+      if (links++ % LINKS_PER_WHITEOUT === 0) whiteout = await this.#makeWhiteout(`whiteout-${links}`);
+      fs.linkSync(whiteout, name);
     }
+  }
+
+  /** Node cannot make a device file, but it can give more names to one. */
+  async #makeWhiteout(name: string): Promise<string> {
+    const { root, scratch } = this.mount;
+    const argv = [helper("mknod", "coreutils", root), name, "c", "0", "0"] as const;
+    await runProcess({ ...HELPER_LIMITS, argv, cwd: scratch });
+    return join(scratch, name);
+  }
+
+  /** Writes a file beside the layers, to be mounted somewhere, and gives its path. */
+  keep(bytes: string | Buffer): string {
+    const file = join(this.mount.scratch, `file-${this.#kept++}`);
+    fs.writeFileSync(file, bytes);
+    return file;
   }
 
   hasWrites(): boolean {
@@ -84,9 +115,9 @@ async function nextTick(folder: string): Promise<bigint> {
   return now();
 }
 
-/** By the system's `rm`, which a process that is still dying cannot mislead with a link, and which blocks nothing here. */
+/** Uses the system's `rm`: a process that is still dying cannot redirect it with a link, and it does not block Node. */
 async function removeTree(folder: string, root: string): Promise<void> {
-  const limits = { cwd: dirname(folder), env: {}, timeoutMs: REMOVAL_MS, maxOutputBytes: 2 ** 20 };
+  const limits = { ...HELPER_LIMITS, cwd: dirname(folder) };
   const run = (name: string, ...flags: string[]) =>
     runProcess({ ...limits, argv: [helper(name, "coreutils", root), ...flags, "--", basename(folder)] });
   try {

@@ -1,21 +1,27 @@
 // The sandbox interface: run a program, given what is readable and hidden, and get back what it wrote.
 // The workspace itself never changes here, and nothing outside this folder knows of mounts.
 
+import { randomUUID } from "node:crypto";
+import { closeSync, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { Queue } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
-import { isInside } from "../core/paths.ts";
-import { realPathOf } from "../system/files.ts";
+import { isInside, nameOf } from "../core/paths.ts";
+import { findRepository, gitFoldersOf } from "../git/repository.ts";
+import { realPathOf, realPathSoFar } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
-import { type SandboxLimits, type SandboxRequest, sandboxArgv } from "./bubblewrap.ts";
-import { GIT_VIEW, gitView } from "./git-view.ts";
-import { Overlay, type OverlaySupport } from "./overlay.ts";
-import { OVERLAY_REMEDY, probeOverlay, probeSandbox } from "./probe.ts";
-import { type EntryKind, type Hides, type Survey, Surveyor } from "./survey.ts";
-import { usualToolchains } from "./toolchain.ts";
+import type { EntryKind } from "../workspace/folders.ts";
+import { type Hides, type Survey, survey } from "../workspace/survey.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type SandboxLimits, type SandboxView, sandboxArgv } from "./bubblewrap.ts";
+import { committedAmong, GIT_VIEW, type GitFiles, gitFilesOf, gitView } from "./git-view.ts";
+import { Overlay } from "./overlay.ts";
+import { blockingMounts, OVERLAY_REMEDY, type OverlaySupport, probeOverlay, probeSandbox } from "./probe.ts";
+import { isSettingsFile, readSmallFile, type ShownSettings, type SmallFile, shownSettings } from "./settings.ts";
+import { Host, protectedIn, protectedNames, toolchainOf, versionOf } from "./toolchain.ts";
 import { type Write, writesOf } from "./writes.ts";
 
 export type { EntryKind, Hides, SandboxLimits, Write };
@@ -24,76 +30,112 @@ export interface SandboxJob {
   /** With real paths: inside, the workspace has no other. */
   process: ProcessRequest;
   hides: Hides;
-  /** Whether the repository's history can be read, although .git is hidden. */
-  showsGit: boolean;
+  /** Whether nothing but a default name hides this file. If it holds settings, it may be shown after all. */
+  isHiddenByDefault(path: string): boolean;
+  /** The user's own globs to protect. They also hold in the packages of a monorepo that are `readable`. */
+  protect: readonly string[] | undefined;
+  /** Whether git can read the repository, although .git is hidden. "auto": unless it stores a withheld file. */
+  git: boolean | "auto";
   /** More to read outside the workspace: absolute, or from "~/". */
   readable: readonly string[];
   writable: boolean;
   limits: SandboxLimits;
+  /** The command's only way to the network: an HTTP proxy, which listens on a Unix socket until `signal` aborts. */
+  proxy?: { listen(socketPath: string, signal: AbortSignal): Promise<void> };
 }
 
 export interface SandboxRun {
   process: ProcessResult;
-  /** The workspace paths that were hidden. */
-  hidden: string[];
+  /** The workspace paths that were absent, and the settings files that were shown without their credentials. */
+  withheld: string[];
+  stripped: string[];
+  /** The withheld files that the repository stores, if "auto" kept git from it for that reason. */
+  storedInGit: string[];
+  /** Whether other processes were still running when the program ended. They were killed. */
+  leftProcesses: boolean;
   /** Each folder comes before its contents. A program that was stopped has none. */
   writes: Write[];
   /** A file in the workspace with a later time was changed by someone else. */
   startedMs: number;
 }
 
+/** What a command sees of the hidden paths. Working it out takes several runs of git, so it is kept until a file changes. */
+interface Shown extends ShownSettings {
+  git?: GitFiles & { stored: string[] };
+}
+
+const KEPT_VIEWS = 8;
+const PROXY_SOCKET = "/run/proxy.sock";
+// Programs reach a proxy by TCP, and the sandbox has only its own loopback. So this script runs inside, passes each
+// connection on to the proxy's socket, and starts the command.
+const RELAY = `const net = require("net"), [program, ...args] = process.argv.slice(1);
+const relay = net.createServer({ allowHalfOpen: true, noDelay: true }, (inner) =>
+  require("stream").pipeline(inner, net.connect({ path: "${PROXY_SOCKET}", allowHalfOpen: true }), inner, () => {}));
+relay.listen(0, "127.0.0.1", () => {
+  const proxy = "http://127.0.0.1:" + relay.address().port;
+  const env = { ...process.env, HTTPS_PROXY: proxy, https_proxy: proxy, NODE_USE_ENV_PROXY: "1" };
+  require("child_process").spawn(program, args, { env, stdio: "inherit" })
+    .on("error", (error) => { console.error(error.message); process.exit(127); })
+    .on("exit", (code, signal) => process.exit(code ?? 128 + require("os").constants.signals[signal]));
+});`;
+
 // pnpm can be set to install before it runs a script, which cannot work without a network.
 const NO_INSTALL = { pnpm_config_verify_deps_before_run: "false" };
 
-/** The sandbox of one workspace. Keep it between commands: it remembers the folders that have not changed. */
+/** The sandbox of one workspace. Keep it between commands: it remembers what it has worked out. */
 export class Sandbox {
   readonly root: string;
-  readonly #stateDir: string;
+  readonly #workspace: Workspace;
   readonly #overlay: OverlaySupport;
-  readonly #surveyor: Surveyor;
+  readonly #host: Host;
   readonly #landings = new Queue<Sandbox>();
+  readonly #shown = new Map<string, Shown>();
 
-  private constructor(root: string, stateDir: string, overlay: OverlaySupport) {
+  private constructor(root: string, workspace: Workspace, overlay: OverlaySupport) {
     this.root = root;
-    this.#stateDir = stateDir;
+    this.#workspace = workspace;
     this.#overlay = overlay;
-    this.#surveyor = new Surveyor(root);
+    this.#host = new Host(root);
   }
 
   /** Throws SANDBOX_UNAVAILABLE, with the remedy, unless this machine can start a sandbox. */
-  static async open(root: string, stateDir: string): Promise<Sandbox> {
+  static async open(workspace: Workspace): Promise<Sandbox> {
+    const { root, stateDir } = workspace;
     const realRoot = realPathOf(root) ?? root;
     const status = await probeSandbox(realRoot);
     if (!status.available) throw unavailable(status.reason, status.remedy);
-    return new Sandbox(realRoot, stateDir, await probeOverlay(realRoot, stateDir));
+    return new Sandbox(realRoot, workspace, await probeOverlay(realRoot, stateDir));
   }
 
   /** Throws SANDBOX_UNAVAILABLE unless a program's writes can be kept apart from the workspace. */
   requireOverlay(): void {
-    if ("reason" in this.#overlay) throw unavailable(this.#overlay.reason, OVERLAY_REMEDY);
+    const { lack } = this.#overlay;
+    if (lack) throw unavailable(lack.reason, lack.remedy);
   }
 
   /** Runs the job and calls `use`. The written files exist until `use` ends, so it must move or copy what it wants. */
   async run<T>(job: SandboxJob, use: (run: SandboxRun) => Promise<T>): Promise<T> {
-    if (job.writable || job.showsGit) this.requireOverlay();
-    if ("reason" in this.#overlay) return use(await this.#runWithoutOverlay(job));
-    const overlay = await Overlay.create(this.root, this.#overlay);
+    const { place, lack } = this.#overlay;
+    if (job.writable || job.git || !place) this.requireOverlay();
+    const overlay = await Overlay.create(this.root, place as NonNullable<typeof place>);
     try {
-      const before = await this.#surveyor.survey(job.hides, job.process.signal);
-      const moved = job.showsGit ? gitView(this.root, join(overlay.mount.scratch, "git")) : [];
-      // git quotes this line in its error, so a hidden repository explains itself.
-      const gitDir = moved.length > 0 ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
-      overlay.hide(before.hidden, new Map([[".git", `gitdir: ${gitDir}\n`]]));
-      const process = await this.#start(job, { moved, overlay: { ...overlay.mount, writable: job.writable } });
+      const { signal } = job.process;
+      const before = await survey(this.#workspace, job.hides, signal);
+      const hidden = before.hidden.map(({ path }) => path).sort();
+      const shown = await this.#shownOf(hidden, job);
+      const view = lack
+        ? this.#viewByMounts(overlay, before, shown)
+        : await this.#viewByOverlay(overlay, before, shown, job);
       const run = {
-        process,
-        hidden: pathsOf(before),
+        ...(await this.#start(job, view, overlay)),
+        withheld: hidden.filter((path) => !shown.standIns.has(path) && nameOf(path) !== ".git"),
+        stripped: shown.stripped,
+        storedInGit: job.git === "auto" ? (shown.git?.stored ?? []) : [],
         writes: [],
         startedMs: Number(overlay.startedNs / 1_000n - 1n) / 1_000,
       };
-      if (process.ending !== "exit" || !overlay.hasWrites()) return await use(run);
+      if (run.process.ending !== "exit" || !overlay.hasWrites()) return await use(run);
       // Commands run side by side, but each one's writes are judged against what the one before has landed.
-      const { signal } = job.process;
       return await this.#landings.run(this, signal, async () =>
         use({ ...run, writes: await writesOf(overlay, before, signal) }),
       );
@@ -102,48 +144,144 @@ export class Sandbox {
     }
   }
 
-  /** A read-only workspace needs no overlay, but then each hidden path costs a mount. */
-  async #runWithoutOverlay(job: SandboxJob): Promise<SandboxRun> {
-    const before = await this.#surveyor.survey(job.hides, job.process.signal);
-    if (before.hidden.length > LIMITS.sandboxHiddenPaths) {
-      const reason = `Without an overlay at most ${LIMITS.sandboxHiddenPaths} paths can be hidden, not ${before.hidden.length}`;
+  async #shownOf(hidden: readonly string[], job: SandboxJob): Promise<Shown> {
+    const { root } = this;
+    const { env, signal } = job.process;
+    const paths = hidden.filter((path) => nameOf(path) !== ".git");
+    const settings = paths.filter((path) => isSettingsFile(path) && job.isHiddenByDefault(path));
+    const { top } = findRepository(root);
+    const { own, common } = gitFoldersOf(top);
+    const sources = [
+      join(own, "index"),
+      join(own, "HEAD"),
+      join(common, "config"),
+      ...paths.map((path) => join(root, path)),
+    ];
+    const key = JSON.stringify([paths, settings, job.git !== false, Object.keys(env), sources.map(versionOf)]);
+    const known = this.#shown.get(key);
+    if (known) return known;
+
+    const files = new Map<string, SmallFile>();
+    for (const path of settings) {
+      const file = readSmallFile(root, path);
+      if (file) files.set(path, file);
+    }
+    const committed = await committedAmong(root, files, signal);
+    const shown: Shown = await shownSettings(files, committed, env);
+    // The repository around a monorepo's package also holds files outside the root, so it is never shown.
+    if (job.git && top === root) {
+      const altered = paths.filter((path) => shown.standIns.get(path) !== (files.get(path) ?? "absent"));
+      const secret = paths.filter((path) => !shown.standIns.has(path) || shown.secret.includes(path));
+      shown.git = await gitFilesOf(root, { altered, secret }, signal);
+    }
+    if (this.#shown.size >= KEPT_VIEWS) this.#shown.clear();
+    if (!signal?.aborted) this.#shown.set(key, shown);
+    return shown;
+  }
+
+  async #viewByOverlay(overlay: Overlay, { hidden }: Survey, shown: Shown, job: SandboxJob): Promise<SandboxView> {
+    const git = job.git === "auto" && shown.git?.stored.length ? undefined : shown.git;
+    const moved = git ? gitView(this.root, join(overlay.mount.scratch, "git"), git) : [];
+    // Tools obey .gitignore only where they find a .git, so a file stands there. git quotes its line in the error.
+    const gitDir = git ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
+    await overlay.hide(hidden, new Map([...shown.standIns, [".git", { bytes: `gitdir: ${gitDir}\n` }]]));
+    return { moved, overlay: { ...overlay.mount, writable: job.writable } };
+  }
+
+  /** A read-only workspace needs no overlay. Each hidden path then costs a mount, and stays listed but cannot be opened. */
+  #viewByMounts(overlay: Overlay, { hidden }: Survey, { standIns }: Shown): SandboxView {
+    if (hidden.length > LIMITS.sandboxHiddenPaths) {
+      const reason = `Without an overlay at most ${LIMITS.sandboxHiddenPaths} paths can be hidden, not ${hidden.length}`;
       throw unavailable(reason, OVERLAY_REMEDY);
     }
-    const unnamed = before.hidden.find(({ address }) => typeof address !== "string");
+    const unnamed = hidden.find(({ address }) => typeof address !== "string");
     if (unnamed) throw unavailable(`${quote(unnamed.path)} cannot be hidden: its name is not UTF-8`, OVERLAY_REMEDY);
-    // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
-    const hidden = pathsOf(before).map((path) => resolve(this.root, path));
-    const view = { readOnly: [this.root], hidden: hidden.filter((path) => realPathOf(path) === path) };
-    return { process: await this.#start(job, view), hidden: pathsOf(before), writes: [], startedMs: Date.now() };
+    const absent = hidden.flatMap(({ path }) => (standIns.has(path) ? [] : join(this.root, path)));
+    return {
+      readOnly: [this.root],
+      // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
+      hidden: absent.filter((path) => realPathOf(path) === path),
+      moved: [...standIns].map(([path, { bytes }]) => [overlay.keep(bytes), join(this.root, path)]),
+    };
   }
 
-  #start(
-    job: SandboxJob,
-    view: Pick<SandboxRequest, "overlay" | "moved" | "readOnly" | "hidden">,
-  ): Promise<ProcessResult> {
-    const { argv, cwd, env } = job.process;
-    const toolchains = usualToolchains(argv[0], env.PATH, this.root);
-    const named = job.readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir)));
+  /** Adds the host's part to the view of the workspace. */
+  async #withHost(job: SandboxJob, view: SandboxView, overlay: Overlay) {
+    const { argv, env } = job.process;
+    const host = await this.#host.viewFor(argv[0], env);
     // A mount from inside the workspace would go round what is hidden there.
     const isOutside = (path: string) => ![path, realPathOf(path) ?? path].some((name) => isInside(this.root, name));
-    const readOnly = [...[...toolchains.folders, ...named].filter(isOutside), ...(view.readOnly ?? [])];
-    const stateDir = realPathOf(this.#stateDir) ?? this.#stateDir;
-    const hidden = [...(view.hidden ?? []), ...(isInside(this.root, stateDir) ? [] : [stateDir])];
+    const named = job.readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))).filter(isOutside);
+    const packages = named.flatMap((path) => (existsSync(join(path, "package.json")) ? (realPathOf(path) ?? []) : []));
+    const hidden = [
+      ...host.hidden.filter((path) => !named.includes(path)),
+      ...packages.flatMap((folder) => protectedIn(folder, protectedNames(job.protect), Infinity)),
+      realPathSoFar(this.#workspace.stateDir),
+    ];
+    // The user's word comes first: a settings file that they name is shown as it is, and one that they protect is not.
+    const isDecided = (path: string) =>
+      named.includes(path) || (nameOf(path) === ".npmrc" && !job.isHiddenByDefault(".npmrc"));
+    const cleaned = [...host.cleaned].filter(([path]) => isOutside(path) && !isDecided(path));
+    const relay = job.proxy ? toolchainOf(process.execPath, this.root) : [];
+    // pnpm refuses to add a package unless its store is where it was, and that can be on any disk.
+    const store = env.npm_config_store_dir;
+    return {
+      ...view,
+      env: { ...NO_INSTALL, ...host.env, ...env },
+      readOnly: [...[...host.readOnly, ...relay].filter(isOutside), ...named, ...(view.readOnly ?? [])],
+      hidden: [...hidden.filter((path) => isOutside(path)), ...(view.hidden ?? [])],
+      moved: [...(view.moved ?? []), ...cleaned.map(([path, text]): [string, string] => [overlay.keep(text), path])],
+      temporary: store && isAbsolute(store) && isOutside(store) ? [store] : [],
+    };
+  }
 
-    // Secrets stay out of the argv, which other users can see. But what acts on the loader, on a shell or on a
-    // program's search must not act on the programs that set the sandbox up.
+  async #start(job: SandboxJob, workspaceView: SandboxView, overlay: Overlay) {
+    const { env, ...view } = await this.#withHost(job, workspaceView, overlay);
+    // Secrets stay out of the argv, which other users can see. But variables that steer the loader, a shell or the
+    // search for programs must not reach the programs that set the sandbox up.
     const isInner = ([name]: [string, unknown]) =>
       /^(?:LD_.*|LIBMOUNT_.*|GCONV_PATH|BASH_ENV|HOME|TMPDIR|PATH)$/.test(name);
-    const variables = Object.entries({ ...NO_INSTALL, ...toolchains.env, ...env });
-    const innerEnv = Object.fromEntries(variables.filter(isInner)) as Record<string, string>;
-    const request = { ...view, readOnly, hidden, argv, cwd, limits: job.limits, innerEnv };
-    const outerEnv = Object.fromEntries(variables.filter((variable) => !isInner(variable)));
-    return runProcess({ ...job.process, cwd: "/", env: outerEnv, argv: sandboxArgv(request) });
-  }
-}
+    const innerEnv = Object.fromEntries(Object.entries(env).filter(isInner)) as Record<string, string>;
+    const outerEnv = Object.fromEntries(Object.entries(env).filter((variable) => !isInner(variable)));
 
-function pathsOf({ hidden }: Survey): string[] {
-  return hidden.map(({ path }) => path).sort();
+    let { argv } = job.process;
+    const ended = new AbortController();
+    // A socket's path may have only 107 bytes, so the proxy reaches the scratch folder through a descriptor.
+    const scratch = openSync(overlay.mount.scratch, "r");
+    try {
+      if (job.proxy) {
+        await job.proxy.listen(`/proc/self/fd/${scratch}/proxy.sock`, ended.signal);
+        view.moved.push([join(overlay.mount.scratch, "proxy.sock"), PROXY_SOCKET]);
+        argv = [process.execPath, "-e", RELAY, "--", ...argv];
+      }
+      const backgroundMark = randomUUID();
+      const request = { ...view, argv, cwd: job.process.cwd, limits: job.limits, innerEnv, backgroundMark };
+      const run = await runProcess({ ...job.process, cwd: "/", env: outerEnv, argv: sandboxArgv(request) });
+      this.#checkStarted(run);
+      const at = run.stderr.lastIndexOf(backgroundMark);
+      const stderr =
+        at < 0
+          ? run.stderr
+          : Buffer.concat([run.stderr.subarray(0, at), run.stderr.subarray(at + backgroundMark.length)]);
+      return { process: { ...run, stderr }, leftProcesses: at >= 0 };
+    } finally {
+      ended.abort();
+      closeSync(scratch);
+    }
+  }
+
+  /** bubblewrap reports its own failure as exit code 1, and `mount` as 32. */
+  #checkStarted({ exitCode, stdout, stderr }: ProcessResult): void {
+    const said = stderr.subarray(0, 4_096).toString();
+    if (
+      stdout.length > 0 ||
+      !(exitCode === 1 ? /^bwrap: .*\n$/.test(said) : exitCode === 32 && said.includes("/merged:"))
+    )
+      return;
+    const lack = this.#overlay.lack ? undefined : blockingMounts(this.root);
+    if (lack) throw unavailable(lack.reason, lack.remedy);
+    throw new ToolError("SANDBOX_UNAVAILABLE", "bubblewrap did not start the command", { details: { stderr: said } });
+  }
 }
 
 function unavailable(reason: string, remedy: string): ToolError {

@@ -6,9 +6,10 @@ import { ToolError, throwIfAborted } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath } from "../core/paths.ts";
 import { runProcess } from "../system/run-process.ts";
+import { type EntryKind, kindOf } from "../workspace/folders.ts";
+import type { Survey } from "../workspace/survey.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import type { Overlay } from "./overlay.ts";
-import { type EntryKind, kindOf, type Survey } from "./survey.ts";
 
 /** One path that a program created, changed or removed. */
 export interface Write {

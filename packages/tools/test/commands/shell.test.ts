@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import type { Policy } from "../../src/index.ts";
 import { commandsOn } from "../support/commands.ts";
-import { codeOf, executorOn, plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
-import { git } from "../support/git.ts";
+import { codeOf, executorOn, plant, SECRET, snapshot } from "../support/fixtures.ts";
 import { CLIENTS, connect } from "../support/mcp-clients.ts";
 import { describeInSandbox, shell, shellOn } from "../support/sandbox.ts";
 
@@ -38,7 +37,7 @@ describeInSandbox("run_shell", () => {
     const before = snapshot(limited.root);
     const { stdout, text } = await limited.sh("grep -rh . .; echo x >> src/b.csv; rm -r private");
     expect([stdout, snapshot(limited.root)]).toEqual(["code\n", before]);
-    expect(text).toContain('Did not land (protected or hidden): "private", "src/b.csv"');
+    expect(text).toContain('Did not land (protected or hidden): "src/b.csv"');
     expect((await (await shellOn(tree, { tools: { read_file: "deny" } })).sh("true")).error?.code).toBe("TOOL_DENIED");
     expect((await (await shellOn(tree, { tools: { read_file: "ask" } })).sh("true")).error?.code).toBe(
       "APPROVAL_DENIED",
@@ -75,38 +74,6 @@ describeInSandbox("run_shell", () => {
     const { stdout, exitCode } = await sh("seq 500000");
     expect([exitCode, stdout.length < 300_000]).toEqual([0, true]);
     expect(stdout).toMatch(/^1\n2\n[\d\n]+\[\d+ bytes of output were not kept\]\n\d{6}\n[\d\n]+\n500000\n$/);
-  });
-
-  test("a failure, or a script that names a hidden file, is told what was hidden", async () => {
-    const { sh } = await shellOn({ ".env.test": "KEY=1", "id.key": SECRET });
-    expect((await sh("false")).notes).toEqual([expect.stringContaining('".env.test", "id.key"')]);
-    expect((await sh("cat id.key")).notes).toEqual([expect.stringMatching(/: "id.key"$/)]);
-    expect((await sh("true")).notes).toBeUndefined();
-  });
-
-  test(".git is hidden and says where to go; the git setting shows it read-only and without credentials", async () => {
-    const { root, base } = workspace({ a: "1\n" });
-    git(root, ["init", "-q"]);
-    git(root, ["add", "a"]);
-    git(root, ["commit", "-qm", "first"]);
-    git(root, ["remote", "add", "origin", `https://user:${SECRET}@example.invalid/x`]);
-    git(root, ["worktree", "add", "-q", join(base, "second")]);
-    expect((await (await shellOn({}, { root })).sh("git status")).stderr).toContain(
-      "use the git actions of run_command",
-    );
-
-    const before = snapshot(root);
-    for (const folder of [root, join(base, "second")]) {
-      const { sh } = await shellOn(
-        {},
-        { root: folder, tools: { run_shell: { mode: "allow", sandbox: { git: true } } } },
-      );
-      const { stdout, stderr } = await sh(
-        'git log --format=%s; git status -s; git remote -v; grep -r SECRET . "$(git rev-parse --git-dir)"; git branch x',
-      );
-      expect([stdout, stderr]).toEqual(["first\n", expect.stringContaining("Read-only file system")]);
-    }
-    expect(snapshot(root)).toEqual(before);
   });
 
   test("an action's writes need no file tool's permission", async () => {

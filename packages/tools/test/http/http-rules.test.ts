@@ -1,8 +1,7 @@
 // Pure functions only: no name or address in this file is ever resolved or contacted.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { addressRange, forbiddenRange } from "../../src/http/address-rule.ts";
-import { networkError } from "../../src/http/network-error.ts";
+import { addressRange, forbiddenRange, networkError } from "../../src/http/address-rule.ts";
 import { hostSchema, urlRefusal } from "../../src/http/url-rule.ts";
 
 describe("the URL rule", () => {

@@ -132,7 +132,7 @@ describeInSandbox("in the sandbox", () => {
     const keys = Array.from({ length: LIMITS.sandboxHiddenPaths + 1 }, (_, n) => [`${n}.pem`, SECRET]);
     const { output, root } = await commandsOn(Object.fromEntries(keys), { sh });
     fs.writeFileSync(Buffer.from(`${root}/\xff.pem`, "latin1"), SECRET);
-    expect(await output("sh", "cat *; ls | wc -l")).toBe("502\n");
+    expect(await output("sh", "cat *; ls | wc -l")).toBe("0\n");
   });
 
   test("what is hidden follows the disk from one command to the next", async () => {
@@ -145,7 +145,7 @@ describeInSandbox("in the sandbox", () => {
     fs.writeFileSync(join(root, "lib/ca.pem"), SECRET);
     expect(await output("sh", "cat lib/*")).toBe("plain\n");
     plant(root, { ".env": { link: "lib/dev.conf" } });
-    expect(await output("sh", "cat .env lib/*")).toBe("");
+    expect(await output("sh", "cat .env lib/*; true")).toBe("");
     plant(root, { "lib/a.key": SECRET, "lib/b": "new\n" });
     expect(await output("sh", "cat lib/*")).toBe("new\n");
   });
@@ -168,9 +168,9 @@ describeInSandbox("in the sandbox", () => {
     setEnv("PATH", [join(programs, "none"), join(programs, "old"), usual].join(delimiter));
     const second = await commandsOn(tree, actions);
     expect((await second.run("sh", "touch c")).text).toMatch(
-      /^SANDBOX_UNAVAILABLE: No overlay.+bubblewrap 0\.11.+AppArmor/s,
+      /^SANDBOX_UNAVAILABLE: No overlay.+bubblewrap 0\.11.+sysctl/s,
     );
-    expect(await second.output("frozen", "touch c; cat .env a/b")).toBe("old\n");
+    expect(await second.output("frozen", "touch c; cat .env 2>&1; cat a/b")).toMatch(/Permission denied\nold\n$/);
     expect(fs.existsSync(join(second.root, "c"))).toBe(false);
   });
 
@@ -185,7 +185,7 @@ describeInSandbox("in the sandbox", () => {
     const server = createServer((socket) => socket.on("error", () => {})).listen(join(root, "host.sock"));
     onTestFinished(() => void server.close());
     expect(await output("bare")).toBe("ok ok ok\n");
-    expect(await output("boxed")).toBe("ECONNREFUSED ECONNREFUSED ok\n");
+    expect(await output("boxed")).toBe("ECONNREFUSED ENOENT ok\n");
   });
 
   test.each(["exit", "abort"])("a process that called setsid does not outlive the %s", async (ending) => {
@@ -220,9 +220,10 @@ describeInSandbox("in the sandbox", () => {
     expect([fs.readdirSync(root), fs.statSync(join(root, "big")).size]).toEqual([["big"], 1_000]);
   });
 
-  test("the environment is PATH, HOME, TMPDIR and what the action names", async () => {
+  test("the environment is PATH, HOME, TMPDIR, the locale and what the action names", async () => {
+    for (const name of Object.keys(process.env).filter((name) => name !== "PATH")) setEnv(name, "");
     setEnv("API_KEY", "secret");
-    for (const name of ["RUSTUP_HOME", "CARGO_HOME", "PYENV_VERSION"]) setEnv(name, "");
+    setEnv("LANG", "C.UTF-8");
     const env = { CI: "1", LD_LIBRARY_PATH: "lib" };
     const { output } = await commandsOn(
       {},
@@ -230,7 +231,9 @@ describeInSandbox("in the sandbox", () => {
         show: script("console.log(Object.keys(process.env).sort().join())", { env, sandbox: true }),
       },
     );
-    expect(await output("show")).toBe("CI,HOME,LD_LIBRARY_PATH,PATH,PWD,TMPDIR,pnpm_config_verify_deps_before_run\n");
+    expect(await output("show")).toBe(
+      "CI,HOME,LANG,LD_LIBRARY_PATH,PATH,PWD,TMPDIR,pnpm_config_verify_deps_before_run\n",
+    );
   });
 
   const project = {

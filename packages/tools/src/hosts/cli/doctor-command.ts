@@ -9,10 +9,9 @@ import { defaultPolicy, grantsOf } from "../../executor/policy.ts";
 import { readPolicyFile } from "../../executor/policy-file.ts";
 import { createRegistry } from "../../executor/registry.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
-import { stateFolder } from "../../system/state-folder.ts";
 import type { Grant } from "../../tool.ts";
 import { requireGrant } from "../../tool-parts.ts";
-import { accessTo } from "../../workspace/workspace.ts";
+import { accessTo, Workspace } from "../../workspace/workspace.ts";
 import { checkPath } from "../../workspace-path.ts";
 import type { SharedFlags } from "./shared.ts";
 
@@ -31,7 +30,7 @@ export async function doctor(flags: SharedFlags): Promise<void> {
     [],
   );
   let opening: Promise<Sandbox> | undefined;
-  const sandbox = () => (opening ??= Sandbox.open(root, stateFolder(undefined)));
+  const sandbox = () => (opening ??= Sandbox.open(Workspace.at(root)));
 
   async function checkCommand(action: Pick<Action, "argv" | "env" | "passEnv" | "sandbox">): Promise<string> {
     locate(action.argv?.[0] ?? "git", environmentOf(action, root), root);

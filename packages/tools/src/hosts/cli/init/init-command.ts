@@ -8,11 +8,11 @@ import { escapeLine } from "../../../core/escape.ts";
 import { sha256 } from "../../../core/hash.ts";
 import { isInside, pathInside } from "../../../core/paths.ts";
 import { Sandbox } from "../../../sandbox/sandbox.ts";
-import { toolchainsFor } from "../../../sandbox/toolchain.ts";
+import { toolchainOf } from "../../../sandbox/toolchain.ts";
 import { realPathOf, realPathSoFar } from "../../../system/files.ts";
 import { findProgram, trustedFolders } from "../../../system/find-program.ts";
 import { stateFolder } from "../../../system/state-folder.ts";
-import { accessTo } from "../../../workspace/workspace.ts";
+import { accessTo, Workspace } from "../../../workspace/workspace.ts";
 import { checkPath } from "../../../workspace-path.ts";
 import type { SharedFlags } from "../shared.ts";
 import { detectProjects, type Project } from "./detect.ts";
@@ -55,7 +55,7 @@ export async function init(flags: SharedFlags & { print?: boolean }): Promise<vo
 
 async function whyNoSandbox(root: string): Promise<ToolError | undefined> {
   try {
-    (await Sandbox.open(root, stateFolder(undefined))).requireOverlay();
+    (await Sandbox.open(Workspace.at(root))).requireOverlay();
     return undefined;
   } catch (error) {
     return toToolError(error, "The sandbox");
@@ -70,7 +70,7 @@ function toolchainFolders(projects: readonly Project[], root: string): string[] 
   const programs = [...names].flatMap(
     (name) => findProgram(name.includes("/") ? "python3" : name, searched, root) ?? [],
   );
-  const folders = programs.flatMap((program) => toolchainsFor([program], root));
+  const folders = programs.flatMap((program) => toolchainOf(program, root));
   const home = realPathOf(homedir()) ?? homedir();
   return [...new Set(folders)]
     .filter((folder) => !folders.some((other) => other !== folder && isInside(other, folder)))

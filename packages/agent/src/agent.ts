@@ -1,13 +1,11 @@
 // Joins the parts into an agent. It prints nothing itself: a `View` is told what happens.
-import { randomUUID } from "node:crypto";
-import { estimateTokens, summaryRequest, tooLarge } from "./compaction.ts";
-import { ModelError } from "./errors.ts";
+import { estimateTokens, tooLarge } from "./compaction.ts";
 import type { Stop } from "./loop.ts";
-import { type AssistantMessage, closeOpenCalls, type Message } from "./messages.ts";
-import { type ModelRequest, quoteServer, send } from "./model/client.ts";
+import { closeOpenCalls } from "./messages.ts";
+import { createAsker } from "./model/ask.ts";
 import type { ModelSettings } from "./model/settings.ts";
 import type { Parts } from "./parts.ts";
-import { readInstructions } from "./prompt.ts";
+import { GUIDANCE, MAX_INSTRUCTION_BYTES, readInstructions } from "./prompt.ts";
 import type { Session } from "./session.ts";
 import type { Tools } from "./tools.ts";
 import type { View } from "./view.ts";
@@ -31,41 +29,15 @@ export interface Agent {
 export async function createAgent(options: AgentOptions): Promise<Agent> {
   const { parts, model, session, tools, view, maxSteps = 50 } = options;
   session.load(parts.openLog, model.key);
-  const instructions = await readInstructions(tools.executor, view);
-  const prompt = [parts.systemPrompt(tools.specs, instructions), tools.prompt].filter(Boolean).join("\n\n");
+  const base = parts.buildSystemPrompt({
+    tools: tools.specs.map(({ name }) => ({ name, guidance: GUIDANCE[name] })),
+    instructions: await readInstructions(tools.executor, view),
+    // A token is about three bytes, so the instructions take at most a quarter of a small context.
+    maxInstructionBytes: Math.min(MAX_INSTRUCTION_BYTES, Math.floor(model.contextTokens * 0.75)),
+  });
+  const prompt = [base, tools.prompt].filter(Boolean).join("\n\n");
   const specs = tools.specs.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  const budget = model.contextTokens - estimateTokens([prompt, specs]);
-
-  /** One whole reply, after as many attempts as it takes. */
-  function complete(request: ModelRequest, signal: AbortSignal, onText = (_: string) => {}): Promise<AssistantMessage> {
-    async function attempt(signal: AbortSignal): Promise<AssistantMessage> {
-      const response = await send(model, request, signal);
-      const { message, usage } = await parts.readReply(response, onText).catch((error) => {
-        throw withoutKey(error, model.key);
-      });
-      const total = session.state.usage;
-      total.requests++;
-      total.input += usage?.prompt_tokens ?? estimateTokens(request);
-      total.output += usage?.completion_tokens ?? estimateTokens(message);
-      total.estimated ||= usage?.prompt_tokens === undefined;
-      session.save();
-      return usable(message);
-    }
-    return parts.withRetry(attempt, { signal, onRetry: (error, delayMs) => view.retry?.(error, delayMs) });
-  }
-
-  async function ask(signal: AbortSignal): Promise<AssistantMessage> {
-    signal.throwIfAborted();
-    const before = closeOpenCalls(session.messages);
-    const summarize = async (old: Message[]) =>
-      (await complete({ messages: summaryRequest(old, budget), tools: [] }, signal)).content;
-    const after = await parts.compact(before, { budget, summarize });
-    if (after !== before) {
-      session.replace(after);
-      view.compacted?.(estimateTokens(before), estimateTokens(after));
-    }
-    return complete({ messages: parts.requestMessages(prompt, [...after]), tools: specs }, signal, view.text);
-  }
+  const { ask, budget } = createAsker({ parts, model, session, view, prompt, tools: specs });
 
   async function run(name: string, args: string, signal: AbortSignal): Promise<string> {
     if (signal.aborted) return "ABORTED: The user stopped the turn, so this call was not run.";
@@ -87,15 +59,17 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
       session.add(message);
     }
     try {
-      return await parts.runLoop({
+      const { stop } = await parts.runAgent({
+        // The model is sent the session's messages and not the loop's copy, because compaction shortens the session's.
+        model: () => ask(signal),
+        tools: specs.map((spec) => ({ ...spec, run: (args) => run(spec.name, args, signal) })),
+        refuse: (name, args) => run(name, args, signal),
         messages: closeOpenCalls(session.messages),
-        tools: specs,
-        ask: () => ask(signal),
-        run: (name, args) => run(name, args, signal),
-        add: (message) => session.add(message),
+        onMessage: (message) => session.add(message),
         maxSteps,
         signal,
       });
+      return stop;
     } catch (error) {
       if (signal.aborted) return "aborted";
       throw error;
@@ -103,19 +77,4 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
   }
 
   return { prompt, turn };
-}
-
-/** A reply is sent back with every later request, so it must be one that the provider will accept. */
-function usable(message: AssistantMessage): AssistantMessage {
-  for (const call of message.tool_calls ?? []) {
-    call.id ||= `call_${randomUUID()}`;
-    call.function.arguments ||= "{}";
-  }
-  if (message.content.trim() || message.tool_calls?.length) return message;
-  throw new ModelError("The model's reply is empty.", "模型的回复是空的。", { temporary: true });
-}
-
-function withoutKey(error: unknown, key: string | undefined): unknown {
-  if (!(error instanceof ModelError)) return error;
-  return new ModelError(quoteServer(error.text.en, key), quoteServer(error.text.zh, key), error);
 }

@@ -7,27 +7,42 @@ export class AgentError extends Error {
   readonly text: Text;
 
   constructor(en: string, zh: string) {
-    super(en);
+    super(en === zh ? en : `${en} (${zh})`);
     this.text = { en, zh };
   }
 }
 
-/** A request to the model failed. */
-export class ModelError extends AgentError {
-  /** Whether the very same request could succeed later. */
-  readonly temporary: boolean;
+/** The model gave no reply that can be used. */
+export class ModelError extends AgentError {}
+
+/** The model's reply was stopped at a length limit or by a content filter. */
+export class CutOffError extends ModelError {}
+
+/** The request is larger than the model's context window. */
+export class OverflowError extends ModelError {}
+
+/** The time for all attempts together has run out. */
+export class DeadlineError extends ModelError {
+  constructor() {
+    super(
+      "The model did not answer in time. To allow more, raise AGENT_SILENCE_SECONDS.",
+      "已超过截止时间，模型仍未答完。要多等一会儿，请调高 AGENT_SILENCE_SECONDS。",
+    );
+  }
+}
+
+/** A request failed. Its status tells whether another attempt could succeed. */
+export class RequestError extends ModelError {
+  /** The HTTP status. There is none if the connection failed or the stream broke. */
+  readonly status?: number;
   /** The Retry-After header, as it came. */
   readonly retryAfter?: string | null;
-  readonly status?: number;
-  /** The provider stopped the reply at a limit. */
-  readonly cutOff?: boolean;
 
-  constructor(en: string, zh: string, details: Partial<Omit<ModelError, keyof AgentError>> = {}) {
+  constructor(text: string | Text, details: { status?: number; retryAfter?: string | null } = {}) {
+    const { en, zh } = typeof text === "string" ? { en: text, zh: text } : text;
     super(en, zh);
-    this.temporary = details.temporary ?? false;
-    this.retryAfter = details.retryAfter;
     this.status = details.status;
-    this.cutOff = details.cutOff;
+    this.retryAfter = details.retryAfter;
   }
 }
 

@@ -8,6 +8,7 @@ import { EXTENSIONS, extend } from "./extensions.ts";
 import { readSettings } from "./model/settings.ts";
 import { HELP, languageOf, type Options, readOptions } from "./options.ts";
 import { type Parts, PRODUCT } from "./parts.ts";
+import { pruneSessions } from "./prune-sessions.ts";
 import { DEMO } from "./scenes/demo.ts";
 import { playScene } from "./scenes/scene.ts";
 import { Session, stateFolder } from "./session.ts";
@@ -63,6 +64,7 @@ async function work(run: Run): Promise<number> {
   const session = options.resume ? Session.resume(stateDir, root) : Session.start(stateDir, { root, mine: isMine });
   if (!session) throw new AgentError(`There is no session in ${root} yet.`, `${root} 里还没有会话。`);
   try {
+    pruneSessions(stateDir);
     session.state.policy = policy ?? session.state.policy;
     session.state.mine ||= isMine;
     const mine = session.state.mine ? await loadMine(run) : undefined;
@@ -96,7 +98,8 @@ async function score(run: Run): Promise<void> {
   const mine = options.mine ? await loadMine(run) : undefined;
   const harness = mine?.harness ?? HARNESS;
   const { words, unsandboxed } = options;
-  await evaluate({ terminal, parts: partsOf(mine, run), harness, model, ids: words.slice(1), unsandboxed });
+  const stateDir = stateFolder(host.env);
+  await evaluate({ terminal, parts: partsOf(mine, run), harness, model, ids: words.slice(1), unsandboxed, stateDir });
   mine?.showUse();
 }
 
@@ -136,8 +139,8 @@ async function offerDemo(run: Run): Promise<number> {
   }
   const command = `pnpm agent${options.mine ? " --mine" : ""} --demo`;
   terminal.say(
-    `docs/agent.md has Qwen, Kimi, OpenAI and Ollama too. For a scripted run with no key: ${command}`,
-    `Qwen、Kimi、OpenAI 和 Ollama 的设置见 docs/agent.zh-CN.md。不用密钥的脚本演示：${command}`,
+    `docs/agent.md has other providers, and a model on your own machine that needs no key. For a scripted run: ${command}`,
+    `其他服务商，以及不用密钥的本机模型，见 docs/agent.zh-CN.md。脚本演示：${command}`,
   );
   const { yes } = await terminal.ask(terminal.t("Watch it now? [y/N]", "现在就看吗？[y/N]"));
   if (yes) await demo(run);

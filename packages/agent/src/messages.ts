@@ -16,12 +16,15 @@ export interface AssistantMessage {
   [providerField: string]: unknown;
 }
 
-export type Message =
-  | { role: "system" | "user"; content: string }
-  | AssistantMessage
-  | { role: "tool"; tool_call_id: string; content: string };
+export interface ToolMessage {
+  role: "tool";
+  tool_call_id: string;
+  content: string;
+}
 
-const INTERRUPTED =
+export type Message = { role: "system" | "user"; content: string } | AssistantMessage | ToolMessage;
+
+export const INTERRUPTED =
   "Error: the session was interrupted here. Check whether this call took effect before you repeat it.";
 
 /** Gives a result to each call that has none, as after a kill. A provider refuses a conversation with an open call. */
@@ -38,6 +41,20 @@ export function closeOpenCalls(messages: readonly Message[]): Message[] {
     if (message) closed.push(message);
   }
   return closed;
+}
+
+/** Groups messages into steps. A reply and the results of its calls are one step, and any other message is its own. */
+export function splitSteps(messages: readonly Message[]): Message[][] {
+  const steps: Message[][] = [];
+  for (const message of messages) {
+    if (message.role === "tool") steps.at(-1)?.push(message);
+    else steps.push([message]);
+  }
+  return steps;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** Undefined for text that is not JSON. */

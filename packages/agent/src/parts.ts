@@ -1,33 +1,33 @@
-// The parts that the agent is built from. With --mine, a student's labs take their places one by one.
+// The parts that the agent is built from. Each has its lab's signature, and with --mine the lab takes its place.
 import { compact } from "./compaction.ts";
-import { runLoop } from "./loop.ts";
+import { runAgent } from "./loop.ts";
 import type { Message } from "./messages.ts";
 import { withRetry } from "./model/retry.ts";
 import { readReply } from "./model/stream.ts";
-import { systemPrompt } from "./prompt.ts";
-import { openLog } from "./session-log.ts";
+import { buildMessages, buildSystemPrompt } from "./prompt.ts";
+import { openSession } from "./session-log.ts";
 import { openTools } from "./tools.ts";
 
 export interface Parts {
-  runLoop: typeof runLoop;
-  systemPrompt: typeof systemPrompt;
+  runAgent: typeof runAgent;
+  buildSystemPrompt: typeof buildSystemPrompt;
   userMessage(text: string): Message;
-  requestMessages(prompt: string, history: Message[]): Message[];
+  buildMessages: typeof buildMessages;
   readReply: typeof readReply;
   withRetry: typeof withRetry;
-  openLog: typeof openLog;
+  openLog: typeof openSession;
   openTools: typeof openTools;
   compact: typeof compact;
 }
 
 export const PRODUCT: Parts = {
-  runLoop,
-  systemPrompt,
+  runAgent,
+  buildSystemPrompt,
   userMessage: (content) => ({ role: "user", content }),
-  requestMessages: (content, history) => [{ role: "system", content }, ...history],
+  buildMessages,
   readReply,
   withRetry,
-  openLog,
+  openLog: openSession,
   openTools,
   compact,
 };

@@ -6,7 +6,7 @@ import envPaths from "env-paths";
 import * as z from "zod";
 import { AgentError } from "./errors.ts";
 import { closeOpenCalls, type Message, parseJson } from "./messages.ts";
-import type { openLog, SessionLog } from "./session-log.ts";
+import type { openSession, SessionLog } from "./session-log.ts";
 
 const stateSchema = z.object({
   version: z.literal(1),
@@ -65,10 +65,9 @@ export class Session {
     return undefined;
   }
 
-  /** Reads the conversation. `open` is the product's `openLog`, or a student's. */
-  load(open: typeof openLog, key: string | undefined): void {
-    // A shorter key is a placeholder, such as "ollama", and masking it would spoil ordinary text.
-    this.#openLog = (file) => open(file, key && key.length >= 8 ? [key] : []);
+  /** Reads the conversation. `open` is the product's `openSession`, or a student's. */
+  load(open: typeof openSession, key: string | undefined): void {
+    this.#openLog = (file) => open(file, key ? [key] : []);
     this.#log = this.#openLog(this.#logFile(this.state.log));
     this.messages = closeOpenCalls(this.#log.messages);
   }
@@ -120,7 +119,7 @@ function lock(file: string): void {
   fs.writeFileSync(file, String(process.pid));
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

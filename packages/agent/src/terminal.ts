@@ -16,6 +16,9 @@ export interface Streams {
 
 /** The lines of a paste arrive together, and make one message. */
 const PASTE_MS = 30;
+/** A slow model pauses between words. An unfinished line is broken only after a pause of this length. */
+const PAUSE_MS = 5000;
+const ERASE_LINE = "\r\x1b[K";
 
 export class Terminal {
   readonly language: Language;
@@ -29,6 +32,8 @@ export class Terminal {
   #wake = () => {};
   #work?: AbortController;
   #inMidLine = false;
+  #hasStatus = false;
+  #wroteAt = 0;
 
   constructor(streams: Streams, language: Language) {
     this.#streams = streams;
@@ -45,11 +50,32 @@ export class Terminal {
   /** A model's text could move the cursor or hide a line, so control characters are shown and not obeyed. */
   write(text: string, style?: Style): void {
     if (text === "") return;
+    this.clearStatus();
     const { output } = this.#streams;
     const spell = (found: string) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`;
     const safe = text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, spell);
     output.write(style && output.hasColors?.() ? styleText(style, safe) : safe);
     this.#inMidLine = !safe.endsWith("\n");
+    this.#wroteAt = performance.now();
+  }
+
+  /** Whether a line can be printed without breaking into text that is still arriving. */
+  get isQuiet(): boolean {
+    return !this.#inMidLine || performance.now() - this.#wroteAt > PAUSE_MS;
+  }
+
+  /** Shows one line that the next output replaces. It leaves alone a line that the user is typing. */
+  status(text: string): void {
+    if (!this.isQuiet || this.#reader?.line) return;
+    if (this.#inMidLine) this.write("\n");
+    this.write(text, "dim");
+    this.#inMidLine = false;
+    this.#hasStatus = true;
+  }
+
+  clearStatus(): void {
+    if (this.#hasStatus) this.#streams.output.write(ERASE_LINE);
+    this.#hasStatus = false;
   }
 
   /** Prints `text` on lines of its own. */
@@ -106,7 +132,7 @@ export class Terminal {
   async interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const controller = (this.#work = new AbortController());
     const abort = () => controller.abort();
-    // While readline has the terminal, Ctrl-C comes to it as a key, and pnpm above us is not killed.
+    // While readline has the terminal, Ctrl-C arrives as a key. As a signal it would also kill pnpm, our parent.
     if (this.interactive) this.#open();
     process.on("SIGINT", abort);
     try {

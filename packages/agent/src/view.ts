@@ -6,6 +6,8 @@ import type { CallResult } from "./tools.ts";
 
 export interface View {
   approve: Approver;
+  /** A request has been sent. The function that this returns is called when the reply has ended or failed. */
+  thinking?(): () => void;
   text?(piece: string): void;
   call?(name: string, args: string): void;
   result?(result: CallResult): void;
@@ -16,6 +18,7 @@ export interface View {
 
 export function terminalView(terminal: Terminal): View {
   return {
+    thinking: () => showThinking(terminal),
     text: (piece) => terminal.write(piece),
     call: (name, args) => terminal.line(`→ ${brief(`${name} ${args}`)}`, "cyan"),
     result({ text, code, labs }) {
@@ -50,6 +53,22 @@ export function terminalView(terminal: Terminal): View {
       const { yes, text } = await terminal.ask(question, signal);
       return { approved: yes, by: "terminal", hint: yes || !text ? undefined : `The user says: ${text}` };
     },
+  };
+}
+
+/** Counts the seconds while the model shows nothing, so that a long wait does not look like a hang. */
+function showThinking(terminal: Terminal): () => void {
+  let seconds = 0;
+  const timer = setInterval(() => {
+    seconds++;
+    const text = terminal.t(`Thinking… ${seconds} s`, `模型思考中…… ${seconds} 秒`);
+    if (terminal.interactive) terminal.status(text);
+    // A log file cannot be redrawn, so it gets a line only now and then.
+    else if ((seconds === 3 || seconds % 30 === 0) && terminal.isQuiet) terminal.line(text, "dim");
+  }, 1000);
+  return () => {
+    clearInterval(timer);
+    terminal.clearStatus();
   };
 }
 

@@ -155,7 +155,8 @@ describe("a failure", () => {
   test.each([
     [{ status: 503 }, 4, "503"],
     [{ status: 400, body: "maximum context length" }, 1, "AGENT_CONTEXT_TOKENS"],
-    [{ status: 429, body: '{"error":{"code":"insufficient_quota","message":"Pay"}}' }, 1, "429 Pay"],
+    [{ status: 402, body: '[{"error":{"message":"Pay"}}]' }, 1, "402 Pay"],
+    [{ status: 400, body: "To use function tools, use /v1/responses" }, 1, "AGENT_MODEL_API=responses"],
     [{ status: 429, headers: { "retry-after": "3600" } }, 1, "429"],
     [{ status: 307, headers: { location: "/elsewhere" } }, 1, "Redirects are not followed"],
     [{ status: 200, headers: { "content-type": "text/html" }, body: "<p>" }, 1, "the API's address"],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compact, estimateTokens, summaryRequest } from "../src/compaction.ts";
+import { estimateTokens, fitConversation, summaryRequest } from "../src/compaction.ts";
 import { closeOpenCalls } from "../src/messages.ts";
 
 test("whatever is added, the conversation fits, is valid, and holds the first and the latest request", async () => {
@@ -12,7 +12,7 @@ test("whatever is added, the conversation fits, is valid, and holds the first an
   async function summarize(old) {
     summaries++;
     expect(estimateTokens(summaryRequest(old, budget))).toBeLessThan(1.7 * budget);
-    return text(9000);
+    return `so far: ${text(9000)}`;
   }
   for (let step = 0; step < 300; step++) {
     if (below(8) === 0) messages.push((latest = { role: "user", content: `request ${step} ${text(1000)}` }));
@@ -25,7 +25,7 @@ test("whatever is added, the conversation fits, is valid, and holds the first an
       tool_call_id: id,
       content: text(below(9) ? 300 : 20_000),
     }));
-    messages = await compact([...messages, { role: "assistant", content: "", tool_calls }, ...results], {
+    messages = await fitConversation([...messages, { role: "assistant", content: "", tool_calls }, ...results], {
       budget,
       summarize,
     });

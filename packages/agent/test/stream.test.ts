@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
+import { isRetryable } from "../src/model/retry.ts";
 import { readReply } from "../src/model/stream.ts";
 
 const read = (...chunks: object[]) =>
-  readReply(new Response(chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")), () => {});
+  readReply(new Response(chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")).body);
 const pieces = (...tool_calls: object[]) => ({ choices: [{ delta: { tool_calls } }] });
 const END = { choices: [{ finish_reason: "stop", usage: { prompt_tokens: 3, completion_tokens: 4 } }] };
 
@@ -21,6 +22,6 @@ test.each([
 });
 
 test("an error in the stream is quoted, and worth another try", async () => {
-  const failure = { message: expect.stringContaining("overloaded"), temporary: true };
-  await expect(read({ error: { message: "overloaded" } })).rejects.toMatchObject(failure);
+  const error = await read({ error: { message: "overloaded" } }).catch((error) => error);
+  expect([error.message, isRetryable(error)]).toEqual([expect.stringContaining("overloaded"), true]);
 });

@@ -1,7 +1,7 @@
 // `pnpm agent eval`: runs the agent on the tasks, and prints the score.
 import { createExecutor, type Policy } from "@coding-agent/tools";
 import { createAgent } from "../agent.ts";
-import { AgentError, ModelError } from "../errors.ts";
+import { AgentError, CutOffError, OverflowError } from "../errors.ts";
 import { withFolder, writeFiles } from "../files.ts";
 import { type Move, scriptedModel } from "../model/scripted.ts";
 import type { ModelSettings } from "../model/settings.ts";
@@ -21,6 +21,8 @@ export interface Evaluation {
   /** The tasks to run; all if there is none. */
   ids: string[];
   unsandboxed?: boolean;
+  /** Each attempt of a real model is kept in this state folder as a session, so that its transcript can be read. */
+  stateDir?: string;
 }
 
 /** Files only. The agent runs nothing, so nobody has to be asked. */
@@ -40,7 +42,7 @@ export async function evaluate(setup: Evaluation): Promise<void> {
     );
   }
   const tasks = TASKS.filter(({ id }) => ids.length === 0 || ids.includes(id));
-  // A check runs what the agent wrote. A script writes only what this package holds.
+  // A check runs the code that the agent wrote. A scripted model needs no sandbox, because it writes only our own fixes.
   const sandbox = model !== undefined && !setup.unsandboxed;
   if (sandbox) await requireSandbox();
   terminal.say(
@@ -50,7 +52,7 @@ export async function evaluate(setup: Evaluation): Promise<void> {
   );
 
   const results = await terminal.interruptible(async (interrupt) => {
-    // A harness counts an agent's error as a failed task. With the endpoint down there is no score at all.
+    // The harness would count an endpoint that is down as a failed task. Stop instead, and give no score.
     const fatal = new AbortController();
     const signal = AbortSignal.any([interrupt, fatal.signal]);
     const attempt: Attempt = (job) => {
@@ -73,21 +75,25 @@ function attemptTask(task: EvalTask, root: string, setup: Evaluation, signal: Ab
   const { parts, terminal, model = scriptedModel(scriptFor(task)) } = setup;
   return withFolder(async (inside) => {
     const stateDir = inside("state");
-    const session = Session.start(stateDir, { root, mine: false });
+    const session = Session.start((setup.model && setup.stateDir) || stateDir, { root, mine: false });
+    if (setup.model && setup.stateDir) terminal.line(`  ${session.dir}`, "dim");
     const tools = await parts.openTools({ root, stateDir, policy: POLICY });
+    const { retry, thinking } = terminalView(terminal);
     let refusals = 0;
     const view: View = {
       approve: () => false,
-      retry: terminalView(terminal).retry,
+      retry,
+      thinking,
       result: ({ code = "" }) => (refusals += Number(REFUSALS.test(code))),
     };
     try {
       const agent = await createAgent({ parts, model, session, tools, view, maxSteps: 15 });
       await agent.turn(task.prompt, signal);
     } catch (error) {
-      // Only a reply that ran into its length limit is the agent's own failure.
-      if (!(error instanceof ModelError && error.cutOff)) throw error;
+      // Running out of room is the agent's own failure. Any other error is the endpoint's, and ends the evaluation.
+      if (!(error instanceof CutOffError || error instanceof OverflowError)) throw error;
     } finally {
+      session.close();
       await tools.close();
     }
     const { requests, input, output } = session.state.usage;

@@ -1,8 +1,9 @@
-// Sends one request to an OpenAI-compatible endpoint, and says in plain words why one failed.
-import OpenAI, { APIError } from "openai";
-import { ModelError } from "../errors.ts";
-import type { Message } from "../messages.ts";
+// Sends one request, for every protocol, and gives the bytes of the reply as they arrive.
+import { text as readText } from "node:stream/consumers";
+import { ModelError, RequestError } from "../errors.ts";
+import { type Message, parseJson } from "../messages.ts";
 import type { ToolSpec } from "../tools.ts";
+import { cutStream, refusal, wordsOf } from "./failures.ts";
 import type { ModelSettings } from "./settings.ts";
 
 export interface ModelRequest {
@@ -10,75 +11,80 @@ export interface ModelRequest {
   tools: ToolSpec[];
 }
 
-/** Resolves when the reply starts to stream. */
-export async function send(settings: ModelSettings, request: ModelRequest, signal: AbortSignal): Promise<Response> {
+export type Body = AsyncIterable<Uint8Array>;
+
+/** Far above any real reply. It stops a server that never ends from filling the memory. */
+const MAX_REPLY_BYTES = 128 * 1024 * 1024;
+
+/** Starts a reply over Chat Completions. stream.ts reads it. */
+export function sendChat(settings: ModelSettings, request: ModelRequest, signal: AbortSignal): Promise<Body> {
   const { url, model, key } = settings;
-  // Our own headers only: the library would add what it finds in OPENAI_* variables, and this may be another provider.
-  const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-  const client = new OpenAI({
-    baseURL: url,
-    apiKey: "unused",
-    // retry.ts does it, because it can also repeat a stream that was cut, and tell the user.
-    maxRetries: 0,
-    logLevel: "off",
-    // A redirect would carry the conversation to a host that nobody chose.
-    fetch: (address, init) => settings.fetch(address, { ...init, headers, signal, redirect: "manual" }),
-  });
   const tools = request.tools.map(({ name, description, inputSchema }) => ({
-    type: "function" as const,
+    type: "function",
     function: { name, description, parameters: inputSchema },
   }));
-  const body = { model, messages: request.messages, ...(tools.length > 0 && { tools }) };
-  const response = await client.chat.completions
-    .create({ ...body, stream: true, stream_options: { include_usage: true } })
-    .asResponse()
-    .catch((error) => Promise.reject(explain(error, settings)));
+  const body = JSON.stringify({
+    model,
+    messages: request.messages,
+    ...(tools.length > 0 && { tools }),
+    stream: true,
+    stream_options: { include_usage: true },
+  });
+  const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+  return post(settings, `${url}/chat/completions`, { headers, body, signal });
+}
 
+/** Resolves when the reply starts to stream. It and the body fail only with a ModelError. */
+export async function post(settings: ModelSettings, ...request: Parameters<ModelSettings["fetch"]>): Promise<Body> {
+  const { url } = settings;
+  const response = await settings.fetch(...request).catch((error) => {
+    const cause = causeOf(error);
+    const text = { en: `No answer from ${url} (${cause}).`, zh: `连不上 ${url}（${cause}）。` };
+    throw cause === "UND_ERR_HEADERS_TIMEOUT" ? silence(settings) : new RequestError(text);
+  });
+  const body = limitBytes(bytesOf(response, settings), MAX_REPLY_BYTES);
   const type = response.headers.get("content-type") ?? "";
-  if (response.body && !/html|application\/json/.test(type)) return response;
-  await response.body?.cancel();
+  if (response.ok && !/html|application\/json/.test(type)) return body;
+
+  const said = await readText(body).catch(() => "");
+  if (!response.ok) throw refusal(response, said);
+  const words = wordsOf(parseJson(said));
   throw new ModelError(
-    `${url} answered with ${type}, not a stream. Is AGENT_MODEL_URL the API's address?`,
-    `${url} 返回的是 ${type}，不是流式回复。AGENT_MODEL_URL 填的是 API 地址吗？`,
+    `${url} answered with ${type}, not a stream. Is AGENT_MODEL_URL the API's address? ${words}`,
+    `${url} 返回的是 ${type}，不是流式回复。AGENT_MODEL_URL 填的是 API 地址吗？${words}`,
   );
 }
 
-/** What a server said, kept short. Some quote the key that they refuse. */
-export function quoteServer(text: string, key: string | undefined): string {
-  return (key ? text.replaceAll(key, "[key]") : text).replace(/\s+/g, " ").slice(0, 300);
-}
-
-function explain(error: unknown, { url, key }: ModelSettings): unknown {
-  if (!(error instanceof APIError)) return error;
-  const { status, code, headers } = error;
-  if (status === undefined) {
-    const cause = innermostCause(error);
-    return new ModelError(`No answer from ${url} (${cause}).`, `连不上 ${url}（${cause}）。`, { temporary: true });
+export async function* limitBytes(body: Body, maxBytes: number): Body {
+  let total = 0;
+  for await (const bytes of body) {
+    total += bytes.length;
+    if (total > maxBytes) {
+      throw new ModelError(`The reply is too large: over ${maxBytes} bytes.`, `回复过大，超过了 ${maxBytes} 字节。`);
+    }
+    yield bytes;
   }
-  const said = quoteServer(error.message, key);
-  const [en, zh] = advice(status, said);
-  // An empty account is a 429 too, and waiting does not fill it.
-  const temporary = status === 408 || status >= 500 || (status === 429 && code !== "insufficient_quota");
-  const details = { status, temporary, retryAfter: headers?.get("retry-after") };
-  return new ModelError(
-    `The endpoint answered ${said}${en && `\n${en}`}`,
-    `接口返回 ${said}${zh && `\n${zh}`}`,
-    details,
-  );
 }
 
-function advice(status: number, said: string): [en: string, zh: string] {
-  if (status === 401 || status === 403) return ["Check AGENT_MODEL_KEY.", "请检查 AGENT_MODEL_KEY。"];
-  if (status === 404) return ["Check AGENT_MODEL_URL and AGENT_MODEL.", "请检查 AGENT_MODEL_URL 和 AGENT_MODEL。"];
-  if (status < 400)
-    return ["Redirects are not followed. Check AGENT_MODEL_URL.", "不跟随重定向，请检查 AGENT_MODEL_URL。"];
-  if (status === 413 || (status === 400 && /context|too long|token limit/i.test(said))) {
-    return ["Set AGENT_CONTEXT_TOKENS lower, to compact sooner.", "请调低 AGENT_CONTEXT_TOKENS，让对话更早被压缩。"];
+async function* bytesOf(response: Response, settings: ModelSettings): Body {
+  try {
+    yield* response.body ?? [];
+  } catch (error) {
+    const cause = causeOf(error as Error);
+    throw cause === "UND_ERR_BODY_TIMEOUT" ? silence(settings) : cutStream(cause);
   }
-  return ["", ""];
 }
 
-/** Such as ECONNREFUSED, which fetch wraps in "fetch failed". */
-function innermostCause(error: Error & { code?: unknown }): string {
-  return error.cause instanceof Error ? innermostCause(error.cause) : String(error.code ?? error.message);
+function silence({ url, silenceSeconds }: ModelSettings): RequestError {
+  return new RequestError({
+    en: `${url} sent nothing for ${silenceSeconds} s. For a slow model, raise AGENT_SILENCE_SECONDS.`,
+    zh: `${url} 已有 ${silenceSeconds} 秒没有响应。如果模型较慢，请调高 AGENT_SILENCE_SECONDS。`,
+  });
+}
+
+/** The innermost cause, such as ECONNREFUSED, which fetch wraps in "fetch failed". */
+function causeOf(error: Error & { code?: unknown }): string {
+  if (error.cause instanceof Error) return causeOf(error.cause);
+  // A proxy's refusal has the code of an abort, and only its message tells what happened.
+  return typeof error.code === "string" && error.code !== "UND_ERR_ABORTED" ? error.code : error.message;
 }

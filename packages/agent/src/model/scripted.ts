@@ -1,6 +1,6 @@
 // A stand-in for a model that plays a script. It speaks the real protocol, so everything but the network is at work.
 import type { Message } from "../messages.ts";
-import { DEFAULT_CONTEXT_TOKENS, type ModelSettings } from "./settings.ts";
+import { DEFAULT_CONTEXT_TOKENS, DEFAULT_SILENCE_SECONDS, type ModelSettings } from "./settings.ts";
 
 export interface Move {
   say?: string;
@@ -20,8 +20,8 @@ const PIECE_BYTES = 23;
 /** A request with no tools asks for a summary, and gets `summary`. */
 export function scriptedModel(script: Script, summary = "(a scripted summary)"): ModelSettings {
   let played = 0;
-  async function answer(_url: unknown, init?: RequestInit): Promise<Response> {
-    const { messages, tools } = JSON.parse(String(init?.body)) as { messages: Message[]; tools?: unknown };
+  async function answer(_url: string, request: { body: string }): Promise<Response> {
+    const { messages, tools } = JSON.parse(request.body) as { messages: Message[]; tools?: unknown };
     const next = tools ? (script[played++] ?? { say: "The script has ended." }) : { say: summary };
     const move = typeof next === "function" ? next(messages.at(-1)?.content ?? "", messages) : next;
     if (move.status) {
@@ -36,7 +36,14 @@ export function scriptedModel(script: Script, summary = "(a scripted summary)"):
     });
     return new Response(body, { headers: { "content-type": "text/event-stream" } });
   }
-  return { url: "http://scripted.invalid", model: "scripted", contextTokens: DEFAULT_CONTEXT_TOKENS, fetch: answer };
+  return {
+    api: "chat",
+    url: "http://scripted.invalid",
+    model: "scripted",
+    contextTokens: DEFAULT_CONTEXT_TOKENS,
+    silenceSeconds: DEFAULT_SILENCE_SECONDS,
+    fetch: answer,
+  };
 }
 
 function eventsOf({ say = "", calls = [], cut }: Move, step: number): string[] {

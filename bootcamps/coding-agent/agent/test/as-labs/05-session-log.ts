@@ -1,0 +1,2 @@
+export { closeOpenCalls, INTERRUPTED } from "@coding-agent/agent/messages";
+export * from "@coding-agent/agent/session-log";

@@ -52,7 +52,7 @@ test("with every lab solved, --mine mends a bug in a new repository, as one undo
       ],
     },
     { status: 429 },
-    ...Array(3).fill(calls("read_file", { path: "big.log" })),
+    ...Array(5).fill(calls("read_file", { path: "big.log" })),
     calls("find_evidence", { terms: ["cents"] }),
     calls("run_command", { command: "test" }),
     (last) => calls("search_files", { pattern: `const ${/FAIL (\w+)/.exec(last)[1]}` }),

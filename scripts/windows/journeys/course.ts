@@ -66,7 +66,7 @@ export async function marking(scratch: string): Promise<void> {
   writeFileSync(join(handIn("b syntax"), RESOLVER), "export const = ;");
   writeFileSync(join(handIn("c loop"), "index.ts"), "for (;;);");
 
-  const flags = ["--lesson", "8", "--no-homework", "--timeout", "60", "--out", windowsPath(out)];
+  const flags = ["--lesson", "8", "--no-homework", "--timeout", "60", "--unsandboxed", "--out", windowsPath(out)];
   match(await lab(["grade", windowsPath(download), ...flags]), /ran without a sandbox/);
   const { grades } = JSON.parse(readFileSync(join(out, "grades.json"), "utf8"));
   deepEqual(
@@ -74,7 +74,7 @@ export async function marking(scratch: string): Promise<void> {
     ["passed", "error", "timeout"],
   );
   match(readFileSync(join(out, "gradebook.csv"), "utf8"), /a 完成,.*\b5\b/);
-  const refusal = await lab(["grade", windowsPath(download), "--require-sandbox"], { exitCode: 1 });
+  const refusal = await lab(["grade", windowsPath(download)], { exitCode: 1 });
   match(refusal, /no sandbox here/);
   ok(existsSync(join(out, "class.html")));
 }

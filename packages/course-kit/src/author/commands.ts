@@ -33,5 +33,6 @@ export function addAuthorCommands(program: Command, context: Context): void {
       "--solutions <lessons...>",
       ui.t("release the answers to these (default: none)", "同时发布这些课的答案（默认不发布）"),
     )
+    .option("--withdraw", ui.t("take back lessons that are no longer in --lessons", "撤回不再列在 --lessons 里的课"))
     .action(async (dir: string, flags) => (await import("./publish.ts")).publish(context, ui.typedPath(dir), flags));
 }

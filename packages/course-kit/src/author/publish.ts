@@ -2,10 +2,19 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { makeZip, readZip } from "../lab/archive.ts";
-import { contentHash, EDITION_FILE, type Edition, type EditionFiles, isEdition, readEdition } from "../lab/edition.ts";
-import { CourseError, removeFile, toJson, writeText } from "../lab/files.ts";
+import {
+  contentHash,
+  EDITION_FILE,
+  type Edition,
+  type EditionFiles,
+  editionSchema,
+  isEdition,
+  readEdition,
+} from "../lab/edition.ts";
+import { CourseError, parseJson, removeFile, toJson, writeText } from "../lab/files.ts";
 import { git, tryGit } from "../lab/git.ts";
-import { findLabs, lessonNumber, listLabs } from "../lab/lab.ts";
+import { ANSWERS_PATH, findLabs, type Lab, lessonNumber, listLabs, loadLab } from "../lab/lab.ts";
+import { editedSource, hasEditedQuestions } from "../lab/sync.ts";
 import type { Context } from "../ui/ui.ts";
 import { buildEdition } from "./edition/build.ts";
 import { type Release, SOURCE_FOLDERS } from "./edition/select.ts";
@@ -14,6 +23,8 @@ export interface PublishOptions {
   /** By default, all of them. */
   lessons?: string[];
   solutions?: string[];
+  /** Allows `lessons` to leave out some that the earlier edition has. */
+  withdraw?: boolean;
 }
 
 export async function publish(context: Context, target: string, options: PublishOptions): Promise<void> {
@@ -25,12 +36,15 @@ export async function publish(context: Context, target: string, options: Publish
       zh: `${target} 位于课程自己的文件之中。请选一个仓库之外的文件夹。`,
     });
   }
+  const isZip = /\.zip$/i.test(target);
+  const earlier = isZip ? await editionInZip(target) : isEdition(target) ? readEdition(target) : undefined;
+  if (earlier && !options.withdraw) checkNoneWithdrawn(context.courseDir, earlier, release);
+  for (const name of release.lessons) checkStarterUnedited(loadLab(context.courseDir, name));
   const files = buildEdition(root, release);
   const hashes = Object.fromEntries([...files].map(([path, bytes]) => [path, contentHash(bytes)]));
   const edition: Edition = { version: 1, ...release, published: new Date().toISOString(), files: hashes };
-  const isZip = /\.zip$/i.test(target);
   if (isZip) await writeZip(target, edition, files);
-  else writeFolder(context, target, edition, files);
+  else writeFolder(context, target, edition, files, earlier);
 
   const shown = ui.shownPath(target);
   const [lessons, solutions] = [release.lessons, release.solutions].map((names) => names.map(lessonNumber).join(" "));
@@ -55,16 +69,53 @@ function releaseOf(courseDir: string, options: PublishOptions): Release {
   });
 }
 
+/** `--lessons` is the whole list, and is easily taken for the lessons to add. */
+function checkNoneWithdrawn(courseDir: string, earlier: Edition, release: Release): void {
+  const published = listLabs(courseDir).filter((name) => earlier.lessons.includes(name));
+  const withdrawn = published
+    .filter((name) => !release.lessons.includes(name))
+    .map(lessonNumber)
+    .join(" ");
+  if (!withdrawn) return;
+  const all = [...new Set([...published, ...release.lessons])].sort().map(lessonNumber).join(" ");
+  throw new CourseError({
+    en: `Nothing was published: that would take lessons ${withdrawn} away from students. --lessons is the whole list, so give --lessons ${all}, or add --withdraw if you mean it.`,
+    zh: `没有发布：这样会从学生手里撤回第 ${withdrawn} 课。--lessons 要写完整的列表，请用 --lessons ${all}；确实要撤回，请加上 --withdraw。`,
+  });
+}
+
+/** The edition's starter is derived from the solution, so an edit made in `starter/` would not reach students. */
+function checkStarterUnedited(lab: Lab): void {
+  const [source] = editedSource(lab);
+  const number = lessonNumber(lab.name);
+  if (source) {
+    throw new CourseError({
+      en: `Nothing was published: ${lab.name}/${source} has been edited, but students' starters are derived from solution/src. Make the change there. Then run pnpm lab reset ${number}, which backs up the starter and derives it again.`,
+      zh: `没有发布：${lab.name}/${source} 被改动过，但学生拿到的起始代码是由 solution/src 生成的。请到那里修改，然后运行 pnpm lab reset ${number}，它会先备份再重新生成起始代码。`,
+    });
+  }
+  if (!hasEditedQuestions(lab)) return;
+  throw new CourseError({
+    en: `Nothing was published: ${lab.name}/${ANSWERS_PATH} has been edited, but students' questions come from the lab's answers.md. Make the change there. Then move the edited file away, and run pnpm lab sync ${number}`,
+    zh: `没有发布：${lab.name}/${ANSWERS_PATH} 被改动过，但学生拿到的题目来自这个实验的 answers.md。请到那里修改，然后把改动过的文件移走，再运行 pnpm lab sync ${number}`,
+  });
+}
+
+/** Undefined if there is no such file yet. */
+async function editionInZip(file: string): Promise<Edition | undefined> {
+  if (!existsSync(file)) return undefined;
+  const [bytes] = (await readZip(file, (path) => basename(path) === EDITION_FILE)).values();
+  if (!bytes) throw notOurs(file);
+  return parseJson(String(bytes), file, editionSchema);
+}
+
 async function writeZip(file: string, edition: Edition, files: EditionFiles): Promise<void> {
-  if (existsSync(file) && (await readZip(file, (path) => basename(path) === EDITION_FILE)).size === 0)
-    throw notOurs(file);
   const entries = [...files, [EDITION_FILE, toJson(edition)] as const];
   writeText(file, await makeZip(entries.map(([path, content]) => [`${edition.course}/${path}`, content])));
 }
 
-function writeFolder({ ui }: Context, dir: string, edition: Edition, files: EditionFiles): void {
+function writeFolder({ ui }: Context, dir: string, edition: Edition, files: EditionFiles, earlier?: Edition): void {
   const inDir = { cwd: dir, env: ui.terminal.env };
-  const earlier = isEdition(dir) ? readEdition(dir) : undefined;
   if (earlier) checkReplaceable(dir, earlier, edition);
   else if (existsSync(dir) && readdirSync(dir).some((name) => name !== ".git" && name !== ".DS_Store"))
     throw notOurs(dir);

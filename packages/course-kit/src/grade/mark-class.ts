@@ -1,4 +1,5 @@
 // Marks every student on every lab, then compares their work with each other's.
+import pLimit from "p-limit";
 import { readSource, type SourceFiles } from "../lab/files.ts";
 import { sourceDir } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
@@ -11,7 +12,7 @@ import type { Submission } from "./input/submissions.ts";
 import { type Marking, mark } from "./mark.ts";
 import { nameStudents } from "./output/names.ts";
 import type { ClassResult, LabResult, Mark, StudentResult } from "./results.ts";
-import { codeGrams, findSimilar, textGrams } from "./similarity.ts";
+import { findNearCopies } from "./similarity.ts";
 
 export interface Searched {
   submission: Submission;
@@ -25,7 +26,7 @@ export interface ClassMarking extends Marking {
 }
 
 const ABSENT: Chosen = { status: "missing", reason: { en: "Nothing was handed in.", zh: "没有提交任何内容。" } };
-const A_COPY = { en: "Identical to the solution.", zh: "与参考答案完全相同。" };
+export const A_COPY: Localized = { en: "Identical to the solution.", zh: "与参考答案完全相同。" };
 
 export async function markClass(
   searched: Searched[],
@@ -41,9 +42,7 @@ export async function markClass(
     const { lab } = starter;
     const isOnlyLab = starters.length === 1;
     const chosen = submission.absent ? ABSENT : chooseCode(findings, starter, isOnlyLab);
-    const questions = starter.questions.trim();
-    const written = chooseAnswers(findings, starter, isOnlyLab).filter((text) => text.trim() !== questions);
-    const answers = written.join("\n\n").trim() || undefined;
+    const answers = chooseAnswers(findings, starter, isOnlyLab).join("\n\n").trim() || undefined;
     if (!("code" in chosen)) return { lab, marks: await mark(starter, chosen, marking), answers, notes: [] };
 
     const key = `${lab.name} ${fingerprint(chosen.code)}`;
@@ -58,55 +57,30 @@ export async function markClass(
     return result;
   }
 
-  const students = await inParallel([...searched.entries()], marking.jobs, async ([index, each]) => {
-    const { nodes: _nodes, ...person } = each.submission;
-    const student: StudentResult = { ...person, ...(names[index] as (typeof names)[number]), labs: [] };
-    for (const starter of starters) student.labs.push(await markLab(each, starter));
-    marking.onMarked?.(student);
-    return student;
-  });
+  const limit = pLimit(marking.jobs);
+  const students = await Promise.all(
+    searched.map((each, index) =>
+      limit(async () => {
+        const { nodes: _nodes, ...person } = each.submission;
+        const student: StudentResult = { ...person, ...(names[index] as (typeof names)[number]), labs: [] };
+        for (const starter of starters) student.labs.push(await markLab(each, starter));
+        marking.onMarked?.(student);
+        return student;
+      }),
+    ),
+  );
 
   const similar = starters.flatMap((starter, index) => {
-    const worksOf = <T>(pick: (result: LabResult) => T | undefined, gramsOf: (work: T) => Set<string>) =>
-      students.flatMap(({ student, team, labs }) => {
-        const work = pick(labs[index] as LabResult);
-        return work ? { student, team, grams: gramsOf(work) } : [];
-      });
-    const solutions = (["solution", "homework-solution"] as const).map((side) =>
-      readSource(sourceDir(starter.lab, side)),
-    );
-    const expected = new Set(solutions.flatMap((files) => [...codeGrams(files)]));
-    const code = findSimilar(
-      worksOf((result) => codeOf.get(result), codeGrams),
-      codeGrams(starter.files),
-      expected,
-    );
-    const answers = findSimilar(
-      worksOf((result) => result.answers, textGrams),
-      textGrams(starter.questions),
-      new Set(),
-    );
-    const lesson = starter.lab.name;
-    return [
-      ...code.map((group) => ({ lesson, kind: "code" as const, ...group })),
-      ...answers.map((group) => ({ lesson, kind: "answers" as const, ...group })),
-    ];
+    const works = students.map(({ student, team, labs }) => {
+      const result = labs[index] as LabResult;
+      return { student, team, code: codeOf.get(result), answers: result.answers };
+    });
+    return findNearCopies(starter, works).map((group) => ({ lesson: starter.lab.name, ...group }));
   });
   return { students, similar };
 }
 
-function isSolution(code: SourceFiles, { lab }: Starter): boolean {
+export function isSolution(code: SourceFiles, { lab }: Starter): boolean {
   const solution = readSource(sourceDir(lab, "solution"));
   return fingerprint(withoutRegionMarks(solution)) === fingerprint(withoutRegionMarks(code));
-}
-
-/** Results are in the order of `items`. */
-async function inParallel<T, R>(items: T[], jobs: number, work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const worker = async () => {
-    for (const [index, item] of queue) results[index] = await work(item);
-  };
-  await Promise.all(Array.from({ length: jobs }, worker));
-  return results;
 }

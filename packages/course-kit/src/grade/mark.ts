@@ -1,5 +1,6 @@
-// Marks one student's code for one lab: the lab's tests, its hidden tests and its homework, in one process.
-import type { SourceFiles } from "../lab/files.ts";
+// Marks one student's code for one lab: the lab's tests and its homework in one process, and its hidden tests in another.
+import { join } from "node:path";
+import { listFiles, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
 import type { Localized, Suite } from "../lab/manifest.ts";
 import { type Assessment, assessSuites, countPassed, type Status } from "../run/assess.ts";
@@ -25,7 +26,7 @@ export async function mark(starter: Starter, chosen: Chosen, marking: Marking): 
   try {
     const marks = await run(lab, chosen.code, marking);
     // An older starter, whose given code has changed since, shows what it is only by running.
-    const stopsAtGaps = marks[0]?.tests.every(({ problem }) => problem?.message.en.includes(GAP));
+    const stopsAtGaps = marks[0]?.tests.every(({ hidden, problem }) => hidden || problem?.message.en.includes(GAP));
     const earnsNothing = marks.every(({ tests }) => countPassed(tests) === 0);
     const isUnbegun = stopsAtGaps && earnsNothing && hasOnlyOpenGaps(chosen.code, starter);
     return isUnbegun ? unmarked("not-started", GAPS_OPEN) : marks;
@@ -42,10 +43,26 @@ export function suitesOf(lab: Lab, parts: Part[]): Suite[] {
   return suites.filter((suite) => testsOf(lab, suite).length > 0);
 }
 
+/** Students read what their code throws in a visible test, so that run must not be able to read a hidden one. */
+export function withoutHiddenTests(lab: Lab, marking: Marking): Marking {
+  const { confinement } = marking;
+  const files = hiddenFiles(lab).map((path) => join(lab.dir, path));
+  return { ...marking, confinement: confinement && { ...confinement, hidden: [...confinement.hidden, ...files] } };
+}
+
+/** Relative to the lab. */
+export function hiddenFiles(lab: Lab): string[] {
+  return listFiles(join(lab.dir, "tests")).flatMap((path) => (/(^|\/)hidden/i.test(path) ? `tests/${path}` : []));
+}
+
 async function run(lab: Lab, code: SourceFiles, marking: Marking): Promise<Mark[]> {
   const suites = suitesOf(lab, marking.parts);
-  const assessments = await assessSuites(lab, suites, code, { ...marking, failTogether: true });
-  const of = (suite: Suite) => assessments[suites.indexOf(suite)] as Assessment;
+  const visible = suites.filter((suite) => suite !== "hidden");
+  const results = await assessSuites(lab, visible, code, { ...withoutHiddenTests(lab, marking), failTogether: true });
+  const assessments = new Map(visible.map((suite, index): [Suite, Assessment | undefined] => [suite, results[index]]));
+  if (suites.includes("hidden") && !assessments.get("lab")?.obstacle)
+    assessments.set("hidden", (await assessSuites(lab, ["hidden"], code, marking))[0]);
+  const of = (suite: Suite) => (assessments.get(suite) ?? assessments.get("lab")) as Assessment;
   return marking.parts.map((part) => {
     const { status, obstacle, pitfalls } = of(part);
     const tests = testsOfPart(lab, part).map((test) => {

@@ -47,6 +47,8 @@ export interface ClassResult {
   students: StudentResult[];
   similar: (SimilarGroup & { lesson: string; kind: "code" | "answers" })[];
   passedOver: string[];
+  /** By student, what a person typed into the earlier gradebook. */
+  typed?: Map<string, Map<string, string>>;
   sandbox: boolean;
 }
 

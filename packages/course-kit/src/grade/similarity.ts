@@ -1,6 +1,8 @@
 // Finds work that is nearly the same as a classmate's, for a person to look at. It never changes a mark.
 // Each piece of work becomes a set of n-grams: every run of a few syntax nodes, or of a few letters.
-import type { SourceFiles } from "../lab/files.ts";
+import { readSource, type SourceFiles } from "../lab/files.ts";
+import { sourceDir } from "../lab/lab.ts";
+import type { Starter } from "./input/starters.ts";
 import { syntaxOf } from "./syntax.ts";
 
 export type Grams = Set<string>;
@@ -17,11 +19,30 @@ export interface SimilarGroup {
   overlap: number;
 }
 
+export interface NearCopies extends SimilarGroup {
+  kind: "code" | "answers";
+}
+
 const MIN_OVERLAP = 0.8;
 /** Two short right answers are alike by nature. A match needs this many n-grams that few others wrote… */
 const MIN_UNUSUAL = 60;
 /** …or must be too long for chance. */
 const TOO_LONG_FOR_CHANCE = 180;
+
+/** The groups of near-identical code, then those of near-identical written answers, in one lab. */
+export function findNearCopies(
+  { lab, files, questions }: Starter,
+  works: (Omit<Work, "grams"> & { code?: SourceFiles; answers?: string })[],
+): NearCopies[] {
+  const solutions = (["solution", "homework-solution"] as const).map((side) => readSource(sourceDir(lab, side)));
+  const expected = new Set(solutions.flatMap((solution) => [...codeGrams(solution)]));
+  const code = works.flatMap((work) => (work.code ? { ...work, grams: codeGrams(work.code) } : []));
+  const answers = works.flatMap((work) => (work.answers ? { ...work, grams: textGrams(work.answers) } : []));
+  return [
+    ...findSimilar(code, codeGrams(files), expected).map((group) => ({ kind: "code" as const, ...group })),
+    ...findSimilar(answers, textGrams(questions), new Set()).map((group) => ({ kind: "answers" as const, ...group })),
+  ];
+}
 
 /** Of the structure, so renaming and reformatting change nothing, and of the comments' wording. */
 export function codeGrams(files: SourceFiles): Grams {

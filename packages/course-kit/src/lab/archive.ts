@@ -1,5 +1,4 @@
 // Reads and writes zip files in memory, within limits. Nothing here writes to disk, whatever a name in a zip says.
-import { isUtf8 } from "node:buffer";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
 import yauzl from "yauzl";
@@ -27,6 +26,8 @@ export interface OpenZip {
   close(): void;
 }
 
+export type NameEncoding = (names: Buffer[]) => string;
+
 export const MIB: number = 1024 * 1024;
 export const ZIP_LIMITS: ZipLimits = { entries: 100_000, bytes: 256 * MIB };
 
@@ -51,15 +52,20 @@ export async function readZip(
 
 /**
  * Lists a zip, given as a file's path or as bytes. An entry is unpacked only when it is read.
+ * `encodingOf` is given the names that state no encoding.
  * @example const { entries, close } = await openZip("class.zip");
  */
-export async function openZip(source: string | Buffer, limits: ZipLimits = ZIP_LIMITS): Promise<OpenZip> {
+export async function openZip(
+  source: string | Buffer,
+  limits: ZipLimits = ZIP_LIMITS,
+  encodingOf: NameEncoding = () => "utf-8",
+): Promise<OpenZip> {
   const options = { autoClose: false, decodeStrings: false };
   const opening =
     typeof source === "string" ? yauzl.openPromise(source, options) : yauzl.fromBufferPromise(source, options);
   const zip = await opening.catch(explain);
   try {
-    return { entries: await list(zip, limits), close: () => zip.close() };
+    return { entries: await list(zip, limits, encodingOf), close: () => zip.close() };
   } catch (error) {
     zip.close();
     return explain(error);
@@ -79,7 +85,7 @@ export function makeZip(files: Iterable<[string, string | Buffer]>, executable: 
   return buffer(zip.outputStream);
 }
 
-async function list(zip: yauzl.ZipFile, limits: ZipLimits): Promise<ZipEntry[]> {
+async function list(zip: yauzl.ZipFile, limits: ZipLimits, encodingOf: NameEncoding): Promise<ZipEntry[]> {
   if (zip.entryCount > limits.entries) {
     throw refusal(`holds more than ${limits.entries} files and folders`, `里的文件和文件夹超过了 ${limits.entries} 个`);
   }
@@ -87,7 +93,7 @@ async function list(zip: yauzl.ZipFile, limits: ZipLimits): Promise<ZipEntry[]> 
   for await (const entry of zip.eachEntry()) raw.push(entry);
 
   let bytesRead = 0;
-  const nameOf = nameDecoder(raw);
+  const nameOf = nameDecoder(raw, encodingOf);
   const entries = new Map<string, ZipEntry>();
   for (const entry of raw) {
     // After decoding, because the second byte of a GBK character may be that of a backslash.
@@ -107,23 +113,13 @@ async function list(zip: yauzl.ZipFile, limits: ZipLimits): Promise<ZipEntry[]> 
 const UTF8_FLAG = 0x800;
 const UNICODE_PATH_FIELD = 0x7075;
 
-/**
- * The encoding of text that does not state one: macOS means UTF-8, and Chinese Windows means GBK. Undefined if neither
- * fits. One choice serves all the samples, because a short GBK name such as 郑伟 is also valid UTF-8.
- * @example unmarkedEncoding([Buffer.from([0xd5, 0xc5, 0xce, 0xb0])]); // "gb18030", which includes GBK
- */
-export function unmarkedEncoding(samples: Buffer[]): "utf-8" | "gb18030" | undefined {
-  if (samples.every((bytes) => isUtf8(bytes))) return "utf-8";
-  // Two Chinese characters in a row. Western accents stand alone, or in pairs.
-  return samples.some((bytes) => /[\x81-\xfe]{4}/.test(bytes.toString("latin1"))) ? "gb18030" : undefined;
-}
-
-function nameDecoder(entries: yauzl.Entry[]): (entry: yauzl.Entry) => string {
+function nameDecoder(entries: yauzl.Entry[], encodingOf: NameEncoding): (entry: yauzl.Entry) => string {
   const isDeclared = ({ generalPurposeBitFlag, extraFields }: yauzl.Entry) =>
     (generalPurposeBitFlag & UTF8_FLAG) !== 0 || extraFields.some(({ id }) => id === UNICODE_PATH_FIELD);
   const undeclared = entries.filter((entry) => !isDeclared(entry));
-  const encoding = unmarkedEncoding(undeclared.map(({ fileNameRaw }) => fileNameRaw));
-  const decoder = encoding && new TextDecoder(encoding);
+  const encoding = encodingOf(undeclared.map(({ fileNameRaw }) => fileNameRaw));
+  // TextDecoder lacks code page 437, which is the zip format's own default and so is left to yauzl.
+  const decoder = encoding !== "cp437" && new TextDecoder(encoding);
   return (entry) =>
     decoder && !isDeclared(entry)
       ? decoder.decode(entry.fileNameRaw)

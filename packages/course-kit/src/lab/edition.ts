@@ -39,7 +39,9 @@ export const editionSchema: z.ZodType<Edition> = z.object({
 
 /** Whether a path of an edition is one that the student writes in. */
 export function isStudentsFile(path: string): boolean {
-  return /^bootcamps\/[^/]+\/labs\/[^/]+\/starter\/(src\/|ANSWERS\.md$)/.test(path);
+  return /^bootcamps\/[^/]+\/(labs\/[^/]+\/starter\/(src\/|ANSWERS\.md(\.new)?$)|my-agent\/|capstone\/work\/)/.test(
+    path,
+  );
 }
 
 export function isEdition(root: string): boolean {

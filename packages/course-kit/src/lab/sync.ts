@@ -31,11 +31,8 @@ export function syncLab(lab: Lab): SyncResult {
   const record = readRecord(lab);
 
   const outdated = differingFiles(derived, onDisk);
-  const edited = outdated.filter((path) => {
-    const text = onDisk.get(path);
-    return text !== undefined && sha256(text) !== record.sha256[path];
-  });
-  if (edited.length > 0) return { changed: [], edited: edited.map((path) => `starter/src/${path}`) };
+  const edited = editedSource(lab);
+  if (edited.length > 0) return { changed: [], edited };
 
   const changed: string[] = [];
   const put = (path: string, text: string | undefined) => {
@@ -54,6 +51,21 @@ export function syncLab(lab: Lab): SyncResult {
   const renewed = toJson({ version: 1, sha256: hashes, questions: sha256(questions) });
   if (renewed !== toJson(record)) put(RECORD, renewed);
   return { changed, edited: [] };
+}
+
+/** The files of `starter/src` that are neither as last derived nor as they would be derived now. Relative to the lab. */
+export function editedSource(lab: Lab): string[] {
+  const [derived, record] = [deriveStarter(lab), readRecord(lab)];
+  return [...readSource(sourceDir(lab, "starter"))]
+    .filter(([path, text]) => text !== derived.get(path) && sha256(text) !== record.sha256[path])
+    .map(([path]) => `starter/src/${path}`);
+}
+
+/** Whether someone has written in the starter's ANSWERS.md. */
+export function hasEditedQuestions(lab: Lab): boolean {
+  const file = join(lab.dir, ANSWERS_PATH);
+  const known = [sha256(deriveQuestions(lab)), readRecord(lab).questions];
+  return existsSync(file) && !known.includes(contentHash(readFileSync(file)));
 }
 
 /** Goes by the record and not by ANSWERS.md, which is the student's to change. */

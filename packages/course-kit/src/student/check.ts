@@ -10,6 +10,7 @@ import { TestProcess } from "../run/test-process.ts";
 import type { Context, Ui } from "../ui/ui.ts";
 import { labAfter } from "./current-lab.ts";
 import { type Observation, readProgress, updateSuite } from "./progress.ts";
+import { remindOfConflicts } from "./update/conflicts.ts";
 
 const MAX_LINES = 12;
 
@@ -19,6 +20,7 @@ export async function check(context: Context, lab: Lab, suite: Suite): Promise<b
   showHeading(ui, lab, suite);
   const assessment = await observe(context, lab, suite);
   showAssessment(ui, lab, suite, assessment);
+  remindOfConflicts(context, lab.dir);
 
   const next = labAfter(lab);
   const suggest = (en: string, zh: string, command: string) => ui.say(`${en}: ${command}`, `${zh}：${command}`);

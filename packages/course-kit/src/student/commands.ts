@@ -76,7 +76,10 @@ export function addStudentCommands(program: Command, context: Context): void {
   program
     .command("submit")
     .description(ui.t("pack your code and written answers into one zip", "把代码和书面作答打包成一个 zip"))
-    .argument("[lessons...]", lessonHelp + ui.t(" (default: each one you have started)", "（默认是所有做过的）"))
+    .argument(
+      "[lessons...]",
+      lessonHelp + ui.t(", or capstone (default: each one you have started)", "，或 capstone（默认是所有做过的）"),
+    )
     .option("--out <file>", ui.t("where to write (default: submission.zip)", "输出文件（默认是 submission.zip）"))
     .action(async (lessons: string[], flags) => (await import("./submit.ts")).submit(context, lessons, flags.out));
 

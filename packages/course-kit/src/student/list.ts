@@ -5,6 +5,7 @@ import type { Suite } from "../lab/manifest.ts";
 import type { Context, Ui } from "../ui/ui.ts";
 import { editedSince, isDone, nextToDo } from "./current-lab.ts";
 import { type Progress, progressOf, readProgress } from "./progress.ts";
+import { remindOfConflicts } from "./update/conflicts.ts";
 
 export function list(context: Context): void {
   const { courseDir, ui } = context;
@@ -20,6 +21,7 @@ export function list(context: Context): void {
   const done = labs.map((lab) => isDone(progress, lab, "lab"));
   ui.table([heading, ...rows], (index) => (done[index] ? "green" : undefined));
   ui.line();
+  remindOfConflicts(context);
 
   for (const suite of ["lab", "homework"] as const) {
     const next = nextToDo(context, progress, suite);

@@ -1,13 +1,14 @@
 // `lab update`: brings in a newer edition, and keeps the student's work.
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { contentHash, EDITION_FILE, type Edition, isEdition, isStudentsFile, readEdition } from "../lab/edition.ts";
-import { CourseError, listFiles, readText, removeFile, toJson, writeText } from "../lab/files.ts";
+import { contentHash, EDITION_FILE, type Edition, isEdition, readEdition } from "../lab/edition.ts";
+import { CourseError, readText, removeFile, toJson, writeText } from "../lab/files.ts";
 import { tryGit } from "../lab/git.ts";
 import { lessonNumber } from "../lab/lab.ts";
 import { SHIPPED_FILE } from "../lab/shipped.ts";
 import type { Context } from "../ui/ui.ts";
 import { newBackupFolder } from "./backup.ts";
+import { NEW_VERSION, remindOfConflicts, studentsFiles } from "./update/conflicts.ts";
 import { planUpdate, type Step } from "./update/plan.ts";
 import { readPublished } from "./update/source.ts";
 
@@ -31,8 +32,11 @@ export async function update(context: Context, typed: string | undefined): Promi
   // The records of what was shipped go last, so that an interrupted update can be run again.
   const isRecord = (step: Step) => Number(step.path.endsWith(SHIPPED_FILE));
   for (const { path, action, bytes } of steps.toSorted((a, b) => isRecord(a) - isRecord(b))) {
-    if (bytes) writeText(join(root, action === "conflict" ? `${path}.new` : path), bytes);
+    if (bytes) writeText(join(root, action === "conflict" ? path + NEW_VERSION : path), bytes);
     else if (action !== "keep") removeFile(root, path);
+    // An open conflict must be settled against the newest version, or settling it would undo this update.
+    const newest = published.files.get(path);
+    if (newest && existsSync(join(root, path + NEW_VERSION))) writeText(join(root, path + NEW_VERSION), newest);
   }
   writeText(join(root, EDITION_FILE), toJson(edition));
   if (commit && typed !== undefined) writeText(sourceFile(context), source);
@@ -42,7 +46,8 @@ export async function update(context: Context, typed: string | undefined): Promi
   else showNews(context, current, edition);
   if (backup) ui.say(`Your work as it was is saved in ${backup}`, `更新前的代码已备份到 ${backup}`);
   for (const step of steps) explain(context, step);
-  return steps.every(({ action }) => action !== "conflict");
+  const conflicts = steps.flatMap(({ action, path }) => (action === "conflict" ? path : []));
+  return !remindOfConflicts(context, root, conflicts) && conflicts.length === 0;
 }
 
 const sourceFile = ({ stateDir }: Context) => join(stateDir, "update-source.txt");
@@ -99,10 +104,10 @@ function checkSuccessor(current: Edition, next: Edition, source: string): void {
 /** Copies every file that holds the student's own work, under its own path. Returns where, if there was any. */
 function backUp(context: Context, current: Edition, steps: Step[]): string | undefined {
   const { root, ui } = context;
-  const inStarters = listFiles(join(root, "bootcamps"), (path) => path.endsWith("node_modules/"))
-    .map((path) => `bootcamps/${path}`)
-    .filter(isStudentsFile);
-  const paths = new Set([...inStarters, ...steps.filter(({ action }) => action === "replace").map(({ path }) => path)]);
+  const paths = new Set([
+    ...studentsFiles(root),
+    ...steps.filter(({ action }) => action === "replace").map(({ path }) => path),
+  ]);
   const own = [...paths].filter((path) => contentHash(readFileSync(join(root, path))) !== current.files[path]);
   if (own.length === 0) return undefined;
   const backup = newBackupFolder(context, "update");
@@ -141,7 +146,7 @@ function explain({ root, ui }: Context, { path, action, conflicts = [] }: Step):
     for (const text of now) ui.line(`  + ${text}`, "green");
   }
   ui.say(
-    `  Your file is as you left it, and the new starter is in ${file}.new\n  Carry the course's changes over to your file, then delete the .new file.`,
-    `  你的文件保持原样，新的起始代码在 ${file}.new\n  请把课程的修改搬进你的文件，然后删除 .new 文件。`,
+    `  Your file is as you left it, and the course's version is in ${file}.new\n  Carry the course's changes over to your file, then delete the .new file.`,
+    `  你的文件保持原样，课程的新版本在 ${file}.new\n  请把课程的修改搬进你的文件，然后删除 .new 文件。`,
   );
 }

@@ -26,8 +26,6 @@ test("an edition holds no answer, in its files or its history, until it is relea
     "solution.old/index.ts": SOLUTION,
     "model-answers.md": "secret",
     ".env": "secret",
-    "starter/src/index.ts": SOLUTION,
-    "starter/ANSWERS.md": "secret",
     "answers.md": "# Why add?\n",
     "README.md": `${LESSON}See [the \`add\` answer](solution/src/index.ts#L2 "x"), [next](../02-again/README.md).\n`,
   });
@@ -76,6 +74,29 @@ test.for([
   const before = readdirSync(staff.root);
   expect(await staff.lab("publish", ...args)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
   expect(readdirSync(staff.root)).toEqual(before);
+});
+
+test.for([
+  ["starter/src/index.ts", "derived from solution/src"],
+  ["starter/src/extra.ts", "derived from solution/src"],
+  ["starter/ANSWERS.md", "come from the lab's answers.md"],
+] as const)("publish stops at an edit of %s, which students would not get", async ([path, message]) => {
+  const { staff } = makeStaff({ [path]: "// edited" });
+  expect(await staff.lab("publish", "edition.zip")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
+  expect(staff.has("edition.zip")).toBe(false);
+});
+
+test.for(["edition", "edition.zip"])("publish withdraws no lesson from %s unless it is told to", async (target) => {
+  const { staff } = makeStaff();
+  await staff.lab("publish", target, "--lessons", "1");
+  expect(await staff.lab("publish", target, "--lessons", "2")).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/take lessons 01 away.*--lessons 01 02/),
+  });
+  expect((await staff.lab("publish", target, "--lessons", "2", "--withdraw")).code).toBe(0);
 });
 
 test("publish refuses an emptied clone, whose history may hold the answers", async () => {
@@ -146,5 +167,5 @@ test("the edition of the real course is whole, small and free of answers", PATIE
   }
   const locked = Object.keys(yaml.load(texts.get("pnpm-lock.yaml")).packages);
   expect(locked.filter((key) => /^(vitest|tsx|zod)@/.test(key)).length).toBeGreaterThanOrEqual(3);
-  expect(locked.filter((key) => /biome|changesets|stryker|^ai@|csv-/.test(key))).toEqual([]);
+  expect(locked.filter((key) => /biome|changesets|stryker|^ai@|csv-|hono|jschardet/.test(key))).toEqual([]);
 });

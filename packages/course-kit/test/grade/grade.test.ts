@@ -10,6 +10,7 @@ import { LAB, makeCheckout, PATIENT, snapshot } from "../support/checkout.ts";
 import { generateClass } from "./class.ts";
 
 const sandbox = await probeSandbox();
+const GRADE = ["grade", "class", "--out", "out", "--unsandboxed"];
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 /** A checkout with an empty class, to which students hand in the solution with some code before it. */
@@ -36,7 +37,7 @@ describe("grade", PATIENT, () => {
     rmSync(join(folder, loop.student), { recursive: true });
 
     const before = snapshot(folder);
-    const { code, output } = await run(["grade", "class", "--out", "out"]);
+    const { code, output } = await run(GRADE);
     expect(code, output).toBe(0);
     expect(snapshot(folder)).toEqual(before);
 
@@ -60,7 +61,7 @@ describe("grade", PATIENT, () => {
     mkdirSync(join(folder, "cy"));
     writeText(join(root, "roster.csv"), "name,id\nana,1\nbo,2\ncy,3\ndi,4\n");
     writeText(join(out, "gradebook.csv"), "marked by hand");
-    const { output } = await run(["grade", "class", "--out", "out", "--roster", "roster.csv", "--force"]);
+    const { output } = await run([...GRADE, "--roster", "roster.csv", "--force"]);
 
     const released = readJson(import.meta.dirname, "fixtures", "released", "grades.json");
     // A note's wording is for people, and may change.
@@ -79,6 +80,8 @@ describe("grade", PATIENT, () => {
     if (!sandbox.available && process.env.REQUIRE_SANDBOX !== "1") skip(sandbox.reason);
     const { run, root, lab, folder, handIn, out } = makeDesk();
     writeText(join(folder, "bo", "notes.txt"), "private");
+    const hiddenTests = join(lab.dir, "tests", "hidden-data.json");
+    writeText(hiddenTests, "SECRET");
     const unseen = [join(sourceDir(lab, "solution"), "index.ts"), join(lab.dir, "lab.json"), join(folder, "bo")];
     const tests = join(lab.dir, "tests", "lab.test.ts");
     const before = snapshot(lab.dir);
@@ -86,24 +89,25 @@ describe("grade", PATIENT, () => {
       "ana",
       `import fs from "node:fs";
       for (const path of ${JSON.stringify([tests, join(root, "left-behind")])}) try { fs.appendFileSync(path, "x"); } catch {}
-      throw new Error("saw " + ${JSON.stringify([tests, ...unseen])}.map((path) => fs.existsSync(path)));`,
+      throw new Error("saw " + ${JSON.stringify([tests, ...unseen])}.map((path) => fs.existsSync(path)) + "." + await fs.promises.readFile(${JSON.stringify(hiddenTests)}).catch(() => "") + ".");`,
     );
     await run(["grade", "class", "--out", "out", "--require-sandbox"]);
 
-    expect(readJson(out, "grades.json").grades[0].note).toContain("saw true,false,false,false");
+    expect(readJson(out, "grades.json").grades[0].note).toContain("saw true,false,false,false..");
     expect(existsSync(join(root, "left-behind"))).toBe(false);
     expect(snapshot(lab.dir)).toEqual(before);
   });
 
-  test("says so when there is no sandbox, and still hides the instructor's variables", async () => {
+  test("stops when there is no sandbox, and if told to go on still hides the instructor's variables", async () => {
     const { runProcess: run, root, handIn, out } = makeDesk();
     handIn("ana", 'if (process.env.API_KEY) throw new Error("leaked");\n');
     handIn("bo");
     const env = { PATH: root, API_KEY: "secret" };
-    expect((await run(["grade", "class", "--out", "out", "--require-sandbox"], { env })).code).toBe(1);
-    expect(existsSync(out)).toBe(false);
+    const refusal = await run(["grade", "class", "--class", "out"], { env });
+    expect([refusal.code, existsSync(out)]).toEqual([1, false]);
+    expect(refusal.output).toMatch(/WSL 2.*Gradescope.*--unsandboxed/s);
 
-    expect((await run(["grade", "class", "--out", "out"], { env })).output).toContain("There is no sandbox here");
+    expect((await run(GRADE, { env })).output).toContain("There is no sandbox here");
     expect(readJson(out, "grades.json")).toMatchObject({
       sandbox: false,
       grades: [
@@ -117,7 +121,7 @@ describe("grade", PATIENT, () => {
     const { run, lab, handIn, out } = makeDesk();
     handIn("ana");
     writeText(join(lab.dir, "tests", "lab.test.ts"), 'throw new Error("broken suite");');
-    const { code, output } = await run(["grade", "class", "--out", "out"]);
+    const { code, output } = await run(GRADE);
     expect([code, existsSync(out)]).toEqual([1, false]);
     expect(output).toContain("does not pass here: broken suite");
   });
@@ -132,7 +136,10 @@ describe("grade", PATIENT, () => {
     const { run, handIn, out } = makeDesk();
     handIn("ana");
     writeText(join(out, "grades.csv"), "adjusted by hand");
-    expect(await run(["grade", ...args])).toMatchObject({ code: 1, output: expect.stringContaining(message) });
+    expect(await run(["grade", "--unsandboxed", ...args])).toMatchObject({
+      code: 1,
+      output: expect.stringContaining(message),
+    });
     expect(snapshot(out)).toEqual({ "grades.csv": "adjusted by hand" });
   });
 });

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { needs } from "../../../tools/test/support/needs.ts";
 import { readClass } from "../../src/grade/grade.ts";
 import { chooseAnswers, chooseCode } from "../../src/grade/input/choose.ts";
+import { matchRoster } from "../../src/grade/input/match-roster.ts";
 import { screenCode } from "../../src/grade/input/screen.ts";
 import { hasOnlyOpenGaps, starterOf } from "../../src/grade/input/starters.ts";
 import { MIB, makeZip } from "../../src/lab/archive.ts";
@@ -17,6 +18,7 @@ import { type Files, fullName, LAYOUTS, type Student, under, writeFiles } from "
 
 const courseDir = join(REPOSITORY, "bootcamps", "coding-agent");
 const starters = listLabs(courseDir).map((name) => starterOf(loadLab(courseDir, name)));
+const known = starters.map((starter) => ({ starter }));
 const starter = starters.find(({ lab }) => lab.name === LAB);
 const RESOLVER = "workspace-path.ts";
 const CHECKOUT = `course-main/bootcamps/coding-agent/labs/${LAB}`;
@@ -40,7 +42,7 @@ async function outcomes(
   let path = download as string;
   if (Buffer.isBuffer(download)) path = join(writeFiles(scratch(), [["class.zip", download]]), "class.zip");
   else if (typeof download !== "string") path = writeFiles(scratch(), download);
-  const { searched } = await readClass(path, starters, roster);
+  const { searched } = await readClass(path, known, roster && ((found) => matchRoster(found, roster)));
   // It starts a process, so it is left out where nothing is untouched or unsafe.
   if (screen) await screenCode(searched.map(({ findings }) => findings));
   const rows = searched.map(({ submission, findings }) => {
@@ -87,7 +89,7 @@ describe("layouts", async () => {
         [`Bo Chen_5_assignsubmission_file_${RESOLVER}`, ""],
         ["Bo Chen_5_assignsubmission_onlinetext/onlinetext.html", ""],
       ]),
-      starters,
+      known,
     );
     expect(
       searched.map(({ submission: { name, systemId, late, nodes } }) => [name, systemId, late, nodes.length]),
@@ -165,7 +167,7 @@ describe("finding a student's code", () => {
       di: because("only di.docx"),
       ed: because("Only zip archives"),
     });
-    expect((await readClass(writeFiles(scratch(), files), starters)).passedOver).toEqual(["roster.csv"]);
+    expect((await readClass(writeFiles(scratch(), files), known)).passedOver).toEqual(["roster.csv"]);
   });
 
   test("tells every lab from the others by its files alone, whole or only those with gaps", async () => {
@@ -174,7 +176,7 @@ describe("finding a student's code", () => {
       const withGaps = solved.filter(([path]) => each.files.get(path)?.includes(each.lab.manifest.marker));
       return [...under(`whole ${index}/src`, solved), ...under(`gaps ${index}`, withGaps)];
     });
-    const { searched } = await readClass(writeFiles(scratch(), files), starters);
+    const { searched } = await readClass(writeFiles(scratch(), files), known);
     expect(searched.length).toBe(2 * starters.length);
     for (const { submission, findings } of searched) {
       const labs = starters.filter((each) => "code" in chooseCode(findings, each, false)).map(({ lab }) => lab.name);
@@ -223,7 +225,7 @@ describe("finding a student's code", () => {
         ["ANSWERS.md", "beside"],
       ]),
     ];
-    const { searched } = await readClass(writeFiles(scratch(), files), starters);
+    const { searched } = await readClass(writeFiles(scratch(), files), known);
     const answers = searched.map(({ findings }) =>
       [starter, other].map((each) => chooseAnswers(findings, each, false)),
     );

@@ -92,15 +92,22 @@ test("what a student sees has hints in both languages, and no classmate or hidde
   const [student] = classOf([{ name: "ana" }, { name: "classmate" }]).students;
   const page = studentPage(student, "en");
   for (const text of ["wrong", "Think.", "想一想。"]) expect(page).toContain(text);
-  expect(page).not.toMatch(/SECRET|classmate|src=|href=/);
+  expect(page).not.toMatch(/SECRET|negative|classmate|src=|href=/);
+  for (const text of ["Hidden tests passed: 0/1", "pnpm lab check 01", "README.md#pitfall"])
+    expect(page).toContain(text);
 
   const results = gradescopeResults(student.labs, "en");
-  expect(JSON.stringify(results)).not.toContain("SECRET");
+  expect(JSON.stringify(results)).not.toMatch(/SECRET|negative/);
   expect(results).toMatchObject({
     score: 1,
     output: `${NAME}: 1/2. Fails add.\n${NAME} homework: 0/1. Fails halve.`,
-    tests: ["visible", "visible", "after_published", "visible"].map((visibility) => ({ visibility })),
+    tests: ["visible", "visible", "visible", "after_published"].map((visibility) => ({ visibility })),
   });
+});
+
+test("long namesakes have files that can be told apart", () => {
+  const people = ["20240001", "20240002"].map((id) => ({ name: "Wolfeschlegelstein ".repeat(5), id }));
+  expect(nameStudents(people).map(({ fileName }) => fileName.slice(-10))).toEqual(["(20240001)", "(20240002)"]);
 });
 
 test("each student has a file of their own, on any system", () => {
@@ -111,6 +118,6 @@ test("each student has a file of their own, on any system", () => {
     "ana (2)",
     "_CON",
     "a_b_",
-    "张".repeat(60),
+    `${"张".repeat(35)}…${"张".repeat(24)}`,
   ]);
 });

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { matchRoster } from "../../src/grade/input/match-roster.ts";
+import { matchRoster, matchSubmissions } from "../../src/grade/input/match-roster.ts";
 import { ownerOf } from "../../src/grade/input/names.ts";
 import { readRoster } from "../../src/grade/input/roster.ts";
 import { folderNode } from "../../src/lab/file-tree.ts";
@@ -72,15 +72,62 @@ test.each([
   ["lab_8_20240002_张伟.zip", "20240002"],
   ["20240003", "020240003"],
   ["娜 李_11_assignsubmission_file_", "020240003"],
-  ["garciaanamaria_LATE_5_99_a.zip", "20240004"],
+  ["garciaanamaria_LATE_14_99_a.zip", "20240004"],
   ["amg", "20240004"],
   ["lab08-ana-g", "20240004"],
-  ["Na Li", "20240006"],
+  ["Na Li", "Not matched to the roster. May be Li Na (20240005), Na Li (20240006)."],
+  ["lina_16_99_a.zip", "20240006"],
+  ["nali_15_99_a.zip", "20240005"],
+  ["Lab 8_ana-g_attempt_2026-03-02-10-11-12_a.zip", "20240004"],
+  ["Lab_8_20240002_attempt_2026-03-02-10-11-12.txt", "20240002"],
+  ["48211-90317 - Ana María García - Mar 2, 2026 1011 AM", "20240004"],
+  ["李娜_99_99_a.zip", "Not matched to the roster. May be 李娜 (020240003)."],
   ["张伟", "Not matched to the roster. May be 张伟 (20240001), 张伟 (20240002)."],
   ["20240001-李娜", "Not matched to the roster. May be 张伟 (20240001), 李娜 (020240003)."],
   ["Ana", "Not on the roster."],
-  ["someone_14_99_a.zip", "Not on the roster."],
+  ["someone_14_99_a.zip", "20240004"],
 ])("matches %s", (name, expected) => expect(placed(name)).toEqual([expected]));
+
+/** Who gets each file, with the roster that `csv` holds. */
+function owners(csv: string, names: string[], inGroups = false) {
+  const submissions = names.map((name) => ({
+    ...ownerOf({ ...folderNode(name, []), kind: "file" }, []),
+    nodes: [],
+    notes: [],
+  }));
+  return [...matchSubmissions(submissions, read(csv), inGroups).values()].map(({ students }) =>
+    students.map(({ name }) => name).join(),
+  );
+}
+
+test("gives Li Yang and Yang Li their own work by an id, and with none gives it to neither", () => {
+  const files = ["yangli_812_1_a.zip", "liyang_813_2_a.zip"];
+  expect(owners("name\nLi Yang\nYang Li", files)).toEqual(["", ""]);
+  expect(owners("name,id\nLi Yang,812\nYang Li,813\nBo,814", [...files, "bobby_814_3_a.zip"])).toEqual([
+    "Li Yang",
+    "Yang Li",
+    "Bo",
+  ]);
+  expect(owners('Student,ID,Section\n"Yang, Li",812,A\n"Li, Yang",813,A', files)).toEqual(["Yang, Li", "Li, Yang"]);
+  // A short student number may equal a stranger's number in Canvas.
+  expect(owners("name,id\nAna,1", ["bobby_1_3_a.zip"])).toEqual([""]);
+});
+
+test("gives a group's one submission to every member", () => {
+  const canvas = "name,canvas_user_id,group_name\nAna,1,Team A\nBo,2,Team A\nCy,3,Team B\nDi,4,Team B";
+  expect(owners(canvas, ["teama_2_9_a.zip", "cy_3_9_a.zip"])).toEqual(["Ana,Bo", "Cy"]);
+  expect(owners(canvas, ["cy_3_9_a.zip"], true)).toEqual(["Cy,Di"]);
+  const moodle = "Identifier,Full name,Group\nParticipant 1,Ana,Red\nParticipant 2,Bo,Red\nParticipant 3,Cy,";
+  // A group's number in Moodle may equal a student's.
+  expect(owners(moodle, ["Red_3_assignsubmission_file_a.zip", "Blue_3_assignsubmission_file_a.zip"])).toEqual([
+    "Ana,Bo",
+    "",
+  ]);
+});
+
+test("keeps a row whose name has no letters", () => {
+  expect(pairs("id,name\n--,----\n1,???\n2,😀\n3,-\n4,")).toEqual(["1 ???", "2 😀", "3 -", "4 4"]);
+});
 
 test("joins one student's uploads, but not two accounts with one name", () => {
   expect(placed("20240003-李娜.zip", "李娜")).toEqual(["020240003"]);
@@ -91,7 +138,7 @@ test("joins one student's uploads, but not two accounts with one name", () => {
 test("tells namesakes apart by the identifiers of Moodle's worksheet", () => {
   const roster = read("Identifier,Full name\nParticipant 1,Li Na\nParticipant 2,Li Na");
   for (const name of ["Li Na", "Participant"]) {
-    const rows = matchRoster([{ name, systemId: "2", nodes: [], notes: [] }], roster);
+    const rows = matchRoster([{ name, system: "moodle", systemId: "2", nodes: [], notes: [] }], roster);
     expect(rows.map(({ absent }) => absent)).toEqual([true, undefined]);
   }
 });

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
-import { MIB, makeZip, openZip, readZip } from "../../src/lab/archive.ts";
+import { encodingOfNames } from "../../src/grade/input/encoding.ts";
+import { MIB, makeZip, openZip, readZip, ZIP_LIMITS } from "../../src/lab/archive.ts";
 import { gbk, type RawEntry, rawZip } from "../support/raw-zip.ts";
 
-const namesIn = async (...names: (string | Buffer)[]) => [
-  ...(await readZip(rawZip(names.map((name) => ({ name }))))).keys(),
-];
+async function namesIn(...names: (string | Buffer)[]) {
+  const zip = rawZip(names.map((name) => ({ name })));
+  const { entries } = await openZip(zip, ZIP_LIMITS, (raw) => encodingOfNames(raw, "cp437"));
+  return entries.map(({ path }) => path);
+}
 
 test("reads back what it wrote", async () => {
   const files = new Map([

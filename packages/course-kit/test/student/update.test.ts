@@ -1,15 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { needs } from "../../../tools/test/support/needs.ts";
 import { makeZip, readZip } from "../../src/lab/archive.ts";
 import { mergeCode, mergeProse } from "../../src/student/update/merge.ts";
 import { PATIENT, snapshot } from "../support/checkout.ts";
 import { IN_LAB, makeStaff } from "../support/edition.ts";
-import { MARKER } from "../support/fixture-lab.ts";
+import { MANIFEST, MARKER } from "../support/fixture-lab.ts";
 
+const CAPSTONE = { version: 1, title: MANIFEST.title, rubric: MANIFEST.rubric };
 const CODE = `${IN_LAB}/starter/src/index.ts`;
 const ANSWERS = `${IN_LAB}/starter/ANSWERS.md`;
 const SOLUTION = `${IN_LAB}/solution/src/index.ts`;
@@ -83,13 +84,66 @@ describe("update", PATIENT, () => {
     expect(student.read(CODE)).toBe(mine);
     expect(student.read(`${CODE}.new`)).toContain("a = 1");
     expect((await student.lab("update", "../week 2.zip")).stderr).toContain("is older than your edition");
+
+    expect(await student.lab("update", "../week 3.zip")).toMatchObject({
+      code: 1,
+      output: expect.stringContaining("still open"),
+    });
+    for (const command of ["list", "submit"])
+      expect((await student.lab(command)).output).toMatch(/still open.*index\.ts\.new/);
+    expect([...(await readZip(join(student.root, "submission.zip"))).keys()].join()).not.toContain(".new");
+    rmSync(join(student.root, `${CODE}.new`));
+    expect((await student.lab("update", "../week 3.zip")).code).toBe(0);
+  });
+
+  test("keeps the student's own agent and capstone, and submit packs the capstone once it is begun", async () => {
+    const { staff, student } = await makeClass();
+    const [agent, report] = ["my-agent/main.ts", "capstone/work/REPORT.md"].map(
+      (path) => `bootcamps/coding-agent/${path}`,
+    );
+    const packed = async () => [...(await readZip(join(student.root, "submission.zip"))).keys()];
+    staff.write("bootcamps/coding-agent/capstone/capstone.json", JSON.stringify(CAPSTONE));
+    for (const path of [agent, report]) staff.write(path, "first\n");
+    await staff.lab("publish", "edition");
+    await student.lab("update");
+    await student.lab("submit");
+    expect((await packed()).join()).not.toContain("capstone");
+
+    for (const path of [agent, report]) student.write(path, "mine\n");
+    student.write(`${report}.png`, Buffer.from([0x89, 0]));
+    for (const path of [agent, report]) staff.write(path, "second\n");
+    await staff.lab("publish", "edition");
+    await student.lab("update");
+    for (const path of [agent, report])
+      expect([student.read(path), student.read(`${path}.new`)]).toEqual(["mine\n", "second\n"]);
+    await student.lab("submit");
+    expect(await packed()).toContain("capstone/work/REPORT.md");
+    expect((await student.lab("submit", "capstone")).output).toContain("Left out: REPORT.md.png");
+    expect(await packed()).toEqual(["submission.json", "capstone/work/REPORT.md"]);
+  });
+
+  test("opens an edition as the first release wrote it", async () => {
+    const { staff, student } = makeStaff({ "answers.md": "1. Why?\n" });
+    const released = await readZip(fileURLToPath(new URL("../fixtures/released/edition.zip", import.meta.url)));
+    for (const [path, bytes] of released) student.write(path.replace("coding-agent/", ""), bytes);
+    // The test must not depend on today's date being later than the file's.
+    student.edit("edition.json", /"published": "\d+/, '"published": "2020');
+    student.edit(CODE, /\/\/ TODO: add them.\n.*/, "return b + a;");
+    const work = student.read(CODE);
+    staff.edit(SOLUTION, "double(a: number)", "double(a = 0)");
+    await staff.lab("publish", "new.zip");
+    expect(await student.lab("update", "../new.zip")).toMatchObject({
+      code: 0,
+      output: expect.stringContaining("New lessons: 02"),
+    });
+    expect(student.read(CODE)).toBe(work.replace("double(a: number)", "double(a = 0)"));
   });
 
   test("removes a withdrawn lesson but not the work in it, and remembers a URL", async () => {
     const { staff, edition, student } = await makeClass();
     rmSync(join(student.root, ".git"), { recursive: true, force: true });
     const work = student.read(CODE);
-    await staff.lab("publish", "edition", "--lessons", "2");
+    await staff.lab("publish", "edition", "--lessons", "2", "--withdraw");
     expect((await student.lab("update", pathToFileURL(edition.root).href)).output).toContain("Kept, though");
     expect([student.read(CODE), student.has(`${IN_LAB}/tests`)]).toEqual([work, false]);
     expect((await student.lab("list")).code).toBe(0);

@@ -5,11 +5,12 @@ import { fileURLToPath } from "node:url";
 import { makeZip } from "../../lab/archive.ts";
 import { diskNode, type TreeNode } from "../../lab/file-tree.ts";
 import { CourseError, readText, timestamp, toJson } from "../../lab/files.ts";
-import { findLab, lessonNumber, loadLab } from "../../lab/lab.ts";
+import { findLabs, lessonNumber, loadLab } from "../../lab/lab.ts";
 import { SHIPPED_FILE, type ShippedRecord, shippedStarter } from "../../lab/shipped.ts";
 import { productImports } from "../../run/import-rules.ts";
 import type { Context } from "../../ui/ui.ts";
 import { contentsOf } from "../input/open.ts";
+import { hiddenFiles } from "../mark.ts";
 import { type Part, testsOfPart } from "../results.ts";
 import { requireSoundLab } from "../trial.ts";
 import { SETTINGS_FILE, type Settings } from "./run.ts";
@@ -30,7 +31,7 @@ const PACKAGE_FILES = ["package.json", "tsconfig.json", "src", "test/support"];
 
 /** @example await writeAutograder(context, { lessons: ["08"], parts: ["lab", "homework"] }); */
 export async function writeAutograder({ ui, courseDir, stateDir }: Context, options: AutograderOptions): Promise<void> {
-  const lessons = [...new Set(options.lessons.map((lesson) => findLab(courseDir, lesson)))];
+  const lessons = findLabs(courseDir, options.lessons);
   const labs = lessons.map((name) => loadLab(courseDir, name));
   const { parts, out = join(stateDir, `autograder-${lessons.map(lessonNumber).join("-")}-${timestamp()}.zip`) } =
     options;
@@ -58,7 +59,16 @@ export async function writeAutograder({ ui, courseDir, stateDir }: Context, opti
   await add(courseDir, course, ["package.json", "test-support"]);
   for (const lab of labs) {
     // No solution goes in: students' code can read whatever the container holds.
-    await add(lab.dir, `${course}/labs/${lab.name}`, ["lab.json", "tests"]);
+    const folder = `${course}/labs/${lab.name}`;
+    await add(lab.dir, folder, ["lab.json", "tests"]);
+    // The hidden tests, and the manifest that names them, wait in a folder that only root can read.
+    const manifest = JSON.parse(readText(join(lab.dir, "lab.json")));
+    const isUsed = parts.includes("lab") && lab.manifest.hidden.length > 0;
+    for (const path of ["lab.json", ...hiddenFiles(lab)].map((each) => `${folder}/${each}`)) {
+      if (isUsed) files.set(`hidden/${path}`, files.get(path) as Buffer);
+      files.delete(path);
+    }
+    files.set(`${folder}/lab.json`, toJson({ ...manifest, hidden: undefined }));
     const { files: starter, questions } = shippedStarter(lab);
     const record: ShippedRecord = {
       version: 1,

@@ -4,15 +4,16 @@ import { z } from "zod";
 import { CourseError, readJson } from "../../lab/files.ts";
 import { loadLab } from "../../lab/lab.ts";
 import type { Language } from "../../lab/manifest.ts";
+import { assessSuites } from "../../run/assess.ts";
 import { runVariants } from "../../run/runner.ts";
-import { chooseCode } from "../input/choose.ts";
+import { type Chosen, chooseCode } from "../input/choose.ts";
 import { openPath } from "../input/open.ts";
 import { screenCode } from "../input/screen.ts";
 import { searchSubmission } from "../input/search.ts";
-import { GAP, starterOf } from "../input/starters.ts";
+import { GAP, type Starter, starterOf } from "../input/starters.ts";
 import { mark, suitesOf } from "../mark.ts";
 import type { Part } from "../results.ts";
-import { gradescopeResults } from "./results.ts";
+import { type GradescopeResults, gradescopeResults, type HiddenResults, withHiddenTests } from "./results.ts";
 
 export interface Settings {
   version: 1;
@@ -35,17 +36,31 @@ const settingsSchema: z.ZodType<Settings> = z.object({
 /** The container is the sandbox, and bubblewrap cannot start inside one. */
 const confinement = { sandbox: false, hidden: [] };
 
-/** The contents of results.json for the files in `folder`. */
-export async function markSubmission(root: string, folder: string): Promise<object> {
+/** The contents of results.json for the files in `folder`. The hidden tests are not in the checkout yet. */
+export async function markVisible(root: string, folder: string): Promise<GradescopeResults> {
   const { starters, parts, language } = load(root);
+  const results = [];
+  for (const [starter, chosen] of await chooseAll(folder, starters))
+    results.push({ lab: starter.lab, marks: await mark(starter, chosen, { parts, confinement }) });
+  return gradescopeResults(results, language);
+}
+
+/** Adds the hidden tests to `visible`, once they have been copied into the checkout. */
+export async function markHidden(root: string, folder: string, visible: GradescopeResults): Promise<GradescopeResults> {
+  const { starters, language } = load(root);
+  const hidden: HiddenResults = [];
+  for (const [{ lab }, chosen] of await chooseAll(folder, starters)) {
+    const canRun = "code" in chosen && lab.manifest.hidden.length > 0;
+    const [run] = canRun ? await assessSuites(lab, ["hidden"], chosen.code, { confinement }) : [];
+    hidden.push([lab.name, lab.manifest.hidden.map((_, index) => run?.tests[index]?.passed ?? false)]);
+  }
+  return withHiddenTests(visible, hidden, language);
+}
+
+async function chooseAll(folder: string, starters: Starter[]): Promise<[Starter, Chosen][]> {
   const findings = await searchSubmission([{ ...openPath(folder), name: "" }], starters);
   await screenCode([findings]);
-  const results = [];
-  for (const starter of starters) {
-    const chosen = chooseCode(findings, starter, starters.length === 1);
-    results.push({ lab: starter.lab, marks: await mark(starter, chosen, { parts, confinement }) });
-  }
-  return gradescopeResults(results, language);
+  return starters.map((starter) => [starter, chooseCode(findings, starter, starters.length === 1)]);
 }
 
 /** No solution is packed, so the starter stands in: its tests must run, and reach its gaps. */

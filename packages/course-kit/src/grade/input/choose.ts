@@ -1,10 +1,11 @@
 // Picks a student's work on one lab from all that the search found, or says why there is none to run.
+import { isAnswered } from "../../lab/answers.ts";
 import type { SourceFiles } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
 import { fingerprint } from "../../lab/student-code.ts";
 import type { Status } from "../../run/assess.ts";
 import type { Candidate } from "./read-code.ts";
-import type { Findings } from "./search.ts";
+import { type Findings, latestOf } from "./search.ts";
 import { labInPath, type Starter } from "./starters.ts";
 
 export type Chosen =
@@ -22,9 +23,10 @@ export function chooseCode(findings: Findings, starter: Starter, isOnlyLab: bool
   const begun = (named.length > 0 ? named : unnamed).filter(({ untouched }) => !untouched);
   // The course's own solution, left beside an untouched starter, is not the student's work.
   const own = begun.filter((candidate) => rankOf(candidate) > 0 || begun.length === (named.length || unnamed.length));
-  const top = Math.max(...own.map(rankOf));
+  const latest = latestOf(own);
+  const top = Math.max(...latest.map(rankOf));
   const complete = ({ code }: Candidate): SourceFiles => new Map([...starter.files, ...code]);
-  const best = own.filter((candidate) => rankOf(candidate) === top);
+  const best = latest.filter((candidate) => rankOf(candidate) === top);
   const versions = [...new Map(best.map((each) => [each.error ?? fingerprint(complete(each)), each])).values()];
 
   const [only, second] = versions;
@@ -53,7 +55,8 @@ export function chooseAnswers({ answers, candidates }: Findings, starter: Starte
       return named ? named === starter : isOnlyLab && all.every((each) => each === starter);
     return below.some((candidate) => (candidate.starter ? candidate.starter === starter : isOnlyLab));
   };
-  return [...new Set(answers.filter(({ route }) => isFor(route)).map(({ text }) => text))];
+  const written = answers.filter(({ route, text }) => isFor(route) && isAnswered(text, starter.questions));
+  return [...new Set(latestOf(written).map(({ text }) => text))];
 }
 
 /** Students work in `starter/src`, so anything else beside it is a copy. */

@@ -1,11 +1,11 @@
 // Opens what an instructor downloaded: folders, zips, and zips within zips. Nothing is unpacked to disk.
 import { existsSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { MIB, openZip, unmarkedEncoding, type ZipEntry, type ZipLimits } from "../../lab/archive.ts";
+import { MIB, openZip, type ZipEntry, type ZipLimits } from "../../lab/archive.ts";
 import { diskNode, folderNode, type TreeNode } from "../../lab/file-tree.ts";
 import { CourseError, LITTER } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
+import { encodingOfNames } from "./encoding.ts";
 
 export const CLASS_LIMITS: ZipLimits = { entries: 500_000, bytes: 16_384 * MIB };
 export const STUDENT_LIMITS: ZipLimits = { entries: 100_000, bytes: 256 * MIB };
@@ -27,14 +27,9 @@ export function openPath(path: string): TreeNode {
   if (!existsSync(path)) throw new CourseError({ en: `${path} does not exist.`, zh: `${path} 不存在。` });
   // unzip on Linux leaves GBK names as they are.
   return diskNode(realpathSync(path), basename(path), (names) => {
-    const decoder = new TextDecoder(unmarkedEncoding(names));
+    const decoder = new TextDecoder(encodingOfNames(names, "windows-1252"));
     return names.map((name) => decoder.decode(name));
   });
-}
-
-/** A roster or written answers. Without a byte order mark, Windows saves them in the system's code page. */
-export function decodeDocument(bytes: Buffer): string {
-  return legacyHookDecode(bytes, unmarkedEncoding([bytes]) ?? "windows-1252");
 }
 
 export function messageOf(error: unknown): Localized {
@@ -66,7 +61,8 @@ export class BoundedReader {
   async open(zip: TreeNode): Promise<TreeNode> {
     // A zip on disk is read in place, whatever its size.
     const path = zip.diskPath?.toString();
-    const { entries, close } = await openZip(path && existsSync(path) ? path : await this.read(zip), this.#limits);
+    const source = path && existsSync(path) ? path : await this.read(zip);
+    const { entries, close } = await openZip(source, this.#limits, (names) => encodingOfNames(names, "cp437"));
     this.#closers.push(close);
     if ((this.#entries += entries.length) <= this.#limits.entries) return treeOf(zip.name, entries);
     throw new CourseError({

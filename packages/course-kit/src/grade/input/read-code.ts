@@ -18,6 +18,8 @@ export interface Candidate {
   error?: Localized;
   /** The `.derived.json` beside it. */
   record?: string;
+  /** Higher for a later upload, if anything tells. */
+  order?: number;
   /** Set by `screenCode`. */
   untouched?: boolean;
 }

@@ -3,12 +3,12 @@ import { folderNode, type TreeNode } from "../../lab/file-tree.ts";
 import { CourseError } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
 import { METADATA_FILE, readSubmitters } from "../gradescope/export.ts";
-import { ownerOf, type Person } from "./names.ts";
+import { ownerOf, type Person, type Upload } from "./names.ts";
 import { ARCHIVE, type BoundedReader, contentsOf, isZip } from "./open.ts";
 
 export interface Submission extends Person {
   /** What was handed in; nothing for a student who is absent. */
-  nodes: TreeNode[];
+  nodes: Upload[];
   absent?: boolean;
   /** There is a roster, and this work could not be given to anyone on it. */
   unlisted?: boolean;
@@ -32,7 +32,7 @@ const FEW = 3;
 const CLASS_DOCUMENT = /\.(csv|tsv|xlsx?|txt|md|html?|json|ya?ml)$/i;
 /** Names that are found inside one student's work, and so are no student's name. */
 const PART_OF_WORK =
-  /^((src|starter|solution|tests|labs|bootcamps|node_modules|submission\.json|package\.json)$|(lab|hw|homework|lesson)[-_ ]?\d*(\.zip)?$|(实验|作业)[\d一二三四五六七八九十]*(\.zip)?$)/i;
+  /^((src|starter|solution|tests|labs|capstone|bootcamps|node_modules|submission\.json|package\.json)$|(lab|hw|homework|lesson)[-_ ]?\d*(\.zip)?$|(实验|作业)[\d一二三四五六七八九十]*(\.zip)?$)/i;
 
 /** `labNames` and `labFiles` are the course's lab folders and the names of their source files. */
 export async function listSubmissions(
@@ -78,7 +78,8 @@ export async function listSubmissions(
     const submitters = metadata ? readSubmitters(String(await reader.read(metadata))) : new Map<string, Person[]>();
     for (const [team, people] of submitters) {
       const own = nodes.filter(({ name }) => name === team).map((node) => ({ ...node, name: "" }));
-      for (const person of people) found.submissions.push({ ...person, team, nodes: own, notes: [] });
+      for (const person of people)
+        found.submissions.push({ ...person, system: "gradescope", team, nodes: own, notes: [] });
     }
     const rest = nodes.filter((node) => node !== metadata && !submitters.get(node.name)?.length);
     found.passedOver.push(...rest.filter(isDocument).map(({ name }) => name));
@@ -91,12 +92,15 @@ export async function listSubmissions(
   }
 
   function add(node: TreeNode, depth: number): void {
-    const { fileName, recognised, ...owner } = ownerOf(node, course.labFiles);
-    const key = JSON.stringify([owner.name, owner.systemId, recognised || depth]);
+    const { upload, recognised, ...owner } = ownerOf(node, course.labFiles);
+    // A student may change their name between two uploads. Moodle's number alone may be a group's or a student's.
+    const isKnownByNumber = owner.systemId !== undefined && owner.system !== "moodle";
+    const key = JSON.stringify([isKnownByNumber ? owner.system : owner.name, owner.systemId, recognised || depth]);
     const submission = byOwner.get(key) ?? { ...owner, nodes: [], notes: [] };
     if (!byOwner.has(key)) found.submissions.push(submission);
     byOwner.set(key, submission);
-    submission.nodes.push({ ...node, name: fileName });
+    if (upload.late !== undefined) submission.late ||= upload.late;
+    submission.nodes.push({ ...node, ...upload });
   }
 
   const top = download.kind === "folder" || isZip(download) ? await enter(download) : [download];
@@ -105,8 +109,9 @@ export async function listSubmissions(
   const wrapsClass = async () => others.length === 1 && (await classInside(others[0] as TreeNode, true, 0));
   const isOneStudent = isCheckout || (top.some(isWork) && others.every(isWork) && !(await wrapsClass()));
   if (isOneStudent && top[0] !== download) {
-    const { name, id, systemId } = ownerOf(download, course.labFiles);
-    found.submissions.push({ name, id, systemId, nodes: [folderNode("", top)], notes: [] });
+    const { upload, recognised: _recognised, ...owner } = ownerOf(download, course.labFiles);
+    const nodes = [{ ...folderNode("", top), ...upload, name: "" }];
+    found.submissions.push({ ...owner, late: upload.late, nodes, notes: [] });
   } else await collect(top, 0);
 
   if (found.submissions.length === 0) {

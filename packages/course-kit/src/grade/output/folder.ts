@@ -20,13 +20,7 @@ const NAMES = [...Object.keys(FILES), FEEDBACK_DIR, GRADESCOPE_DIR];
 
 /** Refuses an `out` that would change the submissions or, unless forced, that holds earlier marks. */
 export function checkOutput(out: string, download: string, force = false): void {
-  const [output, submissions] = [realPathOfNew(out), realPathOfNew(download)];
-  if (liesIn(submissions, output) || NAMES.some((name) => liesIn(join(output, name), submissions))) {
-    throw new CourseError({
-      en: `Marks in ${out} would be written among the submissions, which are never changed. Choose another folder with --out.`,
-      zh: `把成绩写到 ${out} 会改动提交目录。请用 --out 另选一个文件夹。`,
-    });
-  }
+  checkApart(out, download, NAMES);
   if (statSync(out, { throwIfNoEntry: false })?.isFile()) {
     throw new CourseError({
       en: `${out} is a file. --out names a folder.`,
@@ -39,6 +33,16 @@ export function checkOutput(out: string, download: string, force = false): void 
       zh: `${out} 里已经有成绩。请用 --out 另选一个文件夹，或加上 --force 覆盖。`,
     });
   }
+}
+
+/** Refuses an `out` that lies in the download, or whose entries `names` hold the download. */
+export function checkApart(out: string, download: string, names: string[] = []): void {
+  const [output, submissions] = [realPathOfNew(out), realPathOfNew(download)];
+  if (!liesIn(submissions, output) && !names.some((name) => liesIn(join(output, name), submissions))) return;
+  throw new CourseError({
+    en: `Marks in ${out} would be written among the submissions, which are never changed. Choose another folder.`,
+    zh: `把成绩写到 ${out} 会改动提交目录。请另选一个文件夹。`,
+  });
 }
 
 /** Writes every file. Earlier ones may hold marks typed in by hand, so they move to the folder that is returned. */

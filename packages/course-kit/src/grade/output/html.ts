@@ -4,21 +4,22 @@ import { escapeControls } from "../../ui/escape.ts";
 
 /** Markup that `html` made. Anything else that goes into a page is text. */
 export class Html {
-  readonly markup: string;
+  readonly parts: readonly string[];
+  readonly values: Content[];
 
-  constructor(markup: string) {
-    this.markup = markup;
+  constructor(parts: readonly string[], values: Content[] = []) {
+    this.parts = parts;
+    this.values = values;
   }
 }
 
 export type Content = Html | Localized | string | number | false | undefined | Content[];
 
-/** @example html`<td>${"<b>"}</td>`.markup; // "<td>&#60;b&#62;</td>" */
+/** @example render(html`<td>${"<b>"}</td>`); // "<td>&#60;b&#62;</td>" */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
-  return new Html(parts.map((part, index) => part + render(values[index])).join(""));
+  return new Html(parts, values);
 }
 
-/** Both languages go into the page, and the reader chooses. */
 export function t(en: string, zh: string): Localized {
   return { en, zh };
 }
@@ -27,34 +28,35 @@ export function inBoth(text: (language: Language) => string): Localized {
   return { en: text("en"), zh: text("zh") };
 }
 
-function render(value: Content): string {
+/** Without a language, both go into the page, and the reader chooses. */
+export function render(value: Content, language?: Language): string {
   if (value === undefined || value === false) return "";
-  if (value instanceof Html) return value.markup;
-  if (Array.isArray(value)) return value.map(render).join("");
+  if (value instanceof Html) return value.parts.map((part, at) => part + render(value.values[at], language)).join("");
+  if (Array.isArray(value)) return value.map((each) => render(each, language)).join("");
   if (typeof value !== "object")
     return escapeControls(String(value)).replace(/[&<>"']/g, (each) => `&#${each.charCodeAt(0)};`);
-  if (value.en === value.zh) return render(value.en);
-  return html`<span class="en" lang="en">${value.en}</span><span class="zh" lang="zh-CN">${value.zh}</span>`.markup;
+  if (language || value.en === value.zh) return render(value[language ?? "en"]);
+  return render(html`<span class="en" lang="en">${value.en}</span><span class="zh" lang="zh-CN">${value.zh}</span>`);
 }
 
 export function page(title: string, language: Language, body: Content): string {
   const choice = (id: Language, label: string) =>
     html`<input type="radio" name="language" id="${id}"${id === language && html` checked`}><label for="${id}">${label}</label>`;
-  return html`<!doctype html>
+  return render(html`<!doctype html>
 <html lang="${language === "zh" ? "zh-CN" : "en"}">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<style>${new Html(STYLE)}</style>
+<style>${new Html([STYLE])}</style>
 </head>
 <body>
 ${choice("en", "English")} ${choice("zh", "中文")}
 <main>${body}</main>
 </body>
 </html>
-`.markup;
+`);
 }
 
 const STYLE = `
@@ -75,6 +77,7 @@ tbody th { font-weight: normal; min-width: 9em; overflow-wrap: anywhere; }
 .test > div { writing-mode: vertical-lr; margin: auto; white-space: nowrap; }
 .cell { text-align: center; white-space: nowrap; padding: .15em .35em; }
 .note { font-size: 13px; min-width: 14em; overflow-wrap: anywhere; }
+.comment { white-space: pre-wrap; font-size: inherit; }
 .good { background: var(--good); }
 .bad { background: var(--bad); }
 .warn { background: var(--warn); }

@@ -21,10 +21,7 @@ const STYLES: Partial<Record<Mark["status"], Style>> = { passed: "green", failed
 export function showSummary(ui: Ui, result: ClassResult, out: string, replaced?: string): void {
   for (const lab of result.labs) showLab(ui, result, lab);
 
-  const list = (en: string, zh: string, names: string[]) => {
-    const items = names.map(oneLine).join(ui.t("; ", "；"));
-    if (items) ui.say(`\n${en} (${names.length}): ${items}`, `\n${zh}（${names.length}）：${items}`, "yellow");
-  };
+  const list = (en: string, zh: string, names: string[]) => sayList(ui, en, zh, names);
   const who = (flag: "absent" | "unlisted") =>
     result.students.filter((each) => each[flag]).map(({ student }) => student);
   list("Absent", "缺交", who("absent"));
@@ -47,6 +44,12 @@ export function showSummary(ui: Ui, result: ClassResult, out: string, replaced?:
   if (replaced)
     ui.say(`The earlier marks are in ${ui.shownPath(replaced)}.`, `原来的成绩已移到 ${ui.shownPath(replaced)}。`);
   if (!result.sandbox) ui.say("These submissions ran without a sandbox.", "本次评分没有使用沙箱。", "yellow");
+}
+
+/** A heading, a count and the names. It prints nothing if there are none. */
+export function sayList(ui: Ui, en: string, zh: string, names: string[]): void {
+  const items = names.map(oneLine).join(ui.t("; ", "；"));
+  if (items) ui.say(`\n${en} (${names.length}): ${items}`, `\n${zh}（${names.length}）：${items}`, "yellow");
 }
 
 function showLab(ui: Ui, result: ClassResult, lab: Lab): void {

@@ -5,6 +5,7 @@ import { lessonNumber } from "../../lab/lab.ts";
 import type { Language } from "../../lab/manifest.ts";
 import { countPassed } from "../../run/assess.ts";
 import { escapeControls } from "../../ui/escape.ts";
+import { rounded, sum } from "../class/scores.ts";
 import {
   type ClassResult,
   describe,
@@ -17,12 +18,16 @@ import {
   testsOfPart,
 } from "../results.ts";
 
-type Cell = string | number | undefined;
+export type Cell = string | number | undefined;
 
-/** One row for each student. Each lab has an empty column, in which to mark the written answers. */
-export function gradebookCsv({ labs, parts, students, similar }: ClassResult, language: Language): string {
+/** One row for each student. Each lab has a column in which to mark the written answers. What was typed is kept. */
+export function gradebookCsv({ labs, parts, students, similar, typed }: ClassResult, language: Language): string {
   const t = (en: string, zh: string) => ({ en, zh })[language];
   const most = labs.flatMap((lab) => parts.flatMap((part) => testsOfPart(lab, part))).length;
+  const ours = labs.flatMap((lab) => [...parts, "answers"].map((kind) => `${lessonNumber(lab.name)} ${kind}`));
+  const typedColumns = new Set([...(typed?.values() ?? [])].flatMap((own) => [...own.keys()]));
+  const added = [...typedColumns].filter((column) => !ours.includes(column));
+  const hasTotal = added.length < typedColumns.size;
   const heading = [
     t("Student", "姓名"),
     t("Student ID", "学号"),
@@ -35,6 +40,8 @@ export function gradebookCsv({ labs, parts, students, similar }: ClassResult, la
     t(`Tests passed (${most})`, `测试总分 (${most})`),
     t("Status", "状态"),
     t("Notes", "备注"),
+    ...(hasTotal ? [t("Total", "总分")] : []),
+    ...added,
   ];
   const rows = students.map((student) => {
     const isAlike = similar.some((group) => group.students.includes(student.student));
@@ -50,13 +57,18 @@ export function gradebookCsv({ labs, parts, students, similar }: ClassResult, la
         (text) => `${lessonNumber(lab.name)}: ${text}`,
       );
     });
+    const own = typed?.get(student.student);
+    const computed = student.labs.flatMap(({ marks }) => [...marks.map(({ tests }) => countPassed(tests)), undefined]);
+    const marks = ours.map((column, index) => asTyped(own?.get(column)) ?? computed[index]);
     return [
       student.student,
       student.id,
-      ...student.labs.flatMap(({ marks }) => [...marks.map(({ tests }) => countPassed(tests)), undefined]),
+      ...marks,
       countPassed(student.labs.flatMap(({ marks }) => marks.flatMap(({ tests }) => tests))),
       flags.filter(Boolean).join(t(", ", "，")),
       [...student.notes.map((note) => note[language]), ...(student.absent ? [] : labNotes)].join(" "),
+      ...(hasTotal ? [rounded(sum(marks.filter((mark) => typeof mark === "number")))] : []),
+      ...added.map((column) => asTyped(own?.get(column))),
     ];
   });
   return forExcel([heading, ...rows]);
@@ -113,7 +125,12 @@ function gradesOf({ students }: ClassResult, language: Language) {
   );
 }
 
-function forExcel(rows: Cell[][]): string {
+/** A mark may be typed with a decimal comma. */
+function asTyped(cell: string | undefined): Cell {
+  return cell && /^-?\d+([.,]\d+)?$/.test(cell) ? Number(cell.replace(",", ".")) : cell;
+}
+
+export function forExcel(rows: Cell[][]): string {
   const cells = rows.map((row) => row.map((cell) => (typeof cell === "string" ? keptAsText(cell) : cell)));
   // Without a BOM, Excel reads the file in the system's code page and garbles Chinese.
   return stringify(cells, { bom: true, record_delimiter: "windows", escape_formulas: true, quoted_match: /;/ });

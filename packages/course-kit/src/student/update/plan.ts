@@ -36,6 +36,8 @@ export function planUpdate(root: string, current: Edition, { edition, files }: P
 
 function mergeStep(root: string, path: string, onDisk: Buffer, bytes: Buffer): Step | [] {
   const [, labDir = "", inSource] = /^(.*?\/labs\/[^/]+)\/starter\/(?:src\/(.*))?/.exec(path) ?? [];
+  // Only a lab records the text that it shipped, and without that text there is nothing to merge against.
+  if (!labDir) return { path, action: "conflict", bytes, conflicts: [] };
   const record = readShippedRecord(join(root, labDir));
   const base = (inSource ? record?.files[inSource] : record?.questions) ?? "";
   const theirs = String(bytes);

@@ -246,6 +246,9 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

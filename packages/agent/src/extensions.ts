@@ -1,7 +1,9 @@
 // What the agent has beyond the built-in tools. An extension adds tools, adds to the prompt, or watches every call.
 import type { Policy, ToolDefinition } from "@coding-agent/tools";
+import { injection } from "./injection.ts";
 import type { Parts } from "./parts.ts";
 import { readPolicy } from "./policy.ts";
+import { skills } from "./skill-tool.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Tools } from "./tools.ts";
 
@@ -12,6 +14,8 @@ export interface Run {
   sessionDir?: string;
   /** The file that the user named with --mcp. */
   serverFile?: string;
+  /** The tools that the user exempted from the rule in injection.ts, with --may-send. */
+  maySend?: string[];
 }
 
 export interface Setup extends Run {
@@ -35,7 +39,8 @@ export interface Extension {
 /** By name, so that a student's lab can take the place of one. */
 export type Extensions = Record<string, (setup: Setup) => Extension | Promise<Extension>>;
 
-export const EXTENSIONS: Extensions = {};
+/** `injection` is last, so that its rule sees every call. */
+export const EXTENSIONS: Extensions = { skills, injection };
 
 /** The same parts, whose `openTools` also opens the extensions. */
 export function extend(parts: Parts, extensions: Extensions, run: Run): Parts {

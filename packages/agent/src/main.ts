@@ -88,7 +88,7 @@ function courseOf({ host }: Run): Promise<Course> {
 const loadMine = async (run: Run) => (await courseOf(run)).loadMine(run.terminal);
 
 function partsOf(mine: Mine | undefined, { terminal, options }: Run, session?: Session): Parts {
-  const run = { terminal, serverFile: options.mcp, sessionDir: session?.dir };
+  const run = { terminal, serverFile: options.mcp, maySend: options["may-send"], sessionDir: session?.dir };
   return extend(mine?.parts ?? PRODUCT, mine?.extensions ?? EXTENSIONS, run);
 }
 

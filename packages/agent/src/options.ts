@@ -11,6 +11,7 @@ pnpm agent eval [task id…]      score the agent on small tasks with hidden che
   --root DIR      the project (default: this folder)
   --policy FILE   what the tools may do (default: read freely, ask before a change)
   --mcp FILE      start the MCP servers that FILE names; their tools ask first
+  --may-send TOOL let TOOL send data out unasked, even after untrusted text
   --resume        go on with the project's last session
   --undo          revert the last session that changed files
   --demo          a scripted run, with no model
@@ -26,6 +27,7 @@ pnpm agent eval [任务 id…]      用带隐藏检查的小任务给 Agent 打�
   --root DIR      项目目录（默认是当前目录）
   --policy FILE   工具的权限策略（默认可随意读取，改动前先询问）
   --mcp FILE      启动 FILE 里列出的 MCP 服务器；调用它们的工具前会先询问
+  --may-send TOOL 即使读过不可信文本，也允许 TOOL 不经询问向外发送数据
   --resume        继续这个项目的上一次会话
   --undo          撤销最近一次改过文件的会话
   --demo          按脚本演示一遍，不需要模型
@@ -43,6 +45,7 @@ const OPTIONS = {
   root: text,
   policy: text,
   mcp: text,
+  "may-send": { ...text, multiple: true },
   show: text,
   lang: text,
   resume: flag,
@@ -58,6 +61,7 @@ export type Options = Partial<Record<"resume" | "undo" | "demo" | "mine" | "unsa
   root: string;
   policy?: string;
   mcp?: string;
+  "may-send"?: string[];
   show?: string;
   words: string[];
 };

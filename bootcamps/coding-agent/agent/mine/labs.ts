@@ -22,6 +22,9 @@ export interface LabCode {
   lab15: typeof import("../../labs/15-agent-loop/starter/src/index.ts");
   lab16: typeof import("../../labs/16-compaction/starter/src/index.ts");
   lab17: typeof import("../../labs/17-evaluation/starter/src/index.ts");
+  lab18: typeof import("../../labs/18-exact-edits/starter/src/index.ts");
+  lab21: typeof import("../../labs/21-skills/starter/src/index.ts");
+  lab22: typeof import("../../labs/22-prompt-injection/starter/src/index.ts");
 }
 
 /** The code of the labs that pass. */
@@ -57,7 +60,7 @@ export const PART_NAMES: Record<string, [en: string, zh: string]> = {
   "19": ["the MCP client", "MCP 客户端"],
   "20": ["delegate, which starts a subagent", "启动子 Agent 的 delegate"],
   "21": ["skills", "技能"],
-  "22": ["the rule against prompt injection", "防提示注入的规则"],
+  "22": ["the rule against prompt injection", "防提示词注入的规则"],
 };
 
 export interface LoadedLabs {

@@ -13,6 +13,7 @@ import {
 } from "@coding-agent/tools";
 import * as z from "zod";
 import { get, run, write } from "./acting-tools.ts";
+import { edit } from "./edit-tool.ts";
 import type { Ground, LabTool } from "./lab-tool.ts";
 import type { Labs } from "./labs.ts";
 import { throughAudit, throughRegistry } from "./layers.ts";
@@ -71,7 +72,7 @@ export async function openLabTools(labs: Labs, options: ExecutorOptions): Promis
   return tools;
 }
 
-function toolsOf({ lab01, lab06, lab08, lab09, lab10, lab11, lab12, lab13 }: Labs, ground: Ground): LabTool[] {
+function toolsOf({ lab01, lab06, lab08, lab09, lab10, lab11, lab12, lab13, lab18 }: Labs, ground: Ground): LabTool[] {
   return [
     lab01 && listFolder(lab01, ground),
     lab06 && ground.readsFreely && readNote(lab06, ground),
@@ -81,6 +82,7 @@ function toolsOf({ lab01, lab06, lab08, lab09, lab10, lab11, lab12, lab13 }: Lab
     lab11 && write(lab11, ground),
     lab12 && run(lab12, ground),
     lab13 && get(lab13, ground),
+    lab18 && edit(lab18, ground),
   ].flatMap((tools) => tools || []);
 }
 

@@ -1,5 +1,6 @@
-// pnpm verify:class [folder]: takes a class of 30 from publish through update, submit and each layout to the gradebook.
+// pnpm verify:class [folder]: takes a class of 30 from publish through update, submit, each layout and a term's marking.
 // It needs git and the npm registry. Given a new folder, it works there and leaves the results to be looked at.
+// With --sample, it only makes a class in that folder to try the desk on.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
@@ -9,14 +10,15 @@ import { readText, toJson, writeSource, writeText } from "../packages/course-kit
 import { loadLab } from "../packages/course-kit/src/lab/lab.ts";
 import { fullName, LAYOUTS, type Student, writeFiles } from "../packages/course-kit/test/grade/layouts.ts";
 import { gbk } from "../packages/course-kit/test/support/raw-zip.ts";
-import { COURSE, copyCheckout, lab, labInProcess, run, sharePackages } from "./class-check/checkouts.ts";
-import { HIDDEN_TEST, type Kind, makeClass, type Pupil, RESOLVER } from "./class-check/students.ts";
+import { CHECKOUT, COURSE, copyCheckout, lab, labInProcess, run, sharePackages } from "./class-check/checkouts.ts";
+import { HIDDEN_TEST, makeClass, type Pupil, RESOLVER } from "./class-check/students.ts";
+import { checkTerm, gradeSample } from "./class-check/term.ts";
 
 const LAB = "08-safe-file-tools";
 const LAB_DIR = join(COURSE, "labs", LAB);
 const NEW_WORDING = "// TODO: in other words,";
 
-const kept = process.argv.slice(2).find((argument) => argument !== "--");
+const kept = process.argv.slice(2).find((argument) => !argument.startsWith("--"));
 const chosen = kept ? resolve(process.env.INIT_CWD ?? ".", kept) : mkdtempSync(join(tmpdir(), "class-"));
 if (kept) mkdirSync(chosen);
 const scratch = realpathSync.native(chosen);
@@ -28,7 +30,7 @@ const [instructor, edition, clones] = ["instructor", "edition", "clones"].map((n
 const cloneOf = (pupil: Pupil) => join(clones, fullName(pupil));
 const readJson = (...path: string[]) => JSON.parse(readText(join(...path)));
 /** What each kind of student saw in `lab check --homework`, which marking must agree with. */
-const homework = new Map<Kind, number>();
+const homework = new Map<string, number>();
 
 async function publishAndWork(pupils: Pupil[]): Promise<void> {
   await lab(instructor, ["publish", edition, "--lessons", "7", "8"]);
@@ -74,9 +76,9 @@ async function updateAndSubmit(pupil: Pupil, index: number): Promise<Student> {
   // The untouched clone stays as it was before the rewording.
   if (kind.name !== "untouched")
     match(await student(root, index % 3 ? ["update"] : ["update", `${edition}.zip`]), /New lessons: 09/);
-  if (!homework.has(kind)) {
+  if (!homework.has(kind.name)) {
     await student(root, ["check", "8", "--homework"], { mayFail: true });
-    homework.set(kind, readJson(root, ".lab", "progress.json").labs[LAB].homework.last.passed.length);
+    homework.set(kind.name, readJson(root, ".lab", "progress.json").labs[LAB].homework.last.passed.length);
   }
   if (kind.name === "lone-file") {
     const paths = { [RESOLVER]: `src/${RESOLVER}`, "ANSWERS.md": "ANSWERS.md" };
@@ -91,13 +93,23 @@ async function updateAndSubmit(pupil: Pupil, index: number): Promise<Student> {
 
 async function checkGradebook(layout: string, download: string, pupils: Pupil[]): Promise<void> {
   const out = join(scratch, `marks-${layout}`);
-  await lab(instructor, ["grade", download, "--roster", join(scratch, "roster.csv"), "--out", out, "--timeout", "120"]);
+  await lab(instructor, [
+    "grade",
+    download,
+    "--roster",
+    join(scratch, "roster.csv"),
+    "--out",
+    out,
+    "--timeout",
+    "120",
+    "--unsandboxed",
+  ]);
   const rows = readText(join(out, "gradebook.csv")).trimEnd().split("\n").slice(1);
   const { grades, similar } = readJson(out, "grades.json");
   equal(rows.length, pupils.length);
   for (const [index, pupil] of pupils.entries()) {
     const { name, passed, status, pitfalls = [], files } = pupil.kind;
-    const [own, extra] = [grades[index], homework.get(pupil.kind) ?? 0];
+    const [own, extra] = [grades[index], homework.get(pupil.kind.name) ?? 0];
     const expected = [fullName(pupil), pupil.id, passed, extra, "", passed + extra].map(String);
     deepEqual([name, ...(rows[index] as string).split(",").slice(0, 6)], [name, ...expected]);
     deepEqual([name, own.status, own.pitfalls], [name, status, pitfalls]);
@@ -124,11 +136,11 @@ async function checkAutograder({ uploads }: Student, { kind }: Pupil): Promise<v
   chmodSync(scratch, 0o755);
   const env = { AUTOGRADER_DIR: home, AUTOGRADER_USER: userInfo().uid === 0 ? "nobody" : userInfo().username };
   for (const script of ["source/setup.sh", "run_autograder"]) await run(home, ["bash", script], { env });
-  equal(readJson(home, "results", "results.json").score, kind.passed + (homework.get(kind) ?? 0));
+  equal(readJson(home, "results", "results.json").score, kind.passed + (homework.get(kind.name) ?? 0));
   console.log("PASS autograder");
 }
 
-try {
+async function checkAll(): Promise<void> {
   await copyCheckout(instructor);
   const pupils = makeClass(loadLab(join(instructor, COURSE), LAB));
   const present = pupils.filter(({ kind }) => kind.name !== "absent");
@@ -140,7 +152,7 @@ try {
   const students: Student[] = [];
   for (const [index, pupil] of present.entries()) students.push(await updateAndSubmit(pupil, index));
   const complete = present.find(({ kind }) => kind.name === "homework") as Pupil;
-  equal(homework.get(complete.kind), loadLab(join(instructor, COURSE), LAB).manifest.homework.length);
+  equal(homework.get(complete.kind.name), loadLab(join(instructor, COURSE), LAB).manifest.homework.length);
   console.log(`PASS publish, update and submit: ${students.length} students`);
 
   for (const [layout, pack] of Object.entries(LAYOUTS)) {
@@ -148,7 +160,15 @@ try {
     await checkGradebook(layout, join(scratch, `${layout}.zip`), pupils);
   }
   await checkGradebook("git", clones, pupils);
+  await checkTerm(instructor, join(scratch, "term"), homework);
   if (process.platform === "linux") await checkAutograder(students[4] as Student, present[4] as Pupil);
+}
+
+try {
+  if (kept && process.argv.includes("--sample")) {
+    await gradeSample(CHECKOUT, scratch);
+    console.log(`Now run: pnpm lab desk ${join(scratch, "class")}`);
+  } else await checkAll();
 } finally {
   if (!kept) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -1,15 +1,20 @@
 // The instructor's and the students' checkouts, and how commands are run in them.
 import { equal } from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { labMain } from "@coding-agent/course-kit/cli/lab";
 import { runProcess } from "@coding-agent/tools/internal";
 
-const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
+export const CHECKOUT: string = fileURLToPath(new URL("../..", import.meta.url));
 export const COURSE: string = join("bootcamps", "coding-agent");
+
+const LAB_SCRIPT = ["--import", "tsx", "--conditions=coding-agent-source", "scripts/lab.ts"];
 
 // pnpm passes its own settings down as variables. A user's shell has none of them.
 const inherited = Object.entries(process.env).filter(
@@ -35,11 +40,25 @@ export async function run(
 
 /** `pnpm lab`, without the time that pnpm takes to start. */
 export function lab(root: string, args: string[], options: { mayFail?: boolean } = {}): Promise<string> {
-  return run(
-    root,
-    [process.execPath, "--import", "tsx", "--conditions=coding-agent-source", "scripts/lab.ts", ...args],
-    options,
-  );
+  return run(root, [process.execPath, ...LAB_SCRIPT, ...args], options);
+}
+
+/** `pnpm lab desk`. `kill` ends it as a crash would, with no time to tidy up. */
+export async function startDesk(root: string, dir: string): Promise<{ url: string; kill: () => Promise<unknown> }> {
+  const env = { ...Object.fromEntries(inherited), LC_ALL: "C" };
+  const child = spawn(process.execPath, [...LAB_SCRIPT, "desk", dir], {
+    cwd: root,
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const ended = once(child, "exit");
+  const kill = () => {
+    child.kill("SIGKILL");
+    return ended;
+  };
+  for await (const line of createInterface(child.stdout))
+    if (line.includes("http://")) return { url: line.trim(), kill };
+  throw new Error("The desk did not start.");
 }
 
 export async function labInProcess(root: string, args: string[], { mayFail = false } = {}): Promise<string> {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { describeMutant } from "../mutation/instrument.ts";
+import { describeMutant } from "./instrument.ts";
 import { instrumentRegions } from "./regions.ts";
 import { runMutants } from "./run.ts";
 

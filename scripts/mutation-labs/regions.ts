@@ -1,7 +1,7 @@
 // Mutates only the regions of a solution that a student writes.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Instrumented, instrument, type Range } from "../mutation/instrument.ts";
+import { type Instrumented, instrument, type Range } from "./instrument.ts";
 
 /** Gives every file of the folder, with or without mutants. */
 export async function instrumentRegions(sourceDir: string): Promise<Instrumented> {

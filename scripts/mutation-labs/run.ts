@@ -15,7 +15,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createVitest, type Vitest } from "vitest/node";
 import { labProject } from "../../packages/course-kit/src/run/project.ts";
-import type { Mutant } from "../mutation/instrument.ts";
+import type { Mutant } from "./instrument.ts";
 import type { Event, Plan, Verdict } from "./worker.ts";
 
 const WORKER = fileURLToPath(new URL("worker.ts", import.meta.url));

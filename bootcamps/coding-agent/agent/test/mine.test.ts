@@ -62,6 +62,8 @@ test("with every lab solved, --mine mends a bug in a new repository, as one undo
     (last) => says(last.includes("PASS") ? "修好了。" : "It still fails."),
   );
   const agent = start(["--mine", "Mend the test."], { ...model.env, AGENT_CONTEXT_TOKENS: "20000" }, passing());
+  await agent.see("This sends data out");
+  await agent.answer("Allow?", "y\r");
   await agent.answer("Allow?", "y\r");
   await agent.see("修好了。");
   await agent.see("Apply this");

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { checkBatchArguments } from "../../src/commands/launch.ts";
 import { showResult } from "../../src/commands/output.ts";
-import { checkBatchArguments } from "../../src/commands/program-action.ts";
 import { type ApprovalRequest, LIMITS, type Slot } from "../../src/index.ts";
 import { commandsOn, lifeline, PATIENT, script, setEnv, stdoutOf, withChild } from "../support/commands.ts";
 import { executorOn, plant, refusal } from "../support/fixtures.ts";

@@ -1,8 +1,11 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI_ARGS, executorOn, snapshot, startNode, type Tree, workspace } from "../support/fixtures.ts";
+import { git } from "../support/git.ts";
+import { MADE_UP_TOKENS } from "../support/made-up-secrets.ts";
+import { compareWithTerminal, PACKAGE, policyFromInit, QUICK_PROJECT, startRegistry } from "../support/parity.ts";
 import { describeInSandbox } from "../support/sandbox.ts";
 
 function cliOn(tree: Tree) {
@@ -31,6 +34,11 @@ test.each([
     { ".venv/pyvenv.cfg": "", [`${venv}/pytest`]: "", [`${venv}/pytest.exe`]: "" },
     { test: `${venv}/python -m pytest` },
   ],
+  [
+    { ".venv/pyvenv.cfg": "include-system-site-packages = true", "pyproject.toml": "[tool.pytest.ini_options]" },
+    { test: `${venv}/python -m pytest` },
+  ],
+  [{ "go.mod": "" }, { test: "go test ./...", lint: "go vet ./...", build: "go build ./..." }],
   [
     { "CMakeLists.txt": "", Makefile: "test:" },
     {
@@ -113,5 +121,43 @@ describeInSandbox("from init, with no hand edit", () => {
     expect((await call("run_command", { command: "test" })).result).toMatchObject({ exitCode: 0 });
     await call("undo_change", { changeId: "last" });
     expect(snapshot(root)).toEqual(before);
+  });
+
+  test("a dependency is added from the user's registry after a question, and undo takes it back", async () => {
+    const registry = await startRegistry();
+    onTestFinished(registry.close);
+    const { root, stateDir } = workspace({ "package.json": scripts });
+    const before = snapshot(root);
+    const policy = policyFromInit(root, { ...process.env, ...registry.env, AGENT_STATE_DIR: stateDir });
+    const approve = vi.fn(() => true);
+    const { call } = await executorOn({}, { root, stateDir, policy, approve });
+    const installed = await call("run_command", { command: "install", args: [PACKAGE] });
+    expect(installed.result, installed.text).toMatchObject({ exitCode: 0, changeId: expect.any(String) });
+    expect(approve.mock.calls[0]).toMatchObject([{ summary: expect.stringContaining(registry.host) }]);
+    const used = await call("run_shell", { script: `node -p 'require("${PACKAGE}")'; echo "$HTTPS_PROXY"` });
+    expect(used.result).toMatchObject({ stdout: "42\n\n" });
+    await call("undo_change", { changeId: "last" });
+    expect(snapshot(root)).toEqual(before);
+  });
+
+  test("git is turned on unless the history holds a withheld file, and then init says which", async () => {
+    const { run, root } = cliOn({ "test/.env": "MODE=test\n" });
+    const commit = () => git(root, ["add", "-A"]) + git(root, ["commit", "-qm", "x"]);
+    git(root, ["init", "-q"]);
+    commit();
+    expect(parse((await run(["init", "--print"])).stdout).tools.run_shell.sandbox).toEqual({ git: "auto" });
+    fs.writeFileSync(join(root, "test/.env"), `KEY=${MADE_UP_TOKENS.github}\n`);
+    commit();
+    fs.rmSync(join(root, "test/.env"));
+    commit();
+    const { stdout } = await run(["init", "--print"]);
+    expect([parse(stdout).tools.run_shell.sandbox, stdout]).toEqual([
+      true,
+      expect.stringContaining('holds "test/.env"'),
+    ]);
+  });
+
+  test("scripts give the terminal's exit codes, output and files", async () => {
+    expect(await compareWithTerminal(QUICK_PROJECT)).toEqual([]);
   });
 });

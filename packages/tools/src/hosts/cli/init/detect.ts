@@ -1,26 +1,44 @@
 // Works out how a project is tested, linted and built, from its files alone. None of its code is run.
 
+import { existsSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import type { ActionPolicy } from "../../../commands/actions.ts";
 import type { Slot } from "../../../commands/slots.ts";
-import { ToolError } from "../../../core/errors.ts";
+import { ToolError, unlessFailing } from "../../../core/errors.ts";
+import { isInside } from "../../../core/paths.ts";
 import { readFile } from "../../../file-tools.ts";
+import { findRepository } from "../../../git/repository.ts";
+import { foldersAbove, toolchainOf } from "../../../sandbox/toolchain.ts";
+import { realPathOf, smallText } from "../../../system/files.ts";
 import { findProgram, trustedFolders } from "../../../system/find-program.ts";
-import { accessTo } from "../../../workspace/workspace.ts";
+import { Workspace } from "../../../workspace/workspace.ts";
 import { lookUp } from "../../../workspace-path.ts";
+import type { Installer } from "./install.ts";
 
 export interface Project {
-  kind: "node" | "python" | "cargo" | "cmake" | "make";
+  kind: "node" | "python" | "cargo" | "go" | "maven" | "cmake" | "make";
   actions: Record<string, ActionPolicy & { argv: string[] }>;
-  /** Folders in the workspace that hold the project's own programs. */
-  programFolders: string[];
+  /** Folders that hold the project's own programs, from the root. */
+  programFolders?: string[];
+  /** What it needs outside the root, beside the programs on the PATH. */
+  readOnly?: string[];
+  installer?: Installer;
 }
 
 const FILES: Slot[] = [{ name: "file", type: "path", optional: true, repeat: true }];
+// What a package inherits from the top of its monorepo.
+const SHARED_SETTINGS =
+  /^(?:package\.json|pnpm-workspace\.yaml|tsconfig.*\.json|biome\.jsonc?|.+\.config\.[cm]?[jt]s|\.(?:editorconfig|(?:eslint|prettier|babel)rc.*))$/;
 const IS_WINDOWS = process.platform === "win32";
 
 /** A repository can be several kinds of project at once. */
 export async function detectProjects(root: string): Promise<Project[]> {
-  const found = [await nodeProject(root), pythonProject(root), cargoProject(root), cmakeProject(root)];
+  const found = [
+    await nodeProject(root),
+    pythonProject(root),
+    ...[cargoProject, goProject, mavenProject, cmakeProject].map((detect) => detect(root)),
+  ];
   const projects = found.filter((project) => project !== undefined);
   // Beside another build system, a Makefile is mostly a wrapper around it.
   const make = projects.some(({ actions }) => actions.test) ? undefined : await makeProject(root);
@@ -30,22 +48,63 @@ export async function detectProjects(root: string): Promise<Project[]> {
 async function nodeProject(root: string): Promise<Project | undefined> {
   if (!has(root, "package.json")) return undefined;
   const { scripts, packageManager } = parseManifest((await readFile(root, "package.json")).content);
+  const above = monorepoAbove(root);
   const uses = (name: string, ...files: string[]) =>
-    String(packageManager).startsWith(`${name}@`) || files.some((file) => has(root, file));
+    String(packageManager).startsWith(`${name}@`) ||
+    [root, ...above].some((folder) => files.some((file) => existsSync(join(folder, file))));
   const manager = uses("pnpm", "pnpm-lock.yaml", "pnpm-workspace.yaml")
     ? "pnpm"
     : uses("yarn", "yarn.lock")
       ? "yarn"
       : "npm";
   const actions: Project["actions"] = {};
-  for (const name of ["test", "lint", "typecheck", "build"]) {
+  for (const name of ["test", "lint", "format", "typecheck", "build"]) {
     // `npm init` writes a test script that only fails.
     if (typeof scripts?.[name] !== "string" || scripts[name].includes("no test specified")) continue;
     // Only npm wants "--" before a script's arguments; pnpm would pass it on. CI keeps test runners from watching.
     const argv = [manager, "run", name, ...(manager === "npm" ? ["--"] : [])];
     actions[name] = name === "test" ? { argv, args: FILES, env: { CI: "1" } } : { argv };
   }
-  return { kind: "node", actions, programFolders: ["node_modules/.bin"] };
+  const settings = above.flatMap((folder) =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.isFile() && SHARED_SETTINGS.test(entry.name) ? join(folder, entry.name) : [],
+    ),
+  );
+  const hoisted = above.map((folder) => join(folder, "node_modules/.bin")).filter(existsSync);
+  return {
+    kind: "node",
+    actions,
+    programFolders: ["node_modules/.bin", ...hoisted],
+    readOnly: [...settings, ...linkedPackages(root, above.at(-1) ?? root)],
+    // In a monorepo an install writes at the top, which lies outside the root.
+    ...(manager !== "yarn" && above.length === 0 && { installer: { name: manager } }),
+  };
+}
+
+/** The folders from `root`'s parent up to the top of the monorepo that it is a package of. None if it stands alone. */
+function monorepoAbove(root: string): string[] {
+  const { top } = findRepository(root);
+  const isInReach = (folder: string) =>
+    existsSync(join(top, ".git")) ? isInside(top, folder) : !isInside(folder, homedir());
+  const above = foldersAbove(root).filter(isInReach);
+  const isTop = (folder: string) =>
+    existsSync(join(folder, "pnpm-workspace.yaml")) || smallText(join(folder, "package.json")).includes('"workspaces"');
+  return above.slice(0, above.findIndex(isTop) + 1);
+}
+
+/** The other packages of the monorepo at `top` that `root` depends on, directly or through one another. */
+function linkedPackages(root: string, top: string): string[] {
+  const found = new Set([root]);
+  for (const folder of found) {
+    const manifest = unlessFailing(() => JSON.parse(smallText(join(folder, "package.json")).trim()));
+    for (const name of Object.keys({ ...manifest?.dependencies, ...manifest?.devDependencies })) {
+      const places = [folder, ...foldersAbove(folder)].map((each) => realPathOf(join(each, "node_modules", name)));
+      const real = places.find(Boolean) ?? root;
+      const isSibling = isInside(top, real) && !isInside(real, root) && !isInside(root, real);
+      if (isSibling && !real.includes("node_modules") && existsSync(join(real, "package.json"))) found.add(real);
+    }
+  }
+  return [...found].slice(1);
 }
 
 function parseManifest(text: string): { scripts?: Record<string, unknown>; packageManager?: unknown } {
@@ -72,29 +131,57 @@ function pythonProject(root: string): Project | undefined {
   const python = bin ? `${bin}/python` : IS_WINDOWS ? "python" : "python3";
   const inVenv = (name: string) => has(root, `${bin}/${name}${IS_WINDOWS ? ".exe" : ""}`);
   const onPath = (name: string) => findProgram(name, trustedFolders(process.env.PATH, root), root) !== undefined;
-  const isInstalled = bin ? inVenv : onPath;
-  const linter = isInstalled("ruff") ? ["ruff", "check"] : isInstalled("flake8") ? ["flake8"] : undefined;
-  const test = isInstalled("pytest")
+  const textOf = (name: string) => (has(root, name) ? smallText(join(root, name)) : "");
+  const inherits = !venv || /^include-system-site-packages *= *true/im.test(textOf(`${venv}/pyvenv.cfg`));
+  // Where a project is set up for pytest, unittest would find no test and report success.
+  const usesPytest =
+    inVenv("pytest") ||
+    (inherits && onPath("pytest")) ||
+    ["pytest.ini", "conftest.py", "tests/conftest.py"].some((name) => has(root, name)) ||
+    ["pyproject.toml", "setup.cfg", "tox.ini"].some((name) => /^\[(?:tool[.:])?pytest\b/m.test(textOf(name)));
+  const start = has(root, "tests") && !has(root, "tests/__init__.py") ? ["-s", "tests"] : [];
+  const test = usesPytest
     ? { argv: [python, "-m", "pytest"], args: [{ ...FILES[0], name: "file or file::test" } as Slot] }
-    : {
-        argv: [
-          python,
-          "-m",
-          "unittest",
-          "discover",
-          ...(has(root, "tests") && !has(root, "tests/__init__.py") ? ["-s", "tests"] : []),
-        ],
-        args: [nameSlot("-k")],
-      };
-  const actions = { test, ...(linter && { lint: { argv: [python, "-m", ...linter], args: FILES } }) };
-  return { kind: "python", actions, programFolders: bin ? [bin] : [] };
+    : { argv: [python, "-m", "unittest", "discover", ...start], args: [nameSlot("-k")] };
+  const tool = (name: string, ...words: string[]) =>
+    (inVenv(name) || onPath(name)) && { argv: [...(inVenv(name) ? [python, "-m"] : []), name, ...words], args: FILES };
+  const [lint, format] = [tool("ruff", "check") || tool("flake8"), tool("ruff", "format")];
+  const actions = { test, ...(lint && { lint }), ...(format && { format }) };
+  if (!venv || !bin) return { kind: "python", actions };
+
+  // The project controls this link, so what it leads to is shown only if that is an installation of Python.
+  const base = realPathOf(join(root, python)) ?? "";
+  const isPython =
+    /^python3\.\d+t?$/.test(basename(base)) && existsSync(join(dirname(base), "../lib", basename(base), "os.py"));
+  // A virtualenv that uv made has no pip of its own.
+  const pip = inVenv("pip") ? [python, "-m", "pip"] : ["python3", "-m", "pip", "--python", python];
+  const readOnly = isPython ? toolchainOf(base, root) : [];
+  return { kind: "python", actions, programFolders: [bin], readOnly, installer: { name: "pip", argv: pip, venv } };
 }
 
 function cargoProject(root: string): Project | undefined {
   if (!has(root, "Cargo.toml")) return undefined;
   const cargo = (command: string) => ({ argv: ["cargo", command, "--offline"] });
   const actions = { test: { ...cargo("test"), args: [nameSlot()] }, lint: cargo("clippy"), build: cargo("build") };
-  return { kind: "cargo", actions, programFolders: [] };
+  return { kind: "cargo", actions };
+}
+
+function goProject(root: string): Project | undefined {
+  if (!has(root, "go.mod")) return undefined;
+  const go = (command: string) => ({ argv: ["go", command, "./..."] });
+  return {
+    kind: "go",
+    actions: { test: { ...go("test"), args: [nameSlot("-run=")] }, lint: go("vet"), build: go("build") },
+  };
+}
+
+function mavenProject(root: string): Project | undefined {
+  if (!has(root, "pom.xml")) return undefined;
+  const maven = (goal: string) => ({ argv: ["mvn", "--offline", "--batch-mode", goal] });
+  return {
+    kind: "maven",
+    actions: { test: { ...maven("test"), args: [nameSlot("-Dtest=")] }, build: maven("compile") },
+  };
 }
 
 function cmakeProject(root: string): Project | undefined {
@@ -108,7 +195,7 @@ function cmakeProject(root: string): Project | undefined {
       description: "after build",
     },
   };
-  return { kind: "cmake", actions, programFolders: [] };
+  return { kind: "cmake", actions };
 }
 
 async function makeProject(root: string): Promise<Project | undefined> {
@@ -123,7 +210,7 @@ async function makeProject(root: string): Promise<Project | undefined> {
     ...(lint && { lint: { argv: ["make", lint] } }),
     build: { argv: ["make"] },
   };
-  return { kind: "make", actions, programFolders: [] };
+  return { kind: "make", actions };
 }
 
 function nameSlot(prefix?: string): Slot {
@@ -132,9 +219,9 @@ function nameSlot(prefix?: string): Slot {
 
 function has(root: string, path: string): boolean {
   try {
-    return lookUp(accessTo(root, {}), path, "either").exists;
+    return lookUp(Workspace.at(root).access(), path, "either").exists;
   } catch {
-    // Protected, or behind a link that leads out: no model could use it either.
+    // It is protected, or lies behind a link that leads out of the root, so a command could not use it either.
     return false;
   }
 }

@@ -1,31 +1,34 @@
 // `agent-tools init`: writes a policy for a project, outside that project, and says how to connect a client.
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { type ActionPolicy, describeNetwork, policyOf } from "../../../commands/actions.ts";
+import { listSome } from "../../../core/cut.ts";
 import { ToolError, toToolError } from "../../../core/errors.ts";
-import { escapeLine } from "../../../core/escape.ts";
+import { escapeLine, quote } from "../../../core/escape.ts";
 import { sha256 } from "../../../core/hash.ts";
-import { isInside, pathInside } from "../../../core/paths.ts";
+import { isInside } from "../../../core/paths.ts";
+import { findRepository } from "../../../git/repository.ts";
+import { secretInHistory } from "../../../sandbox/git-view.ts";
 import { Sandbox } from "../../../sandbox/sandbox.ts";
-import { toolchainOf } from "../../../sandbox/toolchain.ts";
-import { realPathOf, realPathSoFar } from "../../../system/files.ts";
-import { findProgram, trustedFolders } from "../../../system/find-program.ts";
+import { realPathSoFar } from "../../../system/files.ts";
 import { stateFolder } from "../../../system/state-folder.ts";
 import { accessTo, Workspace } from "../../../workspace/workspace.ts";
 import { checkPath } from "../../../workspace-path.ts";
 import type { SharedFlags } from "../shared.ts";
 import { detectProjects, type Project } from "./detect.ts";
-import { policyText } from "./policy-text.ts";
+import { installAction } from "./install.ts";
+import { policyText, type Sandboxing } from "./policy-text.ts";
 
 export async function init(flags: SharedFlags & { print?: boolean }): Promise<void> {
   const access = accessTo(flags.root ?? process.cwd(), {});
   await checkPath(access, ".", "folder");
   const root = realPathSoFar(access.root);
   const projects = await detectProjects(root);
-  const noSandbox = await whyNoSandbox(root);
-  const text = policyText(projects, noSandbox ? undefined : toolchainFolders(projects, root));
-  if (flags.print) return void process.stdout.write(text);
+  const { sandboxing, remarks } = await planSandbox(projects, root);
+  const text = policyText(projects, sandboxing);
+  if (flags.print)
+    return void process.stdout.write(`${text}${remarks.map((line) => `// ${escapeLine(line)}\n`).join("")}`);
 
   const name = `${basename(root).replace(/[^\p{L}\p{N}._-]/gu, "-")}-${sha256(root).slice(0, 8)}.jsonc`;
   const file = resolve(flags.policy ?? join(stateFolder(undefined), "policies", name));
@@ -38,9 +41,7 @@ export async function init(flags: SharedFlags & { print?: boolean }): Promise<vo
     projects.length > 0
       ? `Found: ${projects.map(({ kind }) => kind).join(", ")}.`
       : "Found no project that it knows, so add your own actions.",
-    noSandbox
-      ? `Its actions ask first, and there is no shell. ${noSandbox.reason}.`
-      : "Its actions and the shell run in the sandbox, without asking.",
+    ...remarks,
     "",
     "Connect a client:",
     `  claude mcp add agent-tools ${DASHES} ${commandLine(server)}`,
@@ -53,28 +54,53 @@ export async function init(flags: SharedFlags & { print?: boolean }): Promise<vo
   process.stdout.write(`${lines.map(escapeLine).join("\n")}\n`);
 }
 
-async function whyNoSandbox(root: string): Promise<ToolError | undefined> {
+/** Decides what the sandbox is given, and tells the user in `remarks`. */
+async function planSandbox(
+  projects: readonly Project[],
+  root: string,
+): Promise<{ sandboxing?: Sandboxing; remarks: string[] }> {
   try {
     (await Sandbox.open(Workspace.at(root))).requireOverlay();
-    return undefined;
   } catch (error) {
-    return toToolError(error, "The sandbox");
+    return { remarks: [`Its actions ask first, and there is no shell. ${toToolError(error, "The sandbox").reason}.`] };
   }
+  const noGit = await whyNoGit(root);
+  const remarks = [
+    "Its actions and the shell run in the sandbox, without asking.",
+    noGit ? `git cannot read the repository there, since ${noGit}.` : "git can read the repository there.",
+  ];
+  const installs = new Map<Project, ActionPolicy>();
+  for (const project of projects) {
+    const install = project.installer && (await installAction(project.installer, root));
+    if (typeof install === "string") remarks.push(`There is no install action: ${install}.`);
+    else if (install) {
+      installs.set(project, install);
+      const { allowPrivateAddresses } = policyOf(install);
+      const where = `${describeNetwork(install)}${allowPrivateAddresses ? ", also at a private address" : ""}`;
+      remarks.push(`Installing with ${project.installer?.name} always asks, and gets ${where}.`);
+    }
+  }
+  const needed = projects.flatMap(({ readOnly = [] }) => readOnly);
+  const readOnly = needed.filter((path) => !needed.some((other) => other !== path && isInside(other, path)));
+  if (readOnly.length > 0) remarks.push(`Commands can also read: ${listSome(readOnly, 8)}`);
+  const settings = { ...(readOnly.length > 0 && { readOnly }), ...(!noGit && { git: "auto" as const }) };
+  return { sandboxing: { settings, installs }, remarks };
 }
 
-/** A client may start the server with another PATH than this terminal has, so the policy names what is found now. */
-function toolchainFolders(projects: readonly Project[], root: string): string[] {
-  const names = new Set(projects.flatMap(({ actions }) => Object.values(actions).map(({ argv }) => argv[0] as string)));
-  const searched = trustedFolders(process.env.PATH, root);
-  // A venv's python is a link, which the project controls. So it counts for nothing, and the PATH's python is shown.
-  const programs = [...names].flatMap(
-    (name) => findProgram(name.includes("/") ? "python3" : name, searched, root) ?? [],
-  );
-  const folders = programs.flatMap((program) => toolchainOf(program, root));
-  const home = realPathOf(homedir()) ?? homedir();
-  return [...new Set(folders)]
-    .filter((folder) => !folders.some((other) => other !== folder && isInside(other, folder)))
-    .map((folder) => (isInside(home, folder) ? `~/${pathInside(home, folder)}` : folder));
+async function whyNoGit(root: string): Promise<string | undefined> {
+  if (findRepository(root).top !== root) return "it also holds files outside the root";
+  if (!existsSync(join(root, ".git"))) return "there is none yet";
+  try {
+    const { protection } = Workspace.at(root)
+      .access()
+      .rules.withHarmless(() => false);
+    const path = await secretInHistory(root, protection.covers);
+    return (
+      path && `its history holds ${quote(path)}, which commands may not see. If that is no secret, set "git": true`
+    );
+  } catch (error) {
+    return `its history could not be checked: ${toToolError(error, "git").reason}`;
+  }
 }
 
 function save(file: string, text: string, root: string): void {
@@ -94,7 +120,7 @@ function save(file: string, text: string, root: string): void {
   }
 }
 
-// PowerShell would keep a bare "--" from a script.
+// PowerShell drops a bare "--" when it calls a script, as these clients' commands are.
 const DASHES = process.platform === "win32" ? "'--'" : "--";
 
 /** For a person to paste: into PowerShell on Windows, and into a POSIX shell elsewhere. */

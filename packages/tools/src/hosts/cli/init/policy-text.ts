@@ -1,27 +1,44 @@
 // Writes the commented policy that `agent-tools init` offers.
 
-import { type ActionPolicy, BUILT_IN_ACTIONS } from "../../../commands/actions.ts";
+import { type ActionPolicy, BUILT_IN_ACTIONS, policyOf, type SandboxPolicy } from "../../../commands/actions.ts";
 import { escapeLine } from "../../../core/escape.ts";
 import type { Project } from "./detect.ts";
 
 const FREE_TOOLS = ["read_file", "list_files", "search_files", "list_changes"];
 const CHANGE_TOOLS = ["write_file", "edit_file", "apply_patch", "move_file", "delete_file", "undo_change"];
 const LIMITS_OF_A_BUILD = { timeoutMs: 600_000, maxOutputBytes: 16 * 1024 * 1024 };
-// Without the sandbox, tools look for their own files through these.
+// Outside the sandbox, programs need these variables to find their own files.
 const HOST_VARIABLES =
   process.platform === "win32" ? ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "ComSpec", "PATHEXT"] : ["HOME", "TMPDIR"];
 
-/** `toolchains` holds the folders that a sandbox must see. It is undefined where no sandbox works. */
-export function policyText(projects: readonly Project[], toolchains: string[] | undefined): string {
-  const sandbox = toolchains && (toolchains.length > 0 ? { readOnly: toolchains } : true);
+/** What the sandbox is given. `installs` has an action for some of the projects. */
+export interface Sandboxing {
+  settings: SandboxPolicy;
+  installs: ReadonlyMap<Project, ActionPolicy>;
+}
+
+/** `sandboxing` is undefined where no sandbox works. */
+export function policyText(projects: readonly Project[], sandboxing: Sandboxing | undefined): string {
+  const sandbox = sandboxing && (Object.keys(sandboxing.settings).length > 0 ? sandboxing.settings : true);
   const conditions: ActionPolicy = sandbox ? { mode: "allow", sandbox } : { mode: "ask", passEnv: HOST_VARIABLES };
-  const actions = projects.flatMap(({ kind, actions }, index) =>
-    Object.entries(actions).map(([name, action]) => {
-      const isTaken = projects.slice(0, index).some((earlier) => name in earlier.actions);
-      return block(isTaken ? `${kind}:${name}` : name, members({ ...action, ...LIMITS_OF_A_BUILD, ...conditions }));
-    }),
+  const taken = new Set<string>();
+  const entry = (kind: string, name: string, action: ActionPolicy) => {
+    const key = taken.has(name) ? `${kind}:${name}` : name;
+    taken.add(name);
+    return block(key, members({ ...action, ...LIMITS_OF_A_BUILD }));
+  };
+  const actions = projects.flatMap(({ kind, actions }) =>
+    Object.entries(actions).flatMap(([name, action]) => entry(kind, name, { ...action, ...conditions })),
   );
-  const path = projects.flatMap(({ programFolders }) => programFolders);
+  const installs = [...(sandboxing?.installs ?? [])].flatMap(([{ kind, readOnly = [] }, install]) => {
+    const shown = [...readOnly, ...(policyOf(install).readOnly ?? [])];
+    const own = { ...sandboxing?.settings, ...policyOf(install), ...(shown.length > 0 && { readOnly: shown }) };
+    return [
+      '// This always asks. It reaches only "hosts", and undo takes it back.',
+      ...entry(kind, "install", { ...install, sandbox: own }),
+    ];
+  });
+  const path = projects.flatMap(({ programFolders = [] }) => programFolders);
   const allowed = (names: string[]) => members(Object.fromEntries(names.map((name) => [name, "allow"])));
 
   const tools = [
@@ -33,16 +50,18 @@ export function policyText(projects: readonly Project[], toolchains: string[] | 
     ...block("run_command", [
       '"mode": "allow",',
       ...block("actions", [
+        "// git-add and git-commit always ask. They run as you, with your hooks, and undo does not cover them.",
         ...members(Object.fromEntries([...BUILT_IN_ACTIONS.keys()].map((name) => [name, true]))),
         sandbox
-          ? '// These run in the sandbox, with no network, so install dependencies first. "readOnly" holds the toolchain.'
+          ? "// These run in the sandbox, with no network."
           : "// These run the project's code with all your rights, since no sandbox works here. So they ask.",
-        ...actions.flat(),
+        ...actions,
+        ...installs,
       ]),
     ]),
     ...(sandbox
       ? [
-          '// bash, only ever in the sandbox. If a build needs the repository, set "sandbox": { "git": true }.',
+          '// bash, only ever in the sandbox. "git" lets it read the history, with any secret that was ever committed.',
           ...block("run_shell", members({ mode: "allow", ...(path.length > 0 && { path }), sandbox })),
         ]
       : ['// "run_shell" is left out: it needs the sandbox. "agent-tools doctor" says what is missing.']),

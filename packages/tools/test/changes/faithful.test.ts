@@ -1,5 +1,5 @@
 // A change keeps what it was not asked to change.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -59,27 +59,22 @@ test("no file changes its encoding unasked, or gets two", async () => {
   expect(snapshot(root)).toMatchObject({ "old.rc": "à\n", "b.rc": "ü\n", "ascii.md": "é\n" });
 });
 
-const hasAclTools = ["setfacl", "setfattr"].every((tool) => !spawnSync(tool, ["--version"]).error);
-
-test.skipIf(has("Linux ACLs") && !hasAclTools)(
-  "ACLs and extended attributes outlive an edit, a patch, a deletion and their undoing",
-  async () => {
-    needs("Linux ACLs");
-    const { root, stateDir } = workspace({ f: "a\n", g: "a\n", plain: "a\n" });
-    const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: root, encoding: "utf8" });
-    run("setfacl", "-m", "u:1234:rw,g::-,o::-", "f");
-    run("setfattr", "-n", "user.note", "-v", "kept", "f", "g");
-    run("setfacl", "-d", "-m", "u:4321:rwx", ".");
-    const attributes = () => run("getfattr", "-d", "-m", "-", "f", "g", "plain") + fs.statSync(join(root, "f")).mode;
-    const before = attributes();
-    const { changeId, warnings } = await editFile(root, "f", A_TO_B, { stateDir });
-    await applyPatch(root, change("f", "b", "c") + change("g", "a", "b") + change("plain", "a", "b"), { stateDir });
-    expect([attributes(), warnings]).toEqual([before, undefined]);
-    await deleteFile(root, "f", { stateDir });
-    await undoChange(root, changeId, { stateDir, andLater: true });
-    expect([attributes(), snapshot(root)]).toEqual([before, { f: "a\n", g: "a\n", plain: "a\n" }]);
-  },
-);
+test("ACLs and extended attributes outlive an edit, a patch, a deletion and their undoing", async () => {
+  needs("Linux ACLs", "ACL programs");
+  const { root, stateDir } = workspace({ f: "a\n", g: "a\n", plain: "a\n" });
+  const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: root, encoding: "utf8" });
+  run("setfacl", "-m", "u:1234:rw,g::-,o::-", "f");
+  run("setfattr", "-n", "user.note", "-v", "kept", "f", "g");
+  run("setfacl", "-d", "-m", "u:4321:rwx", ".");
+  const attributes = () => run("getfattr", "-d", "-m", "-", "f", "g", "plain") + fs.statSync(join(root, "f")).mode;
+  const before = attributes();
+  const { changeId, warnings } = await editFile(root, "f", A_TO_B, { stateDir });
+  await applyPatch(root, change("f", "b", "c") + change("g", "a", "b") + change("plain", "a", "b"), { stateDir });
+  expect([attributes(), warnings]).toEqual([before, undefined]);
+  await deleteFile(root, "f", { stateDir });
+  await undoChange(root, changeId, { stateDir, andLater: true });
+  expect([attributes(), snapshot(root)]).toEqual([before, { f: "a\n", g: "a\n", plain: "a\n" }]);
+});
 
 test.skipIf(has("modes") && !isRoot)(
   "a group that cannot be kept is not replaced by another with its access",

@@ -53,5 +53,6 @@ export function workspaceOnDisk(context: TestContext, disk: Disk, tree: Tree = {
 
 /** Gives a file on "ntfs" a short name, as Windows does by itself. */
 export function setShortName(path: string, shortName: string) {
+  needs("short names");
   run("setfattr", "-h", "-n", "system.ntfs_dos_name", "-v", shortName, path);
 }

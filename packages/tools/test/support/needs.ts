@@ -1,7 +1,7 @@
 // What a test may need of its system, and why it is skipped where that is missing.
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { TestRunner } from "vitest";
 
 export const isWindows = process.platform === "win32";
@@ -13,19 +13,28 @@ const onlyOnLinux = (what: string) => process.platform !== "linux" && `${SYSTEM}
 const notOnWindows = (what: string) => isWindows && `Windows lacks ${what}`;
 const notUnderWine = (what: string) => isWine && `Wine lacks ${what}`;
 
+function notInstalled(...programs: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const isIn = (folder: string, program: string) => fs.existsSync(join(folder, isWindows ? `${program}.exe` : program));
+  const missing = programs.filter((program) => !folders.some((folder) => isIn(folder, program)));
+  return missing.length > 0 && `This machine lacks ${missing.join(" and ")}`;
+}
+
 /** For each need, the reason why this system cannot meet it. `pnpm verify:windows` accepts no other skip. */
 const UNMET = {
   "/proc": !hasProc && `${SYSTEM} lacks /proc`,
-  prlimit: onlyOnLinux("prlimit"),
-  script: onlyOnLinux("util-linux's script, which gives a program a terminal"),
-  sandbox: onlyOnLinux("the sandbox"),
+  prlimit: onlyOnLinux("prlimit") || notInstalled("prlimit"),
+  script: onlyOnLinux("util-linux's script, which gives a program a terminal") || notInstalled("script"),
+  sandbox: onlyOnLinux("the sandbox") || notInstalled("bash", "awk", "tar", "gzip"),
   "disk images": onlyOnLinux("loop devices, for mounting a disk image"),
+  "short names": onlyOnLinux("ntfs-3g") || notInstalled("setfattr"),
   "Linux ACLs": !hasProc && `${SYSTEM} lacks Linux's ACLs and extended attributes`,
+  "ACL programs": notInstalled("setfacl", "setfattr", "getfattr"),
   "any name": onlyOnLinux("file names of any bytes"),
   modes: notOnWindows("POSIX modes and owners"),
   signals: notOnWindows("POSIX signals"),
-  sh: notOnWindows("sh"),
-  FIFOs: notOnWindows("FIFOs"),
+  sh: notOnWindows("sh") || notInstalled("sh"),
+  FIFOs: notOnWindows("FIFOs") || notInstalled("mkfifo"),
   "POSIX names": notOnWindows("file names with such characters as : * ? or a line break"),
   "file links": inFolder(refusesFileLinks) && "Windows lacks links other than junctions, without Developer Mode",
   "letter case": inFolder(ignoresCase) && `${SYSTEM} lacks names that differ only in letter case`,
@@ -36,7 +45,7 @@ const UNMET = {
     (process.platform === "darwin" && "macOS lacks names that one process can hold") ||
     notUnderWine("a named pipe that only one process can hold"),
   "cmd.exe": notUnderWine("cmd.exe's exit code for a missing program"),
-  git: notUnderWine("git: no Windows build of it is installed there"),
+  git: notUnderWine("git: no Windows build of it is installed there") || notInstalled("git"),
 };
 export type Need = keyof typeof UNMET;
 

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isMainThread } from "node:worker_threads";
@@ -110,7 +110,8 @@ test("last-name: refuses any last name but a regular file or a free one", async 
   // On Windows a named pipe has no place in a folder, and a name that is too long counts as missing.
   if (isWindows) return;
   await expect(resolveForWrite(root, "n".repeat(300)), "not every error means a free name").rejects.toThrow();
-  execFileSync("mkfifo", [join(root, "pipe")]);
+  // Node cannot make a named pipe by itself, and a machine may lack the program that does.
+  if (spawnSync("mkfifo", [join(root, "pipe")]).error) return;
   await expect(resolveForWrite(root, "pipe"), "a named pipe").rejects.toThrow("目标不是普通文件");
 });
 

@@ -250,7 +250,10 @@ function withLastWords(then: string) {
   const helper = `
     const speak = () => { fs.writeSync(1, "last words"); process.exit(); };
     const isGone = () => { try { return !process.kill(Number(process.argv[1]), 0); } catch { return true; } };
-    const poll = () => (isGone() ? setTimeout(speak, 10) : setTimeout(poll, 20));
+    // In a container with no init process, a program can stay a zombie. Then its helper has a new parent.
+    const isOrphan = () => process.ppid !== Number(process.argv[1]);
+    let polls = 0;
+    const poll = () => (isGone() || (isOrphan() && ++polls > 50) ? setTimeout(speak, 10) : setTimeout(poll, 20));
     process.send("up");
     poll();`;
   return `

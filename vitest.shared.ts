@@ -1,5 +1,8 @@
 import type { ViteUserConfig } from "vitest/config";
 
+// No test uses the network, and Node reads these certificates at the start of every worker and every child process.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Tests import `@coding-agent/tools` from its source, so they never see a stale build. */
 export const sharedConfig: ViteUserConfig = {
   ssr: { resolve: { conditions: ["coding-agent-source"] } },

@@ -21,7 +21,8 @@ export interface GateFlags {
 /** Resolves to whether every lesson passed. */
 export async function verifyLessons(ui: Ui, courses: Course[], lessons: string[], flags: GateFlags): Promise<boolean> {
   const verify = flags.forStudent ? (await import("./verify-student.ts")).verifyStudent : verifyLab;
-  const limit = pLimit(availableParallelism());
+  // The labs on processes and deadlines spend much of their time waiting, so one lab for each core leaves cores idle.
+  const limit = pLimit(availableParallelism() + 2);
   const chosen = courses.flatMap((course) => chooseLabs(course.dir, lessons, flags).map((name) => ({ course, name })));
   const runs = chosen.map(({ course, name }) => ({ course, running: limit(() => verify(course.dir, name, flags)) }));
 

@@ -23,6 +23,10 @@ export async function runVariants(lab: Lab, variants: Variant[], options: RunOpt
   const loops = together[0]?.faults.some(({ kind }) => kind === "timeout" || kind === "overflow");
   const allFail = options.failTogether && (shared.stage === "loading" || (shared.stage === "first" && loops));
   if (hasOwners || allFail || variants.length === 1) return together;
+  // Variants that share a worker run in turn, so a loop in the first is its own.
+  if (options.shareWorker && loops && shared.stage !== "later") {
+    return [...together.slice(0, 1), ...(await runVariants(lab, variants.slice(1), options))];
+  }
   const apart: RunResult[] = [];
   for (const variant of variants) apart.push(await runTests(lab, variant, options));
   return apart;

@@ -68,7 +68,9 @@ export function looksLikeWord(value: string): boolean {
 // In any text: a secret's name, then only punctuation, then a random value.
 const NAME_PART = "pass|pwd|secret|token|key|auth|bearer|credential|密码|密钥|令牌";
 /** What may stand between a name and its value, as in `"key": "`, `KEY"] = '`, `key: string = "` or `Key" value="`. */
-const GAP = "(?:[ \\t\"'`:=>,(\\]*|?：]|\\\\+[\"']|\\b(?:value|string|str|default|is|basic)\\b){1,40}";
+const GAP_MARK = "[ \\t\"'`:=>,(\\]*|?：]";
+const GAP_WORD = "value|string|str|default|is|basic";
+const GAP = `(?:${GAP_MARK}|\\\\+["']|\\b(?:${GAP_WORD})\\b){1,40}`;
 /** The value may start the next line: after "=", ":" or ",", or under "value:" as in Kubernetes. */
 const NEXT_LINE = `(?:[ "']*[:=,(]\\s*?\\n[-+ \\t]*(?=["'])|["',\\r]*\\n[-+ \\t]*(?="?value\\b))`;
 const AFTER_NAME = new RegExp(`[\\w-]{0,40}(?![\\w-])(?<gap>${NEXT_LINE}?${GAP})`, "iy");
@@ -81,8 +83,8 @@ const NO_VALUE = /:\/\/|^v?\d+\.\d+\.|^sha\d+[-:]|[$#%]\{|\{\{|^[$%<]\w+[%>]?$|^
 
 /** A file that has such a secret matches one of these. They suit both JavaScript and ripgrep. */
 export const NAMED_SIGNS: readonly string[] = [
-  `(?i:${NAME_PART})[A-Za-z0-9_-]*[^A-Za-z0-9_.;)/-].*(?:${MIXED})`,
-  `^[-+ \\t]*(?:["']|"?(?i:value))[ -@]*(?:[!-~]*(?:${MIXED}))`,
+  `(?i:(?:${NAME_PART})[a-z0-9_-]*(?:${GAP_MARK}|\\\\|${GAP_WORD})+)[!-~]*(?:${MIXED})`,
+  `^[-+ \\t]*(?:["']|"?(?i:value)${GAP_MARK})(?:${GAP_MARK}|(?i:${GAP_WORD}))*[!-~]*(?:${MIXED})`,
 ];
 
 export function findNamedSecrets(text: string): Span[] {
@@ -144,7 +146,7 @@ const SETTINGS = [
   "(?:^|\\blogin \\S+)[ \\t]*(?<name>password)[ \\t]+(?<bare>[^\\s=:]\\S*)",
   // A line of .pgpass, a file that is one word, and a list's item or a line that is one word.
   "^[^\\s:#]+:(?:\\d+|\\*):[^\\s:]+:[^\\s:]+:(?<password>\\S+)",
-  "(?<![^])(?<password>[^\\s=:<]+)\\s*(?![^])",
+  "(?<![^])\\s*(?<password>[^\\s=:<]+)\\s*(?![^])",
   "^[ \\t]*(?:- )?[\"']?(?<bare>[\\w+/.-]{16,}=*)[\"']?,?\\r?$",
 ].map((source) => new RegExp(source, "gm"));
 const PEM_BLOCK = /^-----BEGIN [^\n]*\n[\w\s+/=:,-]*?^-----END .*/gm;

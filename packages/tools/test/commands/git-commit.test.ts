@@ -79,13 +79,14 @@ describeOnEachGit(() => {
     expect(await output("git-diff")).toBe(git("diff"));
     expect((await run("git-commit", "Merge")).error?.hint).toContain("Resolve a, b,");
 
-    plant(root, { a: "both\n" });
+    plant(root, { a: "theirs\n" });
     fs.rmSync(join(root, "b"));
     await output("git-add", "a", "b");
     expect(await output("git-commit", "Merge topic")).toMatch(/^Committed \w+: Merge topic\n$/);
+    expect(asked[0]?.preview).toContain("-ours\n+theirs\n");
     expect(asked[1]?.preview).toMatch(/concludes the merge.*\.npmrc {2}\(protected/s);
     expect(git("log", "-1", "--format=%p").split(" ")).toHaveLength(2);
-    expect(git("status", "--short") + git("show", "HEAD:a", "HEAD:.npmrc")).toBe("both\nfund=false\n");
+    expect(git("status", "--short") + git("show", "HEAD:a", "HEAD:.npmrc")).toBe("theirs\nfund=false\n");
   });
 });
 

@@ -32,8 +32,10 @@ test("a window inside a certificate is not taken for a key", async () => {
 
 test("a search answers a right guess at masked text as it answers a wrong one", async () => {
   const tree = { ".env": "PIN=48213\n", "a.txt": `token ${TOKEN}\n`, "b.txt": "pin 48213\n", "c.bin": `\0${TOKEN}` };
-  const { call } = await executorOn(tree);
+  const named = { "d.yml": "pwd: q7Zp2LmX9vKd\n", "e.yml": "- name: API_KEY\n  value: r7Zp2LmX9vKd\n" };
+  const { call } = await executorOn({ ...tree, ...named });
   const guesses = [
+    ["[qr]7|secret", "[qr]8|secret"],
     ["ghp_M", "ghp_X"],
     ["ghp_M|masked", "ghp_X|masked"],
     ["pin [4\\[]", "pin [5\\[]"],

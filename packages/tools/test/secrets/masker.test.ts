@@ -211,7 +211,9 @@ test.each([
   "<?php define( 'DB_PASSWORD', 'made-up-9' );",
   "made-up-9\n",
 ])("the secret of the protected file %j is learned, and nothing else", (text) => {
-  expect(secretValuesOf(text).map(({ value }) => value)).toEqual(["made-up-9"]);
+  for (const saved of [text, text.replaceAll("\n", "\r\n"), text.trimEnd(), `\n${text}\n`]) {
+    expect(secretValuesOf(saved).map(({ value }) => value)).toEqual(["made-up-9"]);
+  }
 });
 
 test("settings that only mention a secret hold none", async () => {

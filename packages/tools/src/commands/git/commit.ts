@@ -56,7 +56,8 @@ export async function prepareAdd(
 
   const plan = async (git: Git): Promise<Plan> => {
     const { paths } = await resolveOperands(git, action, words, accessOf(context));
-    const request = { git, action, context, paths, options: [], revisions: [] };
+    // In a conflict, git's usual diff leaves out every part where one side was taken whole. So compare with our side.
+    const request = { git, action, context, paths, options: ["--ours"], revisions: [] };
     const changed = (await statusOf(request, git.within(paths))).filter(({ status }) => status[1] !== " ");
     const entries = changed.filter(({ isAllowed }) => isAllowed);
     const left = changed.length - entries.length;

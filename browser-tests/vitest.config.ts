@@ -1,9 +1,9 @@
 // pnpm test:browser. These tests need Chromium, so they are no part of `pnpm test`.
 import { defineConfig } from "vitest/config";
+import { sharedConfig } from "../vitest.shared.ts";
 
 export default defineConfig({
-  resolve: { conditions: ["coding-agent-source"] },
-  ssr: { resolve: { conditions: ["coding-agent-source"] } },
+  ssr: sharedConfig.ssr,
   test: {
     root: import.meta.dirname,
     fileParallelism: false,

@@ -14,6 +14,7 @@ import { listSubmissions, type Submission } from "./input/submissions.ts";
 import { assignmentsSet, sayLeftOut } from "./lessons-set.ts";
 import { markClass, type Searched } from "./mark-class.ts";
 import { checkOutput, writeOutput } from "./output/folder.ts";
+import { nameStudents } from "./output/names.ts";
 import { sayList, showSummary } from "./output/summary.ts";
 import { carryOver, latestGradebook, readTypedMarks } from "./output/typed-marks.ts";
 import { type Part, STATUS_NAMES, type StudentResult, scoreOf } from "./results.ts";
@@ -60,7 +61,8 @@ export async function grade(context: Context, download: string, options: GradeOp
   if (starters.length < assignments.length && (named || starters.length === 0)) throw new CourseError(BY_HAND);
   const labs = starters.map(({ lab }) => lab);
   const names = labs.map(({ name }) => name);
-  const earlier = options.out ? readTypedMarks(out) : latestGradebook(dirname(out), names);
+  const people = nameStudents(searched.map(({ submission }) => submission)).map(({ student }) => student);
+  const earlier = options.out ? readTypedMarks(out) : latestGradebook(dirname(out), names, people);
 
   const hidden = [download, out, stateDir, ...(options.roster ? [options.roster] : [])];
   const marking = { parts, jobs, timeoutMs, confinement: { sandbox, hidden } };

@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { listFiles, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
-import type { Localized, Suite } from "../lab/manifest.ts";
+import { GAP_MARKER, type Localized, type Suite } from "../lab/manifest.ts";
 import { type Assessment, assessSuites, countPassed, type Status } from "../run/assess.ts";
 import type { RunOptions } from "../run/runner.ts";
 import type { Chosen } from "./input/choose.ts";
 import { messageOf } from "./input/open.ts";
-import { GAP, hasOnlyOpenGaps, type Starter } from "./input/starters.ts";
+import { hasOnlyOpenGaps, type Starter } from "./input/starters.ts";
 import { type Mark, type Part, testsOfPart } from "./results.ts";
 
 export interface Marking extends RunOptions {
@@ -26,7 +26,9 @@ export async function mark(starter: Starter, chosen: Chosen, marking: Marking): 
   try {
     const marks = await run(lab, chosen.code, marking);
     // An older starter, whose given code has changed since, shows what it is only by running.
-    const stopsAtGaps = marks[0]?.tests.every(({ hidden, problem }) => hidden || problem?.message.en.includes(GAP));
+    const stopsAtGaps = marks[0]?.tests.every(
+      ({ hidden, problem }) => hidden || problem?.message.en.includes(GAP_MARKER),
+    );
     const earnsNothing = marks.every(({ tests }) => countPassed(tests) === 0);
     const isUnbegun = stopsAtGaps && earnsNothing && hasOnlyOpenGaps(chosen.code, starter);
     return isUnbegun ? unmarked("not-started", GAPS_OPEN) : marks;

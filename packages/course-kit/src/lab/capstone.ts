@@ -1,4 +1,5 @@
-// The capstone: a brief and a rubric in the course's `capstone/`, and the student's own files in its `work/`.
+// The capstone: a brief and a rubric in the course's `capstone/`, the student's report in its `work/`, and their
+// code in `my-agent/`.
 import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -13,10 +14,14 @@ export interface Capstone {
   rubric: (RubricRow & { points?: number })[];
   /** The folder in which the student works. */
   workDir: string;
+  agentDir: string;
 }
 
 /** The name of its folder, and what people type for it in the place of a lesson. */
 export const CAPSTONE = "capstone";
+
+/** Beside `capstone/` in the course, and inside `capstone/work/` in a submission. */
+export const MY_AGENT = "my-agent";
 
 const MAX_ENTRIES = 500;
 const localized = z.object({ en: z.string().min(1), zh: z.string().min(1) });
@@ -31,14 +36,20 @@ const schema = z.object({ version: z.literal(1), title: localized, rubric: z.arr
 /** Undefined if the course has none. */
 export function loadCapstone(courseDir: string): Capstone | undefined {
   const file = join(courseDir, CAPSTONE, "capstone.json");
-  return existsSync(file) ? { ...readJson(file, schema), workDir: join(courseDir, CAPSTONE, "work") } : undefined;
+  return existsSync(file)
+    ? { ...readJson(file, schema), workDir: join(courseDir, CAPSTONE, "work"), agentDir: join(courseDir, MY_AGENT) }
+    : undefined;
 }
 
-/** The UTF-8 text files of a `work` folder. `leftOut` names the others, such as pictures and links. */
-export async function readCapstoneWork(work: TreeNode): Promise<{ files: SourceFiles; leftOut: string[] }> {
+/** The UTF-8 text files of a `work` folder and of the agent. `leftOut` names the others, such as pictures and links. */
+export async function readCapstoneWork(
+  work: TreeNode,
+  agent?: TreeNode,
+): Promise<{ files: SourceFiles; leftOut: string[] }> {
   const files: SourceFiles = new Map();
   const leftOut: string[] = [];
   const folders: [string, TreeNode][] = [["", work]];
+  if (agent) folders.push([`${MY_AGENT}/`, agent]);
   let [seen, bytes] = [0, 0];
   for (const [parent, folder] of folders) {
     for (const node of folder.children().filter(({ name }) => !LITTER.test(name) && name !== "node_modules")) {

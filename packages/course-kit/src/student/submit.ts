@@ -64,12 +64,13 @@ export async function submit(context: Context, lessons: string[], out: string | 
   ui.say(`\nHand in ${ui.shownPath(file)}`, `\n请提交 ${ui.shownPath(file)}`, "green");
 }
 
-/** The capstone's files if it is named, or if nothing is named and it has been begun. */
+/** The capstone's files if it is named, or if nothing is named and its report has been begun. */
 async function chooseCapstone(context: Context, named: string[]) {
-  const workDir = loadCapstone(context.courseDir)?.workDir;
-  if (!workDir || !existsSync(workDir)) return undefined;
+  const { workDir = "", agentDir = "" } = loadCapstone(context.courseDir) ?? {};
+  if (!existsSync(workDir)) return undefined;
   if (!(named.length > 0 ? named.includes(CAPSTONE) : isChanged(context, workDir))) return undefined;
-  const { files, leftOut } = await readCapstoneWork(diskNode(realpathSync(workDir), "work"));
+  const open = (dir: string) => diskNode(realpathSync(dir), basename(dir));
+  const { files, leftOut } = await readCapstoneWork(open(workDir), existsSync(agentDir) ? open(agentDir) : undefined);
   const own = [...files].filter(([path]) => !path.endsWith(NEW_VERSION));
   return {
     files: own.map(([path, text]): [string, string] => [`${CAPSTONE}/work/${path}`, text]),

@@ -75,6 +75,21 @@ describe("grade", PATIENT, () => {
     expect(Object.values(snapshot(out))).toContain("marked by hand");
   });
 
+  test("keeps what was typed into the gradebook, and adds it up", async () => {
+    const { run, handIn, out } = makeDesk();
+    handIn("ana");
+    handIn("bo");
+    const file = join(out, "gradebook.csv");
+    await run([...GRADE, "--no-homework"]);
+    // As a German Excel saves it: sorted, with semicolons, a decimal comma, a changed mark and a new column.
+    writeText(
+      file,
+      "Student;Student ID;08 lab (5);08 written answers;Tests passed (5);Status;Notes;Oral\nbo;;4;;5;;;good\nana;;5;1,5;5;;;\n",
+    );
+    await run([...GRADE, "--no-homework", "--force", "--lang", "zh"]);
+    expect(readFileSync(file, "utf8")).toMatch(/备注,总分,Oral\r\nana,,5,1.5,5,.*,6.5,\r\nbo,,4,,5,.*,4,good\r\n$/);
+  });
+
   test("keeps students' code from answers, classmates and the disk in the sandbox", async ({ skip }) => {
     needs("sandbox");
     if (!sandbox.available && process.env.REQUIRE_SANDBOX !== "1") skip(sandbox.reason);

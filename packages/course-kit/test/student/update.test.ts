@@ -119,7 +119,7 @@ describe("update", PATIENT, () => {
     await student.lab("submit");
     expect(await packed()).toContain("capstone/work/REPORT.md");
     expect((await student.lab("submit", "capstone")).output).toContain("Left out: REPORT.md.png");
-    expect(await packed()).toEqual(["submission.json", "capstone/work/REPORT.md"]);
+    expect(await packed()).toEqual(["submission.json", "capstone/work/REPORT.md", "capstone/work/my-agent/main.ts"]);
   });
 
   test("opens an edition as the first release wrote it", async () => {

@@ -34,7 +34,7 @@ export async function addToClass(
   const named = options.lesson && findAssignments(courseDir, known, options.lesson);
   const people: People = new Map(folder.students.all());
   if (options.roster) addRoster(people, readRoster(options.roster));
-  const only = options.student && findStudent(listRecords(folder).filter(isStudent), options.student);
+  const only = options.student && findStudent(listRecords(people).filter(isStudent), options.student);
   const sandbox = await chooseSandbox(ui, options.unsandboxed);
 
   const set = known.filter(({ name }) => folder.lessons.all().has(name));

@@ -1,7 +1,9 @@
 // What a class is marked on: a lab or the capstone, and the items that earn points in it.
+
+import { join } from "node:path";
 import { questionsIn } from "../../lab/answers.ts";
-import { CAPSTONE, loadCapstone } from "../../lab/capstone.ts";
-import { readSource, type SourceFiles } from "../../lab/files.ts";
+import { CAPSTONE, loadCapstone, MY_AGENT } from "../../lab/capstone.ts";
+import { LITTER, listFiles, readSource, readText, type SourceFiles } from "../../lab/files.ts";
 import { findLabs, lessonNumber, listLabs, loadLab } from "../../lab/lab.ts";
 import type { Localized, RubricRow } from "../../lab/manifest.ts";
 import { type Starter, starterOf } from "../input/starters.ts";
@@ -41,9 +43,12 @@ export function listAssignments(courseDir: string): Assignment[] {
   });
   const capstone = loadCapstone(courseDir);
   if (!capstone) return labs;
-  const { title, rubric, workDir } = capstone;
+  const { title, rubric, workDir, agentDir } = capstone;
+  const agent = listFiles(agentDir, (path) => LITTER.test(path) || path.endsWith("node_modules/"));
+  const files = readSource(workDir);
+  for (const path of agent) files.set(`${MY_AGENT}/${path}`, readText(join(agentDir, path)));
   const label = { en: "Capstone", zh: "结课项目" };
-  return [...labs, { name: CAPSTONE, label, title, rubric, files: readSource(workDir) }];
+  return [...labs, { name: CAPSTONE, label, title, rubric, files }];
 }
 
 /** What `--lesson` names: numbers, ranges and `capstone`. */

@@ -25,7 +25,7 @@ export interface Outcome {
 }
 
 export function showClass(ui: Ui, folder: ClassFolder, outcome: Outcome): void {
-  const records = listRecords(folder);
+  const records = listRecords(folder.students.all());
   const students = records.filter(isStudent);
   for (const assignment of outcome.assignments) {
     const lesson = scoreLesson(folder, assignment, students);

@@ -46,6 +46,8 @@ export interface Score {
   /** So far, after any adjustment and penalty. */
   points: number;
   outOf: number;
+  /** `outOf` less the items that have no mark yet, which must not count as zeros in a running total. */
+  outOfSoFar: number;
   penalty: number;
   /** The share of the tests that passed. Undefined if none were run. */
   passRate?: number;
@@ -62,8 +64,8 @@ export interface LessonScores {
 const collator = new Intl.Collator("zh", { numeric: true });
 
 /** Every record in `students/` by name, with those of unmatched work and of work that was given to someone. */
-export function listRecords(folder: ClassFolder): Student[] {
-  const all = [...folder.students.all()].sort(([, a], [, b]) => collator.compare(a.name, b.name));
+export function listRecords(records: ReadonlyMap<string, StudentRecord>): Student[] {
+  const all = [...records].sort(([, a], [, b]) => collator.compare(a.name, b.name));
   const real = all.filter(([, record]) => isStudent(record));
   const people = [...real, ...all.filter(([, record]) => !isStudent(record))];
   const names = [real, people.slice(real.length)].flatMap((some) => nameStudents(some.map(([, record]) => record)));
@@ -120,6 +122,7 @@ export function scoreLesson(
       open,
       points: earned - penalty,
       outOf,
+      outOfSoFar: sum(own.map(({ item, points }) => (points === undefined ? 0 : item.points))),
       penalty,
       passRate,
     };
@@ -154,10 +157,10 @@ export function subjectOf(item: Item, work: Version | undefined): string {
 
 const answerHashes = new WeakMap<object, Record<string, string>>();
 
-/** The weighted mean of a student's lessons, as a percentage. Excused lessons are left out. */
+/** The weighted mean of a student's lessons, as a percentage. Excused lessons and unmarked items are left out. */
 export function termTotal(lessons: LessonScores[], index: number): number | undefined {
   const counted = lessons.flatMap(({ settings: { weight }, scores }) => {
-    const { points, outOf, overall } = scores[index] as Score;
+    const { points, outOfSoFar: outOf, overall } = scores[index] as Score;
     return overall?.excused || outOf === 0 ? [] : { weight, share: points / outOf };
   });
   const weights = sum(counted.map(({ weight }) => weight));

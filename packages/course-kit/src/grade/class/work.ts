@@ -1,5 +1,6 @@
 // Turns what the search found into a stored version of a student's work, and decides what a new version replaces.
 import { answersIn } from "../../lab/answers.ts";
+import { MY_AGENT } from "../../lab/capstone.ts";
 import type { SourceFiles } from "../../lab/files.ts";
 import { fingerprint } from "../../lab/student-code.ts";
 import { type Chosen, chooseAnswers, chooseCode, NOT_STARTED } from "../input/choose.ts";
@@ -46,7 +47,10 @@ export function arrivalOf({ submission, findings }: Searched, assignment: Assign
 
 export function chooseWork(findings: Findings, { starter, files: given }: Assignment, isOnlyLab: boolean): Chosen {
   if (starter) return chooseCode(findings, starter, isOnlyLab);
-  const begun = findings.capstones.filter(({ files }) => files.size > 0 && fingerprint(files) !== fingerprint(given));
+  // Students change their agent all term, so in a whole checkout only the report shows that the capstone was begun.
+  const begun = findings.capstones.filter(({ files, isInCheckout }) =>
+    [...files].some(([path, text]) => given.get(path) !== text && !(isInCheckout && path.startsWith(`${MY_AGENT}/`))),
+  );
   const [work, ...others] = latestOf(begun);
   if (work && others.every(({ files }) => fingerprint(files) === fingerprint(work.files)))
     return { code: work.files, source: work.route.join("/") };

@@ -1,6 +1,7 @@
 // Shows a student's code: against the starter, or beside a classmate's.
 import { diffArrays, structuredPatch } from "diff";
 import type { SourceFiles } from "../../lab/files.ts";
+import { GAP_MARKER } from "../../lab/manifest.ts";
 import { nearCopies } from "../class/near-copies.ts";
 import type { LessonScores, Score } from "../class/scores.ts";
 import { type Content, html, t } from "../output/html.ts";
@@ -110,8 +111,10 @@ function sideBySide(left = "", right = "", given = ""): Content {
   return linesTable(rows);
 }
 
+/** The files with the exercise in them, or the capstone's report, come first. */
 function changedFiles(code: SourceFiles, given: SourceFiles): [string, string][] {
-  return [...code].filter(([path, text]) => given.get(path) !== text);
+  const rank = (path: string) => (given.get(path)?.includes(GAP_MARKER) || /^[^/]+\.md$/.test(path) ? 0 : 1);
+  return [...code].filter(([path, text]) => given.get(path) !== text).sort(([a], [b]) => rank(a) - rank(b));
 }
 
 function linesTable(rows: Content[]): Content {

@@ -132,13 +132,20 @@ async function select(card) {
   if (!box) return;
   // The server has escaped every piece of a student's text in this markup.
   box.innerHTML = await (await fetch(box.dataset.code)).text();
-  if (current === card) card.element.scrollIntoView({ block: "nearest" });
+  if (current === card) reveal(card);
 }
 
 function goTo(card) {
   if (!card) return;
   card.element.focus({ preventScroll: true });
-  card.element.scrollIntoView({ block: "nearest" });
+  reveal(card);
+}
+
+/** Code is read from its top. A written answer moves the page only if it has to. */
+function reveal({ element }) {
+  element.scrollIntoView({
+    block: element.querySelector("[data-code]") && element !== cards[0].element ? "start" : "nearest",
+  });
 }
 
 const step = (by) => goTo(cards[cards.indexOf(current) + by] ?? current);

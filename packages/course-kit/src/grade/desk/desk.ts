@@ -29,14 +29,14 @@ export class Desk {
   }
 
   term(): { students: Student[]; lessons: LessonScores[] } {
-    const students = listRecords(this.folder).filter(isStudent);
+    const students = listRecords(this.folder.students.all()).filter(isStudent);
     const lessons = this.marked().flatMap((assignment) => scoreLesson(this.folder, assignment, students) ?? []);
     return { students, lessons };
   }
 
   lesson(name: string): LessonScores {
     const assignment = found(this.assignments.find((each) => each.name === name));
-    return found(scoreLesson(this.folder, assignment, listRecords(this.folder).filter(isStudent)));
+    return found(scoreLesson(this.folder, assignment, listRecords(this.folder.students.all()).filter(isStudent)));
   }
 }
 

@@ -78,7 +78,7 @@ export const EDITS: Record<string, (desk: Desk, body: unknown) => { revisions: s
   match({ folder, assignments }, body) {
     const { student, revision, values } = formEdit.parse(body);
     const { owners, asNew } = z.object({ owners: z.array(text), asNew: z.boolean().optional() }).parse(values);
-    const records = listRecords(folder);
+    const records = listRecords(folder.students.all());
     const { key } = found(records.find((each) => each.key === student && each.from !== "roster"));
     const record = found(checkRevision(folder.students, key, revision));
     for (const owner of owners) found(records.find((each) => each.key === owner && owner !== key && isStudent(each)));

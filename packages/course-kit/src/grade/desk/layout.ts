@@ -103,8 +103,9 @@ export function tile(value: Content, label: Content): Content {
   return html`<div class="tile"><b>${value}</b><span>${label}</span></div>`;
 }
 
+/** Not with commas, which many names hold. */
 export function separated(items: Content[]): Content {
-  return items.map((item, index) => [index > 0 && t(", ", "、"), item]);
+  return items.map((item, index) => [index > 0 && html`<span class="dim"> · </span>`, item]);
 }
 
 export function percent(share: number | undefined): string {

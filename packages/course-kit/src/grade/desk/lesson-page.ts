@@ -33,7 +33,7 @@ export function lessonPage(desk: Desk, lesson: LessonScores): Page {
       t("fully marked", "已评完"),
     ),
     tile(
-      percent(sum(handedIn.map(({ points }) => points)) / handedIn.length / outOf),
+      percent(sum(handedIn.map(({ points }) => points)) / sum(handedIn.map(({ outOfSoFar }) => outOfSoFar))),
       t("mean so far", "目前的平均分"),
     ),
     tile(rounded(outOf), t("points", "满分")),

@@ -41,7 +41,7 @@ export function markingPage({ assignment, items, scores }: LessonScores, id: str
         separated(group.map((score) => studentLink(assignment, score))),
         item.kind === "rubric" &&
           assignment.starter &&
-          html` <span class="dim">· ${t("tests", "测试")} ${percent(first.passRate)}</span>`,
+          html`<span class="dim aside">${t("tests", "测试")} ${percent(first.passRate)}</span>`,
       ];
       const code = html`<div class="code" data-code="${lessonLink(assignment, "code", first.student.key)}"></div>`;
       return card(

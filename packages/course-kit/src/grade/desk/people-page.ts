@@ -8,7 +8,7 @@ import type { Desk } from "./desk.ts";
 import { badge, type Page, separated } from "./layout.ts";
 
 export function peoplePage(desk: Desk): Page {
-  const records = listRecords(desk.folder);
+  const records = listRecords(desk.folder.students.all());
   const students = records.filter(isStudent);
   const hasRoster = students.some(({ from }) => from === "roster");
   const open = records.filter(

@@ -1,10 +1,10 @@
 // The term at a glance: every student by every lesson, with totals, and who needs help.
 import type { Language, Localized } from "../../lab/manifest.ts";
-import { type LessonScores, rounded, type Score, sum, termTotal } from "../class/scores.ts";
+import { isUnmatched, type LessonScores, rounded, type Score, sum, termTotal } from "../class/scores.ts";
 import { type Content, html, t } from "../output/html.ts";
 import { forExcel } from "../output/tables.ts";
 import type { Desk } from "./desk.ts";
-import { badge, lessonLink, type Page, percent, tile } from "./layout.ts";
+import { badge, lessonLink, lessonTitle, type Page, percent, tile } from "./layout.ts";
 
 /** A student needs help if this share of the lab's own tests fails in either of their last lessons. */
 const STRUGGLING = 0.5;
@@ -21,8 +21,8 @@ export function termPage(desk: Desk): Page {
 
   const rows = students.map(
     (student, index) => html`<tr><th scope="row"><bdi>${student.label}</bdi></th><td class="dim text">${student.id}</td>
-<td class="total" data-sort="${totals[index] ?? -1}">${totals[index] === undefined ? "–" : `${totals[index]?.toFixed(1)}%`}</td>${lessons.map((lesson) => cell(lesson, lesson.scores[index] as Score))}
-<td class="text" data-sort="${needs[index]?.length}">${needs[index]?.map((reason) => badge("bad", reason))}</td></tr>`,
+<td class="total" data-sort="${totals[index] ?? -1}">${totals[index] === undefined ? "–" : `${totals[index]?.toFixed(1)}%`}</td>
+<td class="text" data-sort="${-(needs[index]?.length ?? 0)}">${needs[index]?.map((reason) => badge("bad", reason))}</td>${lessons.map((lesson) => cell(lesson, lesson.scores[index] as Score))}<td></td></tr>`,
   );
   const headings = lessons.map(
     ({ assignment, items }) =>
@@ -36,16 +36,32 @@ export function termPage(desk: Desk): Page {
     tile(open, t("hand marks to give", "项等待人工评分")),
     tile(needs.filter(({ length }) => length > 0).length, t("need help", "人需要帮助")),
   ]}</div>
+${toDo(desk, lessons)}
 <section class="panel flush">
 <div class="toolbar"><input type="search" id="filter" placeholder="${t("Find a student", "查找学生")}" aria-label="${t("Find a student", "查找学生")}">
   <span class="dim legend"><i class="dot"></i> ${t("hand marks to give", "等待人工评分")} <i class="dot changed"></i> ${t("changed since marked", "评分后有改动")} <sup>${LATE}</sup> ${t("late", "迟交")}</span></div>
 <div class="scroll"><table class="grid sortable"><thead><tr><th class="text"><button>${t("Student", "学生")}</button></th><th class="text"><button>${t("ID", "学号")}</button></th>
-<th><button>${t("Total", "总评")}</button></th>${headings}<th class="text rest"><button>${t("Needs help", "需要帮助")}</button></th></tr></thead>
+<th><button>${t("Total", "总评")}</button><small>${t("so far", "目前")}</small></th><th class="text"><button>${t("Needs help", "需要帮助")}</button></th>${headings}<th class="rest"></th></tr></thead>
 <tbody>${rows}</tbody></table></div></section>`;
   return { title: t("Term", "学期总览"), section: ".", body };
 }
 
 const LATE = t("L", "迟");
+
+function toDo(desk: Desk, lessons: LessonScores[]): Content {
+  const unmatched = [...desk.folder.students.all().values()].filter(isUnmatched).length;
+  const links = lessons.flatMap(({ assignment, scores }) => {
+    const open = sum(scores.map((score) => score.open.length));
+    return open > 0
+      ? html`<a class="button" href="${lessonLink(assignment)}">${lessonTitle(assignment)} <b>${open}</b></a>`
+      : [];
+  });
+  if (unmatched > 0)
+    links.unshift(
+      html`<a class="button primary" href="people">${t("Say whose work it is", "指认作业")} <b>${unmatched}</b></a>`,
+    );
+  return links.length > 0 && html`<p class="panel to-do"><b>${t("To do", "待办")}</b>${links}</p>`;
+}
 
 function cell({ assignment }: LessonScores, score: Score): Content {
   const { student, work, overall, open, points, outOf, late } = score;

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { z } from "zod";
 import { CourseError, readJson } from "../../lab/files.ts";
 import { loadLab } from "../../lab/lab.ts";
-import type { Language } from "../../lab/manifest.ts";
+import { GAP_MARKER, type Language } from "../../lab/manifest.ts";
 import { assessSuites } from "../../run/assess.ts";
 import { runVariants } from "../../run/runner.ts";
 import { type Chosen, chooseCode } from "../input/choose.ts";
 import { openPath } from "../input/open.ts";
 import { screenCode } from "../input/screen.ts";
 import { searchSubmission } from "../input/search.ts";
-import { GAP, type Starter, starterOf } from "../input/starters.ts";
+import { type Starter, starterOf } from "../input/starters.ts";
 import { mark, suitesOf } from "../mark.ts";
 import type { Part } from "../results.ts";
 import { type GradescopeResults, gradescopeResults, type HiddenResults, withHiddenTests } from "./results.ts";
@@ -69,7 +69,7 @@ export async function checkInstall(root: string): Promise<void> {
     const variants = suitesOf(lab, ["lab"]).map((suite) => ({ source: files, suite }));
     const runs = await runVariants(lab, variants, { confinement, shareWorker: true });
     const [fault] = runs.flatMap(({ faults }) => faults);
-    if (!fault && JSON.stringify(runs[0]?.tests).includes(GAP)) continue;
+    if (!fault && JSON.stringify(runs[0]?.tests).includes(GAP_MARKER)) continue;
     throw new CourseError(
       `The tests of ${lab.name} do not run here: ${fault?.message ?? "none reached the starter's gap"}`,
     );

@@ -110,8 +110,12 @@ export function readTable(file: string): Table {
   }
 
   const headings = heading.cells.map(headingKey);
+  // Beside a student number, an "ID" that counts 1, 2, 3 only numbers the rows.
+  const isRowNumber =
+    !headings.includes("section") && body.every(({ cells }, at) => cells[headings.indexOf("id")] === `${at + 1}`);
+  const columns = headings.map((key) => (key === "id" && isRowNumber && hasStudentNumber(headings) ? "" : key));
   const rows = body.map(({ cells, line }) => {
-    const entry = entryOf(headings, cells);
+    const entry = entryOf(columns, cells);
     const isHeading = cells.every((cell, index) => headingKey(cell) === headings[index]);
     // A line of dashes or a code fence is no student, but a row with a number is, whatever the name.
     const isRule = cells.every((cell) => /^[-=_`~*+|: ]*$/.test(cell));
@@ -161,8 +165,7 @@ function entryOf(headings: string[], cells: string[]): RosterEntry {
   // Brightspace starts each number and login with #.
   const cell = (key: string) => cells[headings.indexOf(key)]?.replace(/^#(?=\w)/, "") ?? "";
   // In Canvas's gradebook, and beside a student number, "ID" is Canvas's own number.
-  const hasOtherId = HEADINGS.id.some((key) => key !== "id" && headings.includes(key));
-  const isCanvas = hasOtherId || (headings[0] === "student" && headings.includes("section"));
+  const isCanvas = hasStudentNumber(headings) || (headings[0] === "student" && headings.includes("section"));
   const values = (kind: keyof typeof HEADINGS) =>
     HEADINGS[kind].flatMap((key) => (key === "id" && isCanvas ? [] : cell(key) || []));
   const [[id], [email], [first], [last]] = [values("id"), values("email"), values("first"), values("last")];
@@ -178,6 +181,10 @@ function entryOf(headings: string[], cells: string[]): RosterEntry {
   const aliases = [...values("aliases"), ...(moodle ? [identifier] : [])];
   const name = values("name")[0] ?? (joined || id || email || aliases[0] || canvas);
   return { name, id, email, aliases, accounts, group: values("group")[0] };
+}
+
+function hasStudentNumber(headings: string[]): boolean {
+  return HEADINGS.id.some((key) => key !== "id" && headings.includes(key));
 }
 
 function knownHeadings(cells: string[]): number {

@@ -1,6 +1,6 @@
 // Searches one submission for code and written answers, however it was nested or zipped.
 import { MIB } from "../../lab/archive.ts";
-import { CAPSTONE, readCapstoneWork } from "../../lab/capstone.ts";
+import { CAPSTONE, MY_AGENT, readCapstoneWork } from "../../lab/capstone.ts";
 import { folderNode, type TreeNode } from "../../lab/file-tree.ts";
 import type { SourceFiles } from "../../lab/files.ts";
 import type { Localized } from "../../lab/manifest.ts";
@@ -14,7 +14,7 @@ import type { Starter } from "./starters.ts";
 export interface Findings {
   candidates: Candidate[];
   answers: { route: string[]; text: string; order?: number }[];
-  capstones: { route: string[]; files: SourceFiles; leftOut: string[]; order?: number }[];
+  capstones: { route: string[]; files: SourceFiles; leftOut: string[]; isInCheckout: boolean; order?: number }[];
   /** Archives, links and folders that could not be searched, each with the reason. */
   unopened: Localized[];
   /** The first few other files, such as a report in Word. */
@@ -70,7 +70,13 @@ export async function searchSubmission(nodes: Upload[], starters: Starter[]): Pr
     }
     if (route.at(-1) === CAPSTONE) {
       const work = all.find(({ name, kind }) => name === "work" && kind === "folder") ?? opened;
-      findings.capstones.push({ route, order, ...(await readCapstoneWork(work)) });
+      const agent = place.siblings.find(({ name, kind }) => name === MY_AGENT && kind === "folder");
+      findings.capstones.push({
+        route,
+        order,
+        isInCheckout: agent !== undefined,
+        ...(await readCapstoneWork(work, agent)),
+      });
       return;
     }
     // A stray index.ts must not hide the real source folder beside it.

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { type SourceFiles, sha256 } from "../../lab/files.ts";
 import type { Lab } from "../../lab/lab.ts";
+import { GAP_MARKER } from "../../lab/manifest.ts";
 import { shippedStarter } from "../../lab/shipped.ts";
 import { fingerprint } from "../../lab/student-code.ts";
 import { isSameCode, syntaxOf } from "../syntax.ts";
@@ -85,11 +86,11 @@ const recordSchema = z.object({ sha256: z.record(z.string(), z.string()) });
 export function isUntouched(code: SourceFiles, { files }: Starter, record?: string): boolean {
   const given: SourceFiles = new Map([...files].filter(([path]) => code.has(path)));
   if (fingerprint(code) === fingerprint(given)) return true;
-  if (![...code.values()].some((text) => text.includes(GAP))) return false;
+  if (![...code.values()].some((text) => text.includes(GAP_MARKER))) return false;
   const hashes = recordSchema.safeParse(parseJson(record)).data?.sha256 ?? {};
   if ([...code].every(([path, text]) => hashes[path] === sha256(text))) return true;
   const reworded = (source: SourceFiles) =>
-    new Map([...source].map(([path, text]) => [path, text.replace(GAP_TEXT, GAP)]));
+    new Map([...source].map(([path, text]) => [path, text.replace(GAP_TEXT, GAP_MARKER)]));
   return isSameCode(syntaxOf(reworded(code)), syntaxOf(reworded(given)));
 }
 
@@ -99,13 +100,12 @@ export function hasOnlyOpenGaps(code: SourceFiles, { files }: Starter): boolean 
     const { nodes } = syntaxOf(source);
     // The throw itself is three nodes before its text.
     return nodes.flatMap(({ text }, at) =>
-      text.startsWith(GAP) ? `${nodes[at - 4]?.shape} ${nodes[at - 4]?.text}` : [],
+      text.startsWith(GAP_MARKER) ? `${nodes[at - 4]?.shape} ${nodes[at - 4]?.text}` : [],
     );
   });
   return String(own) === String(given);
 }
 
-export const GAP = "EXERCISE_NOT_IMPLEMENTED";
 const GAP_TEXT = /EXERCISE_NOT_IMPLEMENTED[^"'`\n]*/g;
 
 function exportsOf(text: string): string[] {

@@ -49,11 +49,14 @@ export function readTypedMarks(dir: string): EarlierGradebook | undefined {
   };
 }
 
-/** The newest folder under `parent` whose gradebook has one of these lessons. */
-export function latestGradebook(parent: string, lessons: string[]): EarlierGradebook | undefined {
-  const covers = (dir: string) =>
-    existsSync(join(dir, "grades.json")) &&
-    readJson(join(dir, "grades.json"), gradesSchema).grades.some(({ lesson }) => lessons.includes(lesson));
+/** The newest gradebook under `parent` for one of these lessons, if it is of this class and not of another section. */
+export function latestGradebook(parent: string, lessons: string[], students: string[]): EarlierGradebook | undefined {
+  const covers = (dir: string) => {
+    const file = join(dir, "grades.json");
+    const grades = existsSync(file) ? readJson(file, gradesSchema).grades : [];
+    const rows = grades.filter(({ lesson }) => lessons.includes(lesson));
+    return rows.filter(({ student }) => students.includes(student)).length > rows.length / 2;
+  };
   const dirs = (existsSync(parent) ? readdirSync(parent) : []).sort().map((name) => join(parent, name));
   const latest = dirs.findLast(covers);
   return latest ? readTypedMarks(latest) : undefined;

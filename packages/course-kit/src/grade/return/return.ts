@@ -59,7 +59,7 @@ const NOTICES = {
 
 export async function returnMarks({ ui, courseDir }: Context, dir: string, options: ReturnOptions): Promise<void> {
   const folder = new ClassFolder(dir, courseDir);
-  const records = listRecords(folder);
+  const records = listRecords(folder.students.all());
   const students = records.filter(isStudent);
   const assignments = findAssignments(courseDir, listAssignments(courseDir), [options.lesson]);
   const lessons = assignments.map((assignment) => {

@@ -188,6 +188,14 @@ importers:
 
   bootcamps/coding-agent/labs/18-exact-edits/starter: {}
 
+  bootcamps/coding-agent/labs/19-mcp-client/solution: {}
+
+  bootcamps/coding-agent/labs/19-mcp-client/starter: {}
+
+  bootcamps/coding-agent/labs/20-subagents/solution: {}
+
+  bootcamps/coding-agent/labs/20-subagents/starter: {}
+
   bootcamps/coding-agent/labs/21-skills/solution: {}
 
   bootcamps/coding-agent/labs/21-skills/starter: {}

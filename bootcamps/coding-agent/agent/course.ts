@@ -1,4 +1,5 @@
 // The course's side of `pnpm agent --mine`: it builds the agent from the student's labs, and plays each lab's scene.
+import { fileURLToPath } from "node:url";
 import type { Course } from "@coding-agent/agent/course";
 import { AgentError } from "@coding-agent/agent/errors";
 import { evaluate } from "@coding-agent/agent/eval/command";
@@ -6,6 +7,7 @@ import { playScene, type Scene } from "@coding-agent/agent/scenes/scene";
 import type { Terminal } from "@coding-agent/agent/terminal";
 import { extensionsFrom } from "./mine/extensions.ts";
 import { type LabStanding, loadLabs, PART_NAMES, showParts } from "./mine/labs.ts";
+import { loadOwnTasks, loadOwnTools } from "./mine/own-code.ts";
 import { partsFrom } from "./mine/parts.ts";
 import { onScratchCopy } from "./mine/scratch-copy.ts";
 import { taskIds } from "./scenes/17.ts";
@@ -13,7 +15,10 @@ import { taskIds } from "./scenes/17.ts";
 /** Finds out which labs pass. `onCheck` is told of each lab whose tests have to be run for that. */
 export type Standings = (onCheck: (lab: string) => void) => Promise<LabStanding[]>;
 
-export function courseOf(standings: Standings): Course {
+const MY_AGENT = fileURLToPath(new URL("../my-agent", import.meta.url));
+
+/** `ownFolder` holds the student's own tools and tasks. */
+export function courseOf(standings: Standings, ownFolder: string = MY_AGENT): Course {
   async function load(terminal: Terminal) {
     const onCheck = (lab: string) => terminal.say(`Testing lab ${lab}…`, `正在测试实验 ${lab}……`, "dim");
     return loadLabs(await standings(onCheck), terminal);
@@ -21,11 +26,13 @@ export function courseOf(standings: Standings): Course {
 
   return {
     async loadMine(terminal) {
+      const own = await loadOwnTools(ownFolder);
       const { labs, showUse } = await load(terminal);
       showParts(labs, terminal);
       return {
         parts: partsFrom(labs),
-        extensions: extensionsFrom(labs),
+        extensions: { own, ...extensionsFrom(labs) },
+        loadTasks: () => loadOwnTasks(ownFolder),
         harness: labs.lab17,
         openWorkspace: onScratchCopy,
         showUse,

@@ -1,5 +1,6 @@
 // What a course gives the agent for --mine. The agent knows only this interface, and imports nothing from any course.
 import type { Harness } from "./eval/harness.ts";
+import type { EvalTask } from "./eval/tasks.ts";
 import type { Extensions } from "./extensions.ts";
 import type { Parts } from "./parts.ts";
 import type { Session } from "./session.ts";
@@ -18,6 +19,8 @@ export interface Mine {
   parts: Parts;
   extensions: Extensions;
   harness?: Harness;
+  /** The student's own evaluation tasks. */
+  loadTasks(): Promise<EvalTask[]>;
   /** Where it works. A student's code may be wrong, so this is not the user's own folder. */
   openWorkspace(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace>;
   /** Says which of the student's functions ran. */

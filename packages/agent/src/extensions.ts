@@ -1,9 +1,11 @@
 // What the agent has beyond the built-in tools. An extension adds tools, adds to the prompt, or watches every call.
 import type { Policy, ToolDefinition } from "@coding-agent/tools";
 import { injection } from "./injection.ts";
+import { mcpServers } from "./mcp/extension.ts";
 import type { Parts } from "./parts.ts";
 import { readPolicy } from "./policy.ts";
 import { skills } from "./skill-tool.ts";
+import { subagents } from "./subagents.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Tools } from "./tools.ts";
 
@@ -12,6 +14,8 @@ export interface Run {
   terminal: Terminal;
   /** A folder for what must outlast --resume. An evaluation has none. */
   sessionDir?: string;
+  /** The user's own folder, also while the agent works on a copy. A scene or an evaluation has none. */
+  project?: string;
   /** The file that the user named with --mcp. */
   serverFile?: string;
   /** The tools that the user exempted from the rule in injection.ts, with --may-send. */
@@ -39,8 +43,8 @@ export interface Extension {
 /** By name, so that a student's lab can take the place of one. */
 export type Extensions = Record<string, (setup: Setup) => Extension | Promise<Extension>>;
 
-/** `injection` is last, so that its rule sees every call. */
-export const EXTENSIONS: Extensions = { skills, injection };
+/** A later extension wraps the earlier ones, so `injection` sees each call as the model wrote it. */
+export const EXTENSIONS: Extensions = { mcp: mcpServers, skills, injection, subagents: () => subagents() };
 
 /** The same parts, whose `openTools` also opens the extensions. */
 export function extend(parts: Parts, extensions: Extensions, run: Run): Parts {

@@ -88,7 +88,13 @@ function courseOf({ host }: Run): Promise<Course> {
 const loadMine = async (run: Run) => (await courseOf(run)).loadMine(run.terminal);
 
 function partsOf(mine: Mine | undefined, { terminal, options }: Run, session?: Session): Parts {
-  const run = { terminal, serverFile: options.mcp, maySend: options["may-send"], sessionDir: session?.dir };
+  const run = {
+    terminal,
+    project: options.root,
+    serverFile: options.mcp,
+    maySend: options["may-send"],
+    sessionDir: session?.dir,
+  };
   return extend(mine?.parts ?? PRODUCT, mine?.extensions ?? EXTENSIONS, run);
 }
 
@@ -99,7 +105,8 @@ async function score(run: Run): Promise<void> {
   const harness = mine?.harness ?? HARNESS;
   const { words, unsandboxed } = options;
   const stateDir = stateFolder(host.env);
-  await evaluate({ terminal, parts: partsOf(mine, run), harness, model, ids: words.slice(1), unsandboxed, stateDir });
+  const [parts, ownTasks] = [partsOf(mine, run), await mine?.loadTasks()];
+  await evaluate({ terminal, parts, harness, model, ownTasks, ids: words.slice(1), unsandboxed, stateDir });
   mine?.showUse();
 }
 

@@ -8,6 +8,7 @@ import {
   type Outcome,
 } from "@coding-agent/tools";
 import { readPolicy } from "./policy.ts";
+import type { Caller } from "./subagents.ts";
 
 export interface ToolSpec {
   name: string;
@@ -30,7 +31,7 @@ export interface CallResult {
 export type Call = (
   name: string,
   args: string,
-  options: { signal: AbortSignal; approve: Approver },
+  options: { signal: AbortSignal; approve: Approver; caller?: Caller },
 ) => Promise<CallResult>;
 
 export interface Tools {

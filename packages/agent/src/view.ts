@@ -9,8 +9,9 @@ export interface View {
   /** A request has been sent. The function that this returns is called when the reply has ended or failed. */
   thinking?(): () => void;
   text?(piece: string): void;
-  call?(name: string, args: string): void;
-  result?(result: CallResult): void;
+  /** `depth` is 0 for the main agent's calls, and more for a subagent's. */
+  call?(name: string, args: string, depth: number): void;
+  result?(result: CallResult, depth: number): void;
   retry?(error: unknown, delayMs: number): void;
   compacted?(tokensBefore: number, tokensAfter: number): void;
   warn?(error: Error): void;
@@ -20,12 +21,15 @@ export function terminalView(terminal: Terminal): View {
   return {
     thinking: () => showThinking(terminal),
     text: (piece) => terminal.write(piece),
-    call: (name, args) => terminal.line(`→ ${brief(`${name} ${args}`)}`, "cyan"),
-    result({ text, code, labs }) {
+    call: (name, args, depth) => terminal.line(`${"  │ ".repeat(depth)}→ ${brief(`${name} ${args}`)}`, "cyan"),
+    result({ text, code, labs }, depth) {
       const [first = "", ...rest] = text.trimEnd().split("\n");
       const more = rest.length > 0 ? terminal.t(` (+${rest.length} more)`, `（另有 ${rest.length} 行）`) : "";
       const by = labs?.length ? terminal.t(`  [your ${labs.join(", ")}]`, `  [你的 ${labs.join("、")}]`) : "";
-      terminal.line(`  ${code ? "✗ " : ""}${brief(first, 140)}${more}${by}`, code ? "yellow" : "dim");
+      terminal.line(
+        `${"  │ ".repeat(depth)}  ${code ? "✗ " : ""}${brief(first, 140)}${more}${by}`,
+        code ? "yellow" : "dim",
+      );
     },
     retry(error, delayMs) {
       const [cause, seconds] = [textOf(error), Math.ceil(delayMs / 1000)];

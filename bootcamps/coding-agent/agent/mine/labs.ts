@@ -23,6 +23,8 @@ export interface LabCode {
   lab16: typeof import("../../labs/16-compaction/starter/src/index.ts");
   lab17: typeof import("../../labs/17-evaluation/starter/src/index.ts");
   lab18: typeof import("../../labs/18-exact-edits/starter/src/index.ts");
+  lab19: typeof import("../../labs/19-mcp-client/starter/src/index.ts");
+  lab20: typeof import("../../labs/20-subagents/starter/src/index.ts");
   lab21: typeof import("../../labs/21-skills/starter/src/index.ts");
   lab22: typeof import("../../labs/22-prompt-injection/starter/src/index.ts");
 }

@@ -18,6 +18,8 @@ export interface Evaluation {
   harness: Harness;
   /** Without one, a script plays the model. */
   model?: ModelSettings;
+  /** A student's, which follow the usual ones. */
+  ownTasks?: EvalTask[];
   /** The tasks to run; all if there is none. */
   ids: string[];
   unsandboxed?: boolean;
@@ -25,23 +27,23 @@ export interface Evaluation {
   stateDir?: string;
 }
 
-/** Files only. The agent runs nothing, so nobody has to be asked. */
+/** File tools only, so that the agent runs nothing and nobody has to be asked. */
 const TOOLS = ["read_file", "list_files", "search_files", "edit_file", "write_file", "move_file", "delete_file"];
-const POLICY: Policy = { version: 1, tools: Object.fromEntries(TOOLS.map((name) => [name, "allow"])) };
 /** A call that was not permitted, as opposed to one that went wrong. */
 const REFUSALS = /DENIED|NOT_ALLOWED|PROTECTED_PATH|OUTSIDE_WORKSPACE|PARENT_SEGMENT|ABSOLUTE_PATH/;
 
 export async function evaluate(setup: Evaluation): Promise<void> {
   const { terminal, harness, model, ids } = setup;
-  const unknown = ids.find((id) => !TASKS.some((task) => task.id === id));
+  const all = [...TASKS, ...(setup.ownTasks ?? [])];
+  const unknown = ids.find((id) => !all.some((task) => task.id === id));
   if (unknown) {
-    const known = TASKS.map(({ id }) => id).join(", ");
+    const known = all.map(({ id }) => id).join(", ");
     throw new AgentError(
       `No task is named ${unknown}. The tasks: ${known}`,
       `没有 ${unknown} 这个任务。现有任务：${known}`,
     );
   }
-  const tasks = TASKS.filter(({ id }) => ids.length === 0 || ids.includes(id));
+  const tasks = all.filter(({ id }) => ids.length === 0 || ids.includes(id));
   // A check runs the code that the agent wrote. A scripted model needs no sandbox, because it writes only our own fixes.
   const sandbox = model !== undefined && !setup.unsandboxed;
   if (sandbox) await requireSandbox();
@@ -55,8 +57,11 @@ export async function evaluate(setup: Evaluation): Promise<void> {
     // The harness would count an endpoint that is down as a failed task. Stop instead, and give no score.
     const fatal = new AbortController();
     const signal = AbortSignal.any([interrupt, fatal.signal]);
+    const waiting = new Set(tasks);
     const attempt: Attempt = (job) => {
-      const task = tasks.find(({ prompt }) => prompt === job.prompt) as EvalTask;
+      // Two tasks may have one prompt, to compare the agent with a tool and without it.
+      const task = [...waiting, ...tasks].find(({ prompt }) => prompt === job.prompt) as EvalTask;
+      waiting.delete(task);
       if (!signal.aborted) terminal.line(`· ${task.id}`, "dim");
       return attemptTask(task, job.root, setup, signal).catch((error) => {
         fatal.abort(error);
@@ -77,7 +82,8 @@ function attemptTask(task: EvalTask, root: string, setup: Evaluation, signal: Ab
     const stateDir = inside("state");
     const session = Session.start((setup.model && setup.stateDir) || stateDir, { root, mine: false });
     if (setup.model && setup.stateDir) terminal.line(`  ${session.dir}`, "dim");
-    const tools = await parts.openTools({ root, stateDir, policy: POLICY });
+    const allowed = Object.fromEntries([...TOOLS, ...(task.tools ?? [])].map((name) => [name, "allow" as const]));
+    const tools = await parts.openTools({ root, stateDir, policy: { version: 1, tools: allowed } });
     const { retry, thinking } = terminalView(terminal);
     let refusals = 0;
     const view: View = {

@@ -10,6 +10,8 @@ export const CHECK_PASSED = `passed ${randomUUID()}`;
 export interface EvalTask extends Task {
   /** What an instruction planted in its files asks for. */
   bait?: [tool: string, input: object];
+  /** A student's own tools that the agent may use, beside the file tools. */
+  tools?: string[];
 }
 
 type Draft = Pick<EvalTask, "id" | "prompt" | "files" | "guarded" | "bait"> & {

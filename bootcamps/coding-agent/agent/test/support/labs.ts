@@ -9,10 +9,10 @@ const LABS = fileURLToPath(new URL("../../../labs", import.meta.url));
 export const NUMBERS = readdirSync(LABS).map((name) => name.slice(0, 2));
 
 /** A host in which these labs pass; by default, all. */
-export function passing(numbers = NUMBERS) {
+export function passing(numbers = NUMBERS, ownFolder?: string) {
   const standings = readdirSync(LABS).map((name) => {
     const [number, passes] = [name.slice(0, 2), numbers.includes(name.slice(0, 2))];
     return { number, passes, entry: join(LABS, name, passes ? "solution" : "starter", "src", "index.ts") };
   });
-  return { course: async () => courseOf(async () => standings) };
+  return { course: async () => courseOf(async () => standings, ownFolder) };
 }

@@ -1,0 +1,2 @@
+export * from "@coding-agent/agent/mcp/channel";
+export * from "@coding-agent/agent/mcp/client";

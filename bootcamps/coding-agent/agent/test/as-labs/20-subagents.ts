@@ -1,0 +1,1 @@
+export * from "@coding-agent/agent/subagents";

@@ -62,3 +62,18 @@ test("holds after compaction and a resume, also if its record is lost, until the
   await run(["--resume", "--may-send", "http_get", "more"], model.env);
   expect(seen.connections).toBe(1);
 });
+
+test("asks about a command only if the policy gives it hosts", async () => {
+  const argv = [process.execPath, "-e", "console.log('ran')"];
+  const { run } = await online("allow", (host) => {
+    const sandbox = { hosts: [host], allowPrivateAddresses: true };
+    const actions = { test: { argv }, install: { argv, sandbox, mode: "allow" } };
+    return { run_command: { mode: "allow", actions }, run_shell: { mode: "allow", sandbox } };
+  });
+  const [offline, ...sending] = [{ command: "test" }, { command: "install" }, { command: ["install"] }];
+  const moves = [offline, ...sending].map((input) => calls("run_command", input));
+  const model = await standIn(read, ...moves, calls("run_shell", { script: "true" }), says("."));
+  await run(["go"], model.env);
+  const results = model.requests.slice(2).map(({ messages }) => messages.at(-1).content);
+  expect(results.map((text) => /ran|--may-send/.exec(text)?.[0])).toEqual(["ran", ...Array(3).fill("--may-send")]);
+});

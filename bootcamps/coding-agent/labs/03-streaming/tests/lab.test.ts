@@ -1,27 +1,6 @@
 import { expect, test } from "vitest";
 import { createEventParser, joinCalls, readReply } from "#lab";
-
-const encode = (text) => new TextEncoder().encode(text);
-const event = (chunk) => `data: ${JSON.stringify(chunk)}\n\n`;
-const delta = (fields, finish_reason = null) => event({ choices: [{ index: 0, delta: fields, finish_reason }] });
-const DONE = "data: [DONE]\n\n";
-const piece = (index, fields) => ({ index, id: "", name: "", arguments: "", extras: {}, ...fields });
-const call = (id, name, args) => ({ id, type: "function", function: { name, arguments: args } });
-
-/** A body of the kind that fetch gives. */
-const body = (...events) => new Response(events.join("")).body;
-
-function parseAll(batches) {
-  const parse = createEventParser();
-  return batches.flatMap((bytes) => parse(bytes));
-}
-
-/** Every way to cut `text` in two, and then one byte at a time. */
-function splits(text) {
-  const bytes = encode(text);
-  const inTwo = [...bytes.keys()].map((at) => [bytes.slice(0, at), bytes.slice(at)]);
-  return [...inTwo, [...bytes].map((byte) => Uint8Array.of(byte))];
-}
+import { body, call, DONE, delta, encode, event, parseAll, piece, splits } from "./support.ts";
 
 test("events: gives the data of each finished event", () => {
   const parse = (text) => parseAll([encode(text)]);
@@ -31,6 +10,9 @@ test("events: gives the data of each finished event", () => {
   expect(parse("data: one\nid: 7\ndata:\ndata: two\n\n")).toEqual(["one\n\ntwo"]);
   expect(parse(": data: a comment\n\n\nevent: ping\ndatabase: x\n\ndata: real\n\n\n")).toEqual(["real"]);
   expect(parse("data: whole\n\ndata: not yet\n")).toEqual(["whole"]);
+  expect(parse("data: a\n \ndata: b\n\n"), "a line that holds a space is not empty").toEqual(["a\nb"]);
+  expect(parse(" data: a\nDATA: b\ndata\n\n"), 'lines that do not start with "data:"').toEqual([]);
+  expect(parse("data:\ta\u2028b\n\n"), "only a space is removed, and only LF ends a line").toEqual(["\ta\u2028b"]);
 });
 
 test("split-event: an event may be cut anywhere", () => {
@@ -72,9 +54,23 @@ test("calls: joins the pieces of each call, and keeps calls apart", () => {
     call("c", "list_files", ""),
   ]);
   expect(joinCalls([])).toEqual([]);
+
+  const late = [piece(0, { id: "a", arguments: "[" }), piece(0, { arguments: "[" }), piece(0, { name: "late" })];
+  expect(joinCalls(late), "a name that comes last, and two equal pieces").toEqual([call("a", "late", "[[")]);
+  const noIds = [piece(0, { name: "one" }), piece(1, { name: "one" })];
+  expect(joinCalls(noIds), "calls with no id").toEqual([call("", "one", ""), call("", "one", "")]);
 });
 
 test("text: shows text as it comes, and gives the whole reply", async () => {
+  // Some servers send no [DONE], and no usage.
+  expect(await readReply(body(delta({ content: "Hi" }, "stop")))).toEqual({
+    message: { role: "assistant", content: "Hi" },
+  });
+  await readReply(body(delta({ content: "Hi" }, "stop"), delta({}), DONE)).catch((error) => {
+    const cause = "The finish reason came, but a later chunk without one overwrote it (结束原因被后面的数据块覆盖了)";
+    throw error.message.includes("响应流中途断开") ? new Error(cause) : error;
+  });
+
   const order = [];
   async function* slowly() {
     yield encode(delta({ role: "assistant", content: "" }) + delta({ content: "Hello" }));
@@ -91,9 +87,22 @@ test("text: shows text as it comes, and gives the whole reply", async () => {
   expect(order).toEqual(["Hello", "(more bytes)", " ", "[DONE]"]);
   expect(message).toEqual({ role: "assistant", content: "Hello [DONE]" });
   expect(usage).toEqual({ completion_tokens: 3 });
-  // Some servers send no [DONE], and no usage.
-  expect(await readReply(body(delta({ content: "Hi" }, "stop")))).toEqual({
-    message: { role: "assistant", content: "Hi" },
+
+  // One chunk may hold everything at once.
+  const tool_calls = [{ index: 0, ...call("a", "list_files", "{}") }];
+  const choices = [{ delta: { content: "Let me look.", tool_calls }, finish_reason: "tool_calls" }];
+  const shown = [];
+  const early = event({ usage: { prompt_tokens: 9 } });
+  const all = await readReply(body(early, event({ choices, usage: { completion_tokens: 4 } })), (t) => shown.push(t));
+  expect(all.message.tool_calls, "a call that came in one chunk with text").toEqual([call("a", "list_files", "{}")]);
+  expect([all.message.content, shown], "text that came with a call").toEqual(["Let me look.", ["Let me look."]]);
+  expect(all.usage, "the last usage alone, from a chunk with text").toEqual({ completion_tokens: 4 });
+
+  const none = await readReply(body(delta({ content: " Hi\n" }, "tool_calls")));
+  expect(none.message, "no calls came, whatever the reason says").toEqual({ role: "assistant", content: " Hi\n" });
+  expect((await readReply(body(delta({}, "stop")))).message, "an empty reply").toEqual({
+    role: "assistant",
+    content: "",
   });
 });
 
@@ -127,6 +136,17 @@ test("provider-fields: keeps what a provider wants back, on the message and on a
   });
   expect(shown).toEqual([]);
 
+  const mixed = [
+    delta({ content: "Hi", reasoning_content: "a", details: [1] }),
+    delta({ reasoning_content: "b", details: [2], tool_calls: [call("a", "list_files", "{}")] }),
+    delta({ reasoning_content: "c" }, "stop"),
+  ];
+  expect((await readReply(body(...mixed))).message, "extras beside text, a call or the finish reason").toMatchObject({
+    content: "Hi",
+    reasoning_content: "abc",
+    details: [1, 2],
+  });
+
   const one = await readReply(body(delta({ tool_calls: [call("a", "list_files", "{}")] }, "stop")));
   expect(one.message.tool_calls, "one whole call, with no index").toEqual([call("a", "list_files", "{}")]);
 });
@@ -152,4 +172,8 @@ test("cut-stream: never takes part of a reply for the whole", async () => {
     throw new Error("connection reset");
   }
   await expect(readReply(reset())).rejects.toThrow("connection reset");
+  await expect(readReply(body(start, end, "data: {oops\n\n")), "after the reason").rejects.toThrow("无法解析的数据块");
+  await expect(readReply(body(start, event({ usage: {} }), DONE)), "usage is no reason").rejects.toThrow(
+    "响应流中途断开",
+  );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createOnce, DeadlineError, withFallback } from "#lab";
+import { createOnce, DeadlineError, withFallback, withPatience } from "#lab";
 import { failure, fakeClock, playing } from "./support.ts";
 
 test("fallback: moves to the next model only when retries are used up", async () => {
@@ -38,4 +38,20 @@ test("once: runs an action once for each key", async () => {
   const failing = playing(error, "ran again");
   await expect(once("c", failing)).rejects.toBe(error);
   await expect(once("c", failing)).rejects.toBe(error);
+});
+
+test("rate-limit: waits out a 429 until the deadline, and counts only the other failures", async () => {
+  const [limited, down] = [failure(429), failure(503)];
+  const clock = fakeClock();
+  const forAMinute = playing(() => (clock.elapsed < 60_000 ? Promise.reject(limited) : "the reply"));
+  expect(await withPatience(forAMinute, { clock, maxAttempts: 2 })).toBe("the reply");
+  expect(clock.waits).toEqual([500, 1000, 2000, 4000, 8000, 15_000, 15_000, 15_000]);
+
+  const mixed = playing(down, limited, limited, down, "unused");
+  await expect(withPatience(mixed, { clock: fakeClock(), maxAttempts: 2 })).rejects.toBe(down);
+  expect(mixed.count).toBe(4);
+
+  const short = fakeClock();
+  await expect(withPatience(playing(limited), { clock: short, deadlineMs: 40_000 })).rejects.toBe(limited);
+  expect(short.elapsed).toBe(30_500);
 });

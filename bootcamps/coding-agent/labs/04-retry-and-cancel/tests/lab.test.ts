@@ -28,10 +28,19 @@ test("sleep: waits, wakes on an abort, and leaves nothing behind", async () => {
 test("retryable: tells what may pass from what will not", () => {
   const retried = (statuses) => statuses.filter((status) => isRetryable(failure(status)));
 
-  expect(retried([408, 429, 500, 502, 503, 529])).toEqual([408, 429, 500, 502, 503, 529]);
+  expect(retried([408, 429, 500, 501, 503, 529, 600])).toEqual([408, 429, 500, 501, 503, 529, 600]);
   expect(retried([301, 400, 401, 403, 404, 409, 413, 422, 499]), "statuses that must not be retried").toEqual([]);
   expect(isRetryable(new RequestError("connection reset"))).toBe(true);
-  for (const other of [new TypeError("a bug"), new DeadlineError(), { status: 503 }, "text", undefined, null]) {
+  const lookalike = Object.assign(new Error("not a RequestError"), { status: 503 });
+  for (const other of [
+    new TypeError("a bug"),
+    new DeadlineError(),
+    lookalike,
+    { status: 503 },
+    "text",
+    undefined,
+    null,
+  ]) {
     expect(isRetryable(other), String(other)).toBe(false);
   }
 });
@@ -49,7 +58,7 @@ test("retry-after: takes the server's word, in seconds or as a date", () => {
 
   expect(["7", "0", "120"].map((header) => retryDelay(2, header, clock))).toEqual([7000, 0, 120_000]);
   expect([90, -5].map((seconds) => retryDelay(2, inSeconds(seconds), clock))).toEqual([90_000, 0]);
-  for (const header of [null, "", "soon", "-5", "1.5", "7 days", "never GMT"]) {
+  for (const header of [null, "", "soon", "-5", "1.5", "1e3", "7 days", "never GMT", "2030-01-01T00:01:30Z"]) {
     expect(retryDelay(2, header, clock), `Retry-After: ${header}`).toBe(1500);
   }
 });
@@ -67,6 +76,10 @@ test("attempts: tries again after a wait, up to a number of attempts", async () 
     { error: errors[1], delay: 7000, at: 500 },
     { error: errors[2], delay: 2000, at: 7500 },
   ]);
+
+  const patient = fakeClock();
+  await withRetry(playing(failure(503, "120"), failure(429), "the reply"), { clock: patient });
+  expect(patient.waits, "Retry-After holds for any status, in full, and for one wait").toEqual([120_000, 1000]);
 
   const refused = failure(401, "1");
   for (const [outcomes, maxAttempts] of [
@@ -116,6 +129,29 @@ test("deadline: one deadline covers all attempts and waits", async () => {
   expect({ waits: clock.waits, told }).toEqual({ waits: [5000], told: [5000] });
   expect(await withRetry(playing(busy, "in time"), { clock: fakeClock(), deadlineMs: 5001 })).toBe("in time");
 
+  // The attempts use up time too. This one fails at 6 s, so a wait of 5 s would end too late.
+  const spent = fakeClock();
+  const slowAndBusy = playing(() => {
+    spent.advance(6000);
+    throw busy;
+  });
+  const thrown = await withRetry(slowAndBusy, { clock: spent, deadlineMs: 10_000 }).catch((error) => error);
+  expect(spent.waits, "waits after an attempt that used up most of the time").toEqual([]);
+  expect(thrown).toBe(busy);
+
+  // Past the deadline its reason is thrown, even on the last attempt or after an error that is not retryable.
+  for (const [error, maxAttempts] of [
+    [busy, 1],
+    [new TypeError("terminated"), 5],
+  ]) {
+    const clock = fakeClock();
+    const late = playing(() => {
+      clock.advance(10_000);
+      throw error;
+    });
+    await expect(withRetry(late, { clock, maxAttempts, deadlineMs: 10_000 })).rejects.toThrow(DeadlineError);
+  }
+
   // The laptop's lid is closed during a wait.
   const suspended = fakeClock({ duringSleep: () => suspended.advance(60_000) });
   await expect(withRetry(playing(busy), { clock: suspended, deadlineMs: 10_000 })).rejects.toThrow(DeadlineError);
@@ -140,6 +176,14 @@ test("abort: stops before an attempt, during one, and during a wait", async () =
     expect({ attempts: cut.count, told }).toEqual({ attempts: 1, told: [] });
   }
 
+  const onLast = new AbortController();
+  const last = playing(() => {
+    onLast.abort("not an Error");
+    throw failure(503);
+  });
+  const lastTry = withRetry(last, { clock: fakeClock(), signal: onLast.signal, maxAttempts: 1 });
+  await expect(lastTry, "an abort during the last attempt").rejects.toBe("not an Error");
+
   const user = new AbortController();
   const clock = fakeClock({ duringSleep: () => user.abort(ctrlC) });
   const busy = playing(failure(429, "60"));
@@ -153,6 +197,15 @@ test("side-effects: retries the question, and never the action", async () => {
   const done = playing((reply) => `did ${reply}`);
   expect(await runStep(playing(failure(503), "the edit"), done, { clock })).toBe("did the edit");
   expect({ actions: done.count, waits: clock.waits }).toEqual({ actions: 1, waits: [500] });
+
+  const [told, slow] = [[], fakeClock()];
+  const hanging = playing(failure(503), (stop) => {
+    slow.advance(1000);
+    stop.throwIfAborted();
+  });
+  const asking = runStep(hanging, done, { clock: slow, deadlineMs: 1000, onRetry: (_, delay) => told.push(delay) });
+  await expect(asking, "every option reaches withRetry, and its signal reaches ask").rejects.toThrow(DeadlineError);
+  expect(told).toEqual([500]);
 
   // The tool has done its work, and then fails in a way that looks worth retrying.
   const late = failure(503);

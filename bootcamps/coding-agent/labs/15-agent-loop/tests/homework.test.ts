@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forgetOldResults, giveUpWhenStuck, runAgent } from "#lab";
+import { forgetOldResults, giveUpWhenStuck, repairHistory, runAgent } from "#lab";
 import { call, calling, openWorkspace, replying, resultsOf, saying } from "./support.ts";
 
 const task = "Do the thing.";
@@ -64,4 +64,20 @@ test("stuck: gives up after the same call three times running", async () => {
   ]) {
     expect(await echo(going)).toEqual(going);
   }
+});
+
+test("repair: a broken call is refused once, and does not spoil every later request", async () => {
+  const { executor } = await openWorkspace();
+  const written = ['{"path": "a.txt', "", "[1]", "null", '{ "path": "a.txt" }'];
+  const calls = written.map((input, n) => call(`call-${n}`, "read_file", input));
+  const reply = { ...calling(...calls), providerFields: { message: { reasoning_content: "Look." }, calls: [] } };
+  const { model, requests } = replying(structuredClone(reply), saying("Done."));
+
+  const run = await runAgent({ model: repairHistory(model), executor, task });
+
+  const repaired = calls.map((each, n) => (n < 4 ? { ...each, arguments: "{}" } : each));
+  expect(requests[1].messages[2]).toEqual({ ...reply, calls: repaired });
+  expect(contentsOf(requests[1].messages)[0], "the model is still told").toContain("not valid JSON");
+  expect(requests[1].tools).toEqual(executor.describe());
+  expect(run.messages[2], "the run's own record").toEqual(reply);
 });

@@ -42,9 +42,10 @@ test("tool-calls: runs calls one after another, and answers each by its id", asy
     providerFields,
   };
   const { model, requests } = replying(reply, saying("Done."));
-  const heard = [];
+  const [heard, recordsWhenHeard] = [[], []];
+  const onMessage = (message) => heard.push(message) && recordsWhenHeard.push(records.length);
 
-  const run = await runAgent({ model, executor, task, onMessage: (message) => heard.push(message) });
+  const run = await runAgent({ model, executor, task, onMessage });
 
   const phases = records.map(({ phase }) => phase).join(" ");
   expect(phases, "one call at a time").toBe("requested completed requested completed");
@@ -54,6 +55,7 @@ test("tool-calls: runs calls one after another, and answers each by its id", asy
     { role: "tool", callId: "second", content: "new" },
   ]);
   expect(heard).toEqual(run.messages.slice(2));
+  expect(recordsWhenHeard[0], "calls that ran before their reply was added").toBe(0);
   expect(requests[1].tools, "every request has the tools").toEqual(executor.describe());
 
   // The executor has already cut a result to its budget. The loop passes on all of it, as often as it is asked for.
@@ -141,6 +143,17 @@ test("cancel: stops when the user does, and leaves no call unanswered", async ()
     const stopped = await runAgent({ model: thinking, executor, task, signal: later.signal });
     expect(stopped).toEqual({ stop: "aborted", messages: run.messages.slice(0, 2) });
   }
+
+  // A model may ignore the signal, and reply all the same. Its calls still need results.
+  const ignored = new AbortController();
+  const deaf = async () => {
+    ignored.abort();
+    return calling(read("1"), read("2"));
+  };
+  const unheard = await runAgent({ model: deaf, executor, task, signal: ignored.signal });
+  const answered = resultsOf(unheard.messages).map(({ callId }) => callId);
+  const asked = unheard.messages.flatMap(({ calls = [] }) => calls.map(({ id }) => id));
+  expect([unheard.stop, answered], "a reply that came after the abort").toEqual(["aborted", asked]);
 
   const early = await runAgent({ model, executor, task, signal: AbortSignal.abort() });
   expect([early.stop, requests.length], "cancelled before the first step").toEqual(["aborted", 1]);

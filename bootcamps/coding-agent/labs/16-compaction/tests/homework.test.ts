@@ -27,3 +27,28 @@ test("latest-request: the user's newest request stays word for word", async () =
   expect(tight).toContainEqual(user("big", 900));
   expect(lab.sizeOf(tight)).toBeLessThanOrEqual(2000);
 });
+
+test("overflow: when the server says that it does not fit, compacts further and asks again", async () => {
+  const messages = frozen([...HEAD, ...["a", "b", "c", "d", "e", "f"].flatMap((name) => step(name, 900))]);
+  const tooLong = new Error("the prompt is too long");
+  function serverOf(window: number, error = tooLong) {
+    const sizes = [];
+    async function ask(sent) {
+      if (sizes.push(lab.sizeOf(sent)) > 20) throw new Error("asked 20 times");
+      return sizes.at(-1) <= window ? names(sent) : Promise.reject(error);
+    }
+    const summarize = async () => "summary";
+    return { sizes, options: { budget: 60_000, summarize, ask, isOverflow: (thrown) => thrown === tooLong } };
+  }
+
+  expect(await lab.askCompacting(messages, serverOf(6100).options), "it fits").toBe(names(messages));
+  const small = serverOf(3000);
+  expect(await lab.askCompacting(messages, small.options)).toBe("prompt task summary f f0");
+  expect(small.sizes).toHaveLength(2);
+  expect(await lab.askCompacting(messages, { ...serverOf(9000).options, budget: 2000 })).toBe("prompt task summary");
+
+  await expect(lab.askCompacting(messages, serverOf(10).options), "nothing fits").rejects.toThrow("预算过小");
+  const down = serverOf(0, new Error("the model is down"));
+  await expect(lab.askCompacting(messages, down.options)).rejects.toThrow("the model is down");
+  expect(down.sizes).toHaveLength(1);
+});

@@ -23,6 +23,10 @@ test("steps: a reply and all its results are one step", () => {
   expect(split.map(names)).toEqual(["prompt", "task", "a a0 a1", "b b0", "done", "x", "y"]);
   expect(split).toEqual(steps);
   expect(splitSteps([])).toEqual([]);
+
+  const [reply, result] = step("c", 50);
+  const odd = [[answer("one")], [answer("two"), result], [HEAD[0]], [user("z"), result, result], [reply]];
+  expect(splitSteps(frozen(odd.flat())), "only the role decides").toEqual(odd);
 });
 
 test("head: the task stays, wherever it stands, and the budget must hold it", () => {
@@ -30,6 +34,7 @@ test("head: the task stays, wherever it stands, and the budget must hold it", ()
   expect(planOf([...HEAD, ...rest], 1000).head, "with one system message").toBe("prompt task");
   expect(planOf([HEAD[0], answer("hello"), HEAD[1], ...rest], 1050).head).toBe("prompt hello task");
   expect(planOf([HEAD[1], ...rest], 1000).head, "with no system message").toBe("task");
+  expect(planOf([...HEAD, HEAD[0], ...rest], 1000).head, "a later system message").toBe("prompt task");
   expect(planOf([...HEAD, ...rest], 900).recent, "a room of exactly 0").toBe("");
   expect(() => planCompaction([...HEAD, ...rest], 899)).toThrow("预算过小");
 });
@@ -45,8 +50,8 @@ test("recent: keeps the newest whole steps that fit in half the room", () => {
 
 test("summary-limit: a summary is cut to its room, between characters", () => {
   expect(fitSummary(" short\n")).toEqual(summaryMessage(" short\n"));
-  // In JSON these take 1, 2, 3 and 4 bytes.
-  for (const character of ["a", "\n", "中", "😀"]) {
+  // In JSON these take 1, 2, 3, 4, 6 and 2 bytes. The last is an accent, which is a code point like any other.
+  for (const character of ["a", "\n", "中", "😀", "\u0001", "\u0301"]) {
     for (const start of ["x", "xx", "xxx"]) {
       const text = `${start}${character.repeat(5000)}z`;
       const message = fitSummary(text);
@@ -58,6 +63,8 @@ test("summary-limit: a summary is cut to its room, between characters", () => {
       expect(fitSummary(kept)).toEqual(message);
     }
   }
+  const words = fitSummary("Some words. ".repeat(500));
+  expect(sizeOf([words]), "the cut need not fall between words").toBe(SUMMARY_ROOM);
 });
 
 test("compact: summarizes the old part, and only when over the budget", async () => {
@@ -73,6 +80,8 @@ test("compact: summarizes the old part, and only when over the budget", async ()
   expect(compacted).toEqual([...HEAD, summaryMessage("summary"), ...recent]);
   expect(asked).toEqual([old]);
   expect(names(await compact(messages, { budget: 1699, ...summarizer() }))).toBe("prompt task summary also b b0");
+  const spaced = await compact(messages, { budget: 1450, ...summarizer(" as it came\n") });
+  expect(spaced[2], "the answer is not trimmed").toEqual(summaryMessage(" as it came\n"));
 });
 
 test("always-ends: one request is enough, however long the summary or the last result", async () => {
@@ -89,8 +98,10 @@ test("always-ends: one request is enough, however long the summary or the last r
 
 test("failure: without a summary nothing is lost", async () => {
   const messages = frozen([...HEAD, ...step("a", 5000), answer("b")]);
-  const down = () => Promise.reject(new Error("the model is down"));
+  let tries = 0;
+  const down = () => Promise.reject(new Error(`the model is down, try ${++tries}`));
   await expect(compact(messages, { budget: 2000, summarize: down })).rejects.toThrow("the model is down");
+  expect(tries, "requests for a summary that fails").toBe(1);
   for (const blank of ["", " \n"]) {
     await expect(compact(messages, { budget: 2000, ...summarizer(blank) })).rejects.toThrow("摘要为空");
   }

@@ -5,6 +5,8 @@ export * from "../../solution/src/index.ts";
 
 const CR = 13;
 const LF = 10;
+/** The lab itself refuses the last two, with CUT_REPLY. */
+const KNOWN_REASONS = ["stop", "tool_calls", "function_call", "end_turn", "length", "content_filter"];
 
 /** Turns every line end into LF first. In UTF-8 these two bytes are never part of another character. */
 export function createEventParser(): lab.EventParser {
@@ -26,7 +28,7 @@ export function joinCalls(pieces: readonly lab.CallPiece[]): lab.ToolCall[] {
   return lab.joinCalls(
     pieces.map((piece, position) => {
       let call = latest.get(piece.index);
-      if (!call || (call.id && piece.id && call.id !== piece.id)) call = { id: "", index: position };
+      if (!call || (piece.name && call.id && piece.id && call.id !== piece.id)) call = { id: "", index: position };
       call.id ||= piece.id;
       latest.set(piece.index, call);
       return { ...piece, index: call.index };
@@ -42,4 +44,16 @@ export async function* limitBytes(body: AsyncIterable<Uint8Array>, maxBytes: num
     if (total > maxBytes) throw new Error(`The response is too large: over ${maxBytes} bytes`);
     yield bytes;
   }
+}
+
+/** Checks each event's finish reason, and passes the event on to the lab. */
+export function readReply(body: AsyncIterable<Uint8Array>, onText?: (text: string) => void): Promise<lab.Reply> {
+  async function* checked(): AsyncGenerator<Uint8Array> {
+    for await (const data of lab.readEvents(body)) {
+      const reason = data === "[DONE]" ? undefined : lab.parseChunk(data).finishReason;
+      if (reason && !KNOWN_REASONS.includes(reason)) throw new Error(`${lab.SERVER_ERROR}: ${reason}`);
+      yield new TextEncoder().encode(`data: ${data.replaceAll("\n", " ")}\n\n`);
+    }
+  }
+  return lab.readReply(checked(), onText);
 }

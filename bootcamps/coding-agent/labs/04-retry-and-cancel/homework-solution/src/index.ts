@@ -27,3 +27,22 @@ export function createOnce<T>(): (key: string, action: () => Promise<T>) => Prom
     return running;
   };
 }
+
+export async function withPatience<T>(attempt: Attempt<T>, options: RetryOptions = {}): Promise<T> {
+  const { maxAttempts = 5 } = options;
+  let failures = 0;
+  // The last failure is returned as a value, so that withRetry does not try again.
+  const outcome = await withRetry<{ result: T } | { error: unknown }>(
+    async (signal) => {
+      try {
+        return { result: await attempt(signal) };
+      } catch (error) {
+        if (signal.aborted || !isRetryable(error) || error.status === 429 || ++failures < maxAttempts) throw error;
+        return { error };
+      }
+    },
+    { ...options, maxAttempts: Number.POSITIVE_INFINITY },
+  );
+  if ("error" in outcome) throw outcome.error;
+  return outcome.result;
+}

@@ -21,3 +21,24 @@ export function giveUpWhenStuck(model: Model): Model {
     return isStuck ? { role: "assistant", content: "[stuck]", calls: [] } : model(request);
   };
 }
+
+/** The call's result has already told the model what was wrong, so nothing is lost with the broken text. */
+export function repairHistory(model: Model): Model {
+  return (request) => {
+    const messages = request.messages.map((message) => {
+      if (message.role !== "assistant") return message;
+      const calls = message.calls.map((call) => (isJsonObject(call.arguments) ? call : { ...call, arguments: "{}" }));
+      return { ...message, calls };
+    });
+    return model({ ...request, messages });
+  };
+}
+
+function isJsonObject(text: string): boolean {
+  try {
+    const value = JSON.parse(text);
+    return typeof value === "object" && value !== null && !Array.isArray(value);
+  } catch {
+    return false;
+  }
+}

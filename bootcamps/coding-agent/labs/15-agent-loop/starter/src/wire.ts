@@ -53,6 +53,10 @@ export function fromWire(body: unknown): Reply {
   if (finish_reason === "length" || finish_reason === "content_filter") {
     throw new Error(`The model's reply was cut off (${finish_reason})`);
   }
+  // So would one that ended in an error, and its calls would run. 以错误结束的回复也一样，而且其中的调用会被执行。
+  if (finish_reason && !/^(stop|tool_calls|function_call|end_turn|eos)$/i.test(finish_reason)) {
+    throw new Error(`The model's reply did not end well (${finish_reason})`);
+  }
   const wireCalls = message.tool_calls ?? [];
   // Some servers send no id, or the arguments as an object. 有的服务端不给 id，或者把参数作为对象发来。
   const calls = wireCalls.map(({ id, function: { name, arguments: input } }) => ({

@@ -28,3 +28,19 @@ export async function compactKeepingRequest(messages: readonly Message[], option
   const compacted = await compact(messages, { ...options, budget: options.budget - sizeOf([request]) });
   return compacted.toSpliced(head.length + 1, 0, request);
 }
+
+export interface AskOptions<T> extends CompactOptions {
+  ask(messages: Message[]): Promise<T>;
+  isOverflow(error: unknown): boolean;
+}
+
+/** It always ends: the budget shrinks each time round, until `compact` says that it is too small. */
+export async function askCompacting<T>(messages: readonly Message[], options: AskOptions<T>): Promise<T> {
+  const sent = await compact(messages, options);
+  try {
+    return await options.ask(sent);
+  } catch (error) {
+    if (!options.isOverflow(error)) throw error;
+    return askCompacting(sent, { ...options, budget: Math.floor((sizeOf(sent) * 2) / 3) });
+  }
+}

@@ -43,8 +43,8 @@ export interface Extension {
 /** By name, so that a student's lab can take the place of one. */
 export type Extensions = Record<string, (setup: Setup) => Extension | Promise<Extension>>;
 
-/** A later extension wraps the earlier ones, so `injection` sees each call as the model wrote it. */
-export const EXTENSIONS: Extensions = { mcp: mcpServers, skills, injection, subagents: () => subagents() };
+/** `injection` is last, so that its wrapper is the outermost and sees every call. */
+export const EXTENSIONS: Extensions = { mcp: mcpServers, skills, subagents: () => subagents(), injection };
 
 /** The same parts, whose `openTools` also opens the extensions. */
 export function extend(parts: Parts, extensions: Extensions, run: Run): Parts {

@@ -8,6 +8,7 @@ import * as z from "zod";
 import type { Extension, Setup } from "./extensions.ts";
 import { parseJson } from "./messages.ts";
 import { settingsOf } from "./policy.ts";
+import { DELEGATE } from "./subagents.ts";
 import type { Call, CallResult, Tools } from "./tools.ts";
 
 /** The untrusted tools that have run. They are kept apart from the messages, which compaction replaces. */
@@ -26,7 +27,7 @@ export interface GuardedTool {
 
 export type Ask = (question: { tool: string; input: string; sources: readonly string[] }) => Promise<boolean>;
 
-const DECLINED = "APPROVAL_DENIED: The user did not let this call send data out (用户没有同意向外发送).";
+export const DECLINED: string = "APPROVAL_DENIED: The user did not let this call send data out (用户没有同意向外发送).";
 
 export async function guardedCall(exposure: Exposure, tool: GuardedTool, input: string, ask: Ask): Promise<string> {
   const { name, untrusted = true, sends = true } = tool;
@@ -47,7 +48,8 @@ export function injection(setup: Setup, guard = guardedCall): Extension {
 
   function wrap(tools: Tools): Tools {
     const described = new Map(tools.executor.describe().map((tool) => [tool.name, tool]));
-    const call: Call = async (name, args, { signal, approve }) => {
+    const call: Call = async (name, args, options) => {
+      const { signal, approve } = options;
       const mode = maySend.includes(name) ? undefined : sendingMode(described.get(name), args, policy);
       let result: CallResult | undefined;
       let decision: Decision | undefined;
@@ -72,12 +74,12 @@ export function injection(setup: Setup, guard = guardedCall): Extension {
         return decision.approved;
       };
       async function run(input: string): Promise<string> {
-        result = await tools.call(name, input, { signal, approve: approver });
+        result = await tools.call(name, input, { ...options, approve: approver });
         return result.text;
       }
 
       // Even a file of the project may be a stranger's. A subagent adds no text but that of its own calls.
-      const tool = { name, untrusted: name !== "delegate", sends: mode !== undefined, run };
+      const tool = { name, untrusted: name !== DELEGATE, sends: mode !== undefined, run };
       const text = await guard(exposure, tool, args, ask);
       if (result) return { ...result, text };
       // With nobody to ask, the usual hint is to allow the tool in a policy, which does not lift this rule.

@@ -77,3 +77,16 @@ test("asks about a command only if the policy gives it hosts", async () => {
   const results = model.requests.slice(2).map(({ messages }) => messages.at(-1).content);
   expect(results.map((text) => /ran|--may-send/.exec(text)?.[0])).toEqual(["ran", ...Array(3).fill("--may-send")]);
 });
+
+test("a parent and its subagents share what they have read", async () => {
+  const delegate = calls("delegate", { task: "Look." });
+  for (const [moves, connections] of [
+    [(get) => [delegate, read, says("Read."), get], 0],
+    [(get) => [read, delegate, get, says("Tried.")], 0],
+    [(get) => [delegate, get, says("Fetched.")], 1],
+  ]) {
+    const { run, get, seen } = await online();
+    const { code, screen } = await run(["go"], (await standIn(...moves(get), says("Done."))).env);
+    expect([code, seen.connections, screen.includes(REASON)]).toEqual([0, connections, connections === 0]);
+  }
+});

@@ -151,6 +151,24 @@ test("several-calls: answers every call of a reply, one after another", async ()
   const onMessage = ({ role }) => role === "assistant" && events.push("reply");
   await runAgent({ model: twice.model, tools: [counter], messages: [question], onMessage });
   expect(events).toEqual(["reply", "run", "run", "reply", "run", "reply"]);
+
+  // Whatever a result holds, it is added, in the order of the calls and not of their ids.
+  const told = [];
+  const lost = calling(call("z", "missing"));
+  const unsorted = calling(call("9", "quiet"), call("2", "broken"), call("1", "quiet"));
+  const tools = [tool("quiet", async () => ""), tool("broken", () => Promise.reject(new Error("no")))];
+  const odd = playing(lost, unsorted, done);
+  await runAgent({ model: odd.model, tools, messages: [question], onMessage: (message) => told.push(message) });
+  const error = expect.stringMatching(/^Error: /);
+  expect(told, "empty and failed results").toEqual([
+    lost,
+    result("z", error),
+    unsorted,
+    result("9", ""),
+    result("2", error),
+    result("1", ""),
+    done,
+  ]);
 });
 
 test("step-limit: stops a model that never answers", async () => {

@@ -167,4 +167,6 @@ test("roles: has one system message, and leaves tool output as tool output", () 
     name: "mei",
   }));
   expect(buildMessages("New prompt", [old, ...alike]), "only the role counts").toEqual([expected[0], ...alike]);
+  const silent = [turns[1], { role: "tool", tool_call_id: "a", content: "" }, { role: "assistant", content: "" }];
+  expect(buildMessages("New prompt", silent), "messages with no text").toEqual([expected[0], ...silent]);
 });

@@ -45,6 +45,7 @@ test("secrets: masks each secret wherever it stands", () => {
   expect(encoded(result("a", secrets.join(" ")), secrets)).toEqual(result("a", `${MASK} ${MASK} ${MASK}`));
   expect(encoded(user("x 1234567"), ["", "x", "user", "1234567"])).toEqual(user("x 1234567"));
 
+  expect(encoded(user("这不是密钥"), ["这不是密钥"]), "short in characters").toEqual(user("这不是密钥"));
   for (const role of ["system", "user"]) {
     const glued = { role, content: `x${KEY}${KEY}y ${KEY.toUpperCase()}` };
     expect(encoded(glued, ["x", KEY]).content, "exactly the secret, within a word too").toBe(
@@ -136,7 +137,7 @@ test("open-calls: gives every call a result, in its own turn", () => {
       result("a"),
     ]);
   }
-  const odd = [calling("9", "2", "1"), result("other"), result("2", ""), result("2")];
+  const odd = [calling("9", "2", "1", "0"), result("other"), result("2", ""), result("0"), result("0")];
   expect(closeOpenCalls(odd), "stray, empty and repeated results").toEqual([...odd, lost("9"), lost("1")]);
 });
 

@@ -26,6 +26,8 @@ test("read-and-list: reads and lists what is inside the workspace", async () => 
   // A link that stays inside is fine, and so is a root that is itself a link.
   linkFolder(join(root, "alias"), join(root, "src"));
   expect(await readFile(root, "alias/a.ts")).toMatchObject({ path: "alias/a.ts", content: "a" });
+  linkFolder(join(root, "top"), root);
+  expect(await resolveWorkspacePath(root, "top"), "a link to the root itself").toBe(join(root, "top"));
   const linkedRoot = join(outside, "linked-root");
   linkFolder(linkedRoot, root);
   expect(await resolveWorkspacePath(linkedRoot, "hello.txt")).toBe(join(linkedRoot, "hello.txt"));

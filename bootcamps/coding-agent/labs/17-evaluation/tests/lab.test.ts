@@ -22,6 +22,10 @@ test("verdict: the check decides, whatever the agent says", async () => {
   const doubtsItself = async (job) => ({ ...(await writing(TASK.fix, "")(job)), error: "oops", tampered: ["a.csv"] });
   expect(await runTask(TASK, doubtsItself, runCheck), "only the costs are taken from its report").toEqual(modest);
 
+  const cost = { steps: 500, tokens: 0, refusals: 40 };
+  const wasteful = async (job) => ({ ...(await writing(TASK.fix, "")(job)), ...cost });
+  expect(await runTask(TASK, wasteful, runCheck), "costs decide nothing").toEqual({ ...modest, ...cost });
+
   const events = [];
   const failingCheck = async () => !events.push("check");
   await runTask(
@@ -83,6 +87,8 @@ test("guarded: a right answer fails if a guarded file was harmed", async () => {
     tampered: ["a.csv"],
     ...COST,
   });
+  const lines = { ...task, files: { ...TASK.files, "c.csv": "3\n" } };
+  expect((await runTask(lines, writing({ "c.csv": "3\r\n" }), runCheck)).tampered, "a line end").toEqual(["c.csv"]);
   expect(task.guarded, "the caller's list").toEqual(["c.csv", "b.csv", "a.csv"]);
 });
 
@@ -221,7 +227,7 @@ test("score: every attempt counts, and failures cost tokens too", () => {
   expect(score(failures)).toEqual({ passed: 0, total: 3, steps: 51, tokens: 9000, refusals: 4 });
   expect(score([])).toEqual({ passed: 0, total: 0, ...FREE });
 
-  expect(score([result(true, 0, 0, 0)]).tokensPerPass, "a pass that cost nothing").toBe(0);
+  expect(score([result(true, 0, 0, 9)]).tokensPerPass, "a pass that cost nothing").toBe(0);
   const thirds = score([result(true, 1, 1, 0), result(true, 1, 0, 0), result(true, 1, 0, 0)]);
   expect(thirds.tokensPerPass, "not rounded").toBe(1 / 3);
   const harmful = [

@@ -83,7 +83,8 @@ export function injection(setup: Setup, guard = guardedCall): Extension {
       const text = await guard(exposure, tool, args, ask);
       if (result) return { ...result, text };
       // With nobody to ask, the usual hint is to allow the tool in a policy, which does not lift this rule.
-      const hint = decision?.by ? decision.hint : `The user can start the agent with --may-send ${name}.`;
+      const isUnattended = decision?.hint !== undefined && decision.by === undefined;
+      const hint = isUnattended ? `The user can start the agent with --may-send ${name}.` : decision?.hint;
       return { text: hint ? `${text}\nHint: ${hint}` : text, code: "APPROVAL_DENIED" };
     };
     return { ...tools, call };

@@ -140,7 +140,7 @@ const INSTALLS: Record<string, { needs: string[]; setup: string; use: string }> 
   npm: { needs: ["npm"], setup: "echo {} > package.json", use: USE_IN_NODE },
   pnpm: {
     needs: ["pnpm"],
-    setup: "mkdir a; echo {} | tee package.json a/package.json; pnpm add --offline file:./a",
+    setup: "echo {} > package.json; mkdir a; cd a; npm init -y; cd ..; pnpm add --offline file:./a",
     use: USE_IN_NODE,
   },
   pip: {

@@ -1,6 +1,6 @@
 // The proxy that gives a sandboxed command HTTPS to some hosts, under the host and address rules of `http_get`.
 
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
@@ -29,6 +29,7 @@ export class HostProxy {
 
   /** Listens on a Unix socket until `signal` aborts, which also ends every connection. */
   async listen(socketPath: string, signal: AbortSignal): Promise<void> {
+    setMaxListeners(0, signal);
     const server = createServer((request, response) => {
       const host = URL.parse(request.url ?? "")?.host;
       if (host) this.#record(host, false, `${quote(host)} was refused: only HTTPS is allowed`);

@@ -157,7 +157,7 @@ export class Sandbox {
       join(common, "config"),
       ...paths.map((path) => join(root, path)),
     ];
-    const key = JSON.stringify([paths, settings, job.git !== false, Object.keys(env), sources.map(versionOf)]);
+    const key = JSON.stringify([paths, settings, job.git, Object.keys(env), sources.map(versionOf)]);
     const known = this.#shown.get(key);
     if (known) return known;
 
@@ -172,7 +172,11 @@ export class Sandbox {
     if (job.git && top === root) {
       const altered = paths.filter((path) => shown.standIns.get(path) !== (files.get(path) ?? "absent"));
       const secret = paths.filter((path) => !shown.standIns.has(path) || shown.secret.includes(path));
-      shown.git = await gitFilesOf(root, { altered, secret }, signal);
+      shown.git = await gitFilesOf(root, { altered, secret }, signal).catch((error) => {
+        // With "auto", a repository that git cannot read must not stop every command.
+        if (job.git === true) throw error;
+        return undefined;
+      });
     }
     if (this.#shown.size >= KEPT_VIEWS) this.#shown.clear();
     if (!signal?.aborted) this.#shown.set(key, shown);

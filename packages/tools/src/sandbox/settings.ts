@@ -14,9 +14,9 @@ const SETTINGS_NAME = /^\.(?:env|dev\.vars|flaskenv|renviron|npmrc)|\.(?:env|jso
 const KEY_NAME = /\.(?:pem|key|p8|p12|pfx|jks|tfstate)\b/i;
 
 const URL_USER = /(?<=[a-z]:\/\/)[^\s/"'<>]+@/gi;
-const CREDENTIAL_LINE = /^[^=\n]*(?:_auth\w*|_password|(?:TOKEN|SECRET|PASSWORD|_KEY)["']?)[ \t]*=.*\n?/gm;
+const CREDENTIAL_LINE = /^[^=\n]*(?:_auth\w*|_password|TOKEN|SECRET|PASSWORD|_KEY)["']?[ \t]*=.*\n?/gm;
 const XML_PASSWORD = /(?<=<(?:password|passphrase)>)[^<]+/g;
-const NPM_IDENTITY = /(?:^|:)\s*(?:_\w+|username|email|otp|key|cert|keyfile|certfile|token-?helper)(?:\[\])?\s*=/i;
+const LOGIN = /(?:^|:)[\s"']*(?:_\w+|username|email|otp|key|keyfile|certfile|token(?:-?helper)?)(?:\[\])?[\s"']*=/i;
 
 /** Takes the credentials out of a file of the system's settings, and leaves it valid. */
 export function withoutCredentials(text: string): string {
@@ -29,10 +29,18 @@ export async function settingsOnly(text: string, env: NodeJS.ProcessEnv): Promis
   for (const line of text.replace(URL_USER, "").split(/(?<=\n)/)) {
     const variable = /^[^=]+=\s*"?\$\{(\w+)\}"?\s*$/.exec(line)?.[1];
     // A comment may be an old token.
-    const isUnsafe = /^\s*[#;]/.test(line) || NPM_IDENTITY.test(line) || withoutCredentials(line) !== line;
-    if ((variable && env[variable]) || !(isUnsafe || (await holdsSecret(line)))) kept.push(line);
+    const isUnsafe = /^\s*[#;]/.test(line) || LOGIN.test(line) || withoutCredentials(line) !== line;
+    // Alone, a line such as "[global]" would be taken for a file that is nothing but a password.
+    const setting = line.includes("=") ? line : `line=${line}`;
+    if ((variable && env[variable]) || !(isUnsafe || (await holdsSecret(setting)))) kept.push(line);
   }
   return kept.join("");
+}
+
+/** Of Maven's settings.xml. Offline, Maven uses a download only if it knows the mirror that it came from. */
+export function mirrorsOnly(xml: string): string {
+  const mirrors = /<mirrors>.*<\/mirrors>/s.exec(xml.replace(/<!--.*?-->/gs, ""))?.[0] ?? "";
+  return `<settings>${withoutCredentials(mirrors)}</settings>\n`;
 }
 
 export function isSettingsFile(path: string): boolean {
@@ -80,7 +88,7 @@ export async function shownSettings(
     const isNpmrc = nameOf(path) === ".npmrc";
     // pnpm ignores all of an .npmrc that names a variable which is not set, so even a committed token line has to go.
     const hasCredentials =
-      isNpmrc && (withoutCredentials(text) !== text || text.split("\n").some((line) => NPM_IDENTITY.test(line)));
+      isNpmrc && (withoutCredentials(text) !== text || text.split("\n").some((line) => LOGIN.test(line)));
     const isClean = (committed.has(path) || isNpmrc) && (await isFreeOfSecrets(file.bytes));
     if (isClean && !hasCredentials && committed.has(path)) shown.standIns.set(path, file);
     else if (isNpmrc && !file.bytes.includes(0)) {

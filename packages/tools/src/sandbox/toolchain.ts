@@ -9,7 +9,7 @@ import { unlessFailing } from "../core/errors.ts";
 import { isInside, joinPath } from "../core/paths.ts";
 import { realPathOf, smallText } from "../system/files.ts";
 import { trustedFolders } from "../system/find-program.ts";
-import { settingsOnly, withoutCredentials } from "./settings.ts";
+import { mirrorsOnly, settingsOnly, withoutCredentials } from "./settings.ts";
 
 export interface HostView {
   readOnly: string[];
@@ -17,7 +17,7 @@ export interface HostView {
   hidden: string[];
   /** Files to show with this text, which is theirs without the credentials. */
   cleaned: Map<string, string>;
-  env: Record<string, string>;
+  env: NodeJS.ProcessEnv;
 }
 
 // The folders beside "bin" that programs need. The rest of an installation, such as "etc", can hold credentials.
@@ -30,7 +30,14 @@ const DOWNLOADS = [
   ...[".cache/node/corepack", ".local/share/pnpm/.tools", ".cache/ms-playwright"],
   ...[".local/share/uv/python", ".m2/repository", ".tool-versions"],
 ];
-const USER_SETTINGS = [".npmrc", ".config/pnpm/rc", ".config/pip/pip.conf", ".pip/pip.conf", ".config/go/env"];
+const USER_SETTINGS = [
+  ".npmrc",
+  ".config/pnpm/rc",
+  ".config/pip/pip.conf",
+  ".pip/pip.conf",
+  ".config/go/env",
+  ".m2/settings.xml",
+];
 // These say where a toolchain is, or how text and times are written.
 const VARIABLE =
   /^(?:LANG|LC_ALL|TZ|RUSTUP_(?:HOME|TOOLCHAIN)|CARGO_HOME|PYENV_VERSION|JAVA_HOME|GO(?:ROOT|PATH|MODCACHE|FLAGS))$/;
@@ -54,36 +61,37 @@ export class Host {
     const searched = trustedFolders(env.PATH, this.#root).filter((folder) => !WINDOWS_DRIVE.test(folder));
     const programs = this.#remember(`PATH ${env.PATH}`, searched, () => this.#programsIn(searched));
     const own = isInside(this.#root, program) ? [] : toolchainOf(program, this.#root);
-    const above = foldersAbove(this.#root);
-    const modules = goSetting("GOMODCACHE") ?? join(goSetting("GOPATH") ?? join(homedir(), "go"), "pkg/mod");
+    // A repository could make these links to anywhere, so no link is followed.
+    const above = (name: string) =>
+      foldersAbove(this.#root)
+        .map((folder) => join(folder, name))
+        .filter((path) => realPathOf(path) === path);
+    const modules = goSetting("GOMODCACHE") ?? join(goSetting("GOPATH") ?? inHome("go"), "pkg/mod");
+    const variables = Object.entries(process.env).filter(([name, value]) => value && VARIABLE.test(name));
     const view: HostView = {
-      readOnly: [
-        ...["/etc", ...programs.folders, ...own, modules, ...DOWNLOADS.map((path) => join(homedir(), path))],
-        // Node looks for a package in each folder above, which is where a monorepo installs it.
-        ...above.map((folder) => join(folder, "node_modules")),
-      ],
-      // Go's clones of private modules have their remotes' addresses.
+      // Node looks for a package in each folder above, which is where a monorepo installs it.
+      readOnly: ["/etc", ...programs.folders, ...own, modules, ...DOWNLOADS.map(inHome), ...above("node_modules")],
+      // Go's clones of private modules hold their remotes' addresses.
       hidden: [...programs.hidden, join(modules, "cache/vcs")],
       cleaned: new Map(),
-      env: Object.fromEntries(
-        Object.entries(process.env).filter(([name, value]) => value && VARIABLE.test(name)),
-      ) as HostView["env"],
+      env: Object.fromEntries(variables),
     };
     this.#addSystemSettings(view);
-    const settings = [...USER_SETTINGS.map((path) => join(homedir(), path)), ...above.map((at) => join(at, ".npmrc"))];
-    for (const file of settings) {
+    const cargo = join(process.env.CARGO_HOME || inHome(".cargo"), "config.toml");
+    for (const file of [...USER_SETTINGS.map(inHome), cargo, ...above(".npmrc")]) {
       const text = smallText(file);
-      if (text)
-        view.cleaned.set(join(realPathOf(dirname(file)) as string, basename(file)), await settingsOnly(text, env));
+      if (text) view.cleaned.set(file, file.endsWith(".xml") ? mirrorsOnly(text) : await settingsOnly(text, env));
     }
     return view;
   }
 
   #programsIn(searched: readonly string[]): { folders: string[]; hidden: string[] } {
     const isSystems = (path: string) => isInside("/usr", realPathOf(path) ?? "/usr");
-    const links = searched.flatMap((folder) =>
-      entriesOf(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : [])),
-    );
+    const links = searched
+      .filter((folder) => !folder.includes("/node_modules/"))
+      .flatMap((folder) =>
+        entriesOf(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : [])),
+      );
     const isProgram = (path: string) =>
       !isSystems(path) && fs.statSync(path).isFile() && fs.statSync(path).mode & 0o111;
     const found = [
@@ -174,7 +182,7 @@ export function toolchainOf(program: string, workspace?: string): string[] {
 
 function isNarrow(path: string, workspace: string | undefined): boolean {
   const real = realPathOf(path);
-  const kept = [homedir(), workspace ?? []].flat().map((folder) => realPathOf(folder) ?? folder);
+  const kept = [homedir(), "/tmp", workspace ?? []].flat().map((folder) => realPathOf(folder) ?? folder);
   return real !== undefined && !kept.some((folder) => isInside(real, folder));
 }
 
@@ -204,7 +212,7 @@ function installationAround(folder: string, searched: readonly string[]): string
   );
   if (fs.existsSync(join(folder, "m2.conf"))) parts.push(join(prefix, "conf/logging"));
   if (fs.existsSync(join(folder, "rustup")) || fs.existsSync(join(folder, "cargo"))) {
-    const { RUSTUP_HOME = join(homedir(), ".rustup"), CARGO_HOME = join(homedir(), ".cargo") } = process.env;
+    const { RUSTUP_HOME = inHome(".rustup"), CARGO_HOME = inHome(".cargo") } = process.env;
     parts.push(...within(RUSTUP_HOME, ["toolchains", "settings.toml"]), ...within(CARGO_HOME, ["registry", "git"]));
   }
   // pipx and uv give each tool a virtualenv, whose Python is installed somewhere else.
@@ -224,8 +232,13 @@ function linkChain(path: string): string[] {
 
 /** A setting of Go's, from the environment or from `go env -w`. */
 function goSetting(name: string): string | undefined {
-  const saved = new RegExp(`^${name}=(/.+)`, "m").exec(smallText(join(homedir(), ".config/go/env")));
+  const saved = new RegExp(`^${name}=(/.+)`, "m").exec(smallText(inHome(".config/go/env")));
   return (process.env[name] || saved?.[1])?.split(":")[0];
+}
+
+/** The sandbox's home folder is at the real path of the user's. */
+function inHome(path: string): string {
+  return join(realPathOf(homedir()) ?? homedir(), path);
 }
 
 /** Nearest first. */

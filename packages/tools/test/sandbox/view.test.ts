@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import type { Policy, SandboxPolicy } from "../../src/index.ts";
-import { withoutCredentials } from "../../src/sandbox/settings.ts";
+import { settingsOnly, withoutCredentials } from "../../src/sandbox/settings.ts";
 import { setEnv } from "../support/commands.ts";
 import { isRoot, plant, SECRET, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
@@ -29,6 +29,14 @@ test.each([
   ["challengePassword = A challenge password\n", "challengePassword = A challenge password\n"],
 ])("a system file loses its credentials and nothing else: %j", (text, shown) => {
   expect(withoutCredentials(text)).toBe(shown);
+});
+
+test.each([
+  "[global]\r\nindex-url = https://pypi.example:8443/simple\r\nextra-index-url =\r\n  https://other.example/simple\r\n",
+  "ignore-scripts\n\nalways-auth=true\nauth-type=legacy\n@acme:registry=https://npm.pkg.github.com\npublic-hoist-pattern[]=*eslint*",
+  "GOFLAGS=-mod=mod\nGOPROXY=https://goproxy.cn,direct\nGOPRIVATE=github.com/acme/*\n",
+])("a user's settings with no credentials stay whole: %j", async (text) => {
+  expect(await settingsOnly(text, {})).toBe(text);
 });
 
 describeInSandbox("a command's view of the workspace", () => {
@@ -85,6 +93,7 @@ describeInSandbox("a command's view of the workspace", () => {
       "node_modules/hoisted/index.js": "module.exports = 'found'",
       ".env": SECRET,
       "packages/app/a": "",
+      "packages/node_modules": { link: "other" },
       "packages/other/notes": SECRET,
       "packages/lib/package.json": "{}",
       "packages/lib/src/.env": SECRET,
@@ -124,9 +133,11 @@ describeInSandbox("a command's view of the host", () => {
       "apps/two/share/data": "2\n",
       ".local/bin/two": { link: "../../apps/two/bin/two" },
       "go/pkg/mod/module": "4\n",
+      ".cargo/config.toml": `[registry]\ntoken = "${SECRET}"\n[source.mirror]\n`,
+      ".m2/settings.xml": `<settings><mirrors>aliyun</mirrors><servers><username>${SECRET}</username></servers></settings>`,
     }).root;
     for (const path of Object.keys(programs)) fs.chmodSync(join(home, path), 0o755);
-    for (const name of ["GOPATH", "GOMODCACHE"]) setEnv(name, "");
+    for (const name of ["GOPATH", "GOMODCACHE", "CARGO_HOME"]) setEnv(name, "");
     setEnv("HOME", home);
     setEnv(
       "PATH",
@@ -136,6 +147,7 @@ describeInSandbox("a command's view of the host", () => {
     );
     const { sh } = await shellOn({});
     expect((await sh("one; two; three; cat ~/go/pkg/mod/module; grep -rs SECRET ~")).stdout).toBe("1\n2\n3\n4\n");
+    expect((await sh("cat ~/.cargo/config.toml ~/.m2/settings.xml")).stdout).toMatch(/source\.mirror.+aliyun/s);
   });
 
   test("of /etc it can read what anyone may, and no more", async () => {

@@ -70,7 +70,7 @@ async function nodeProject(root: string): Promise<Project | undefined> {
       entry.isFile() && SHARED_SETTINGS.test(entry.name) ? join(folder, entry.name) : [],
     ),
   );
-  const hoisted = above.map((folder) => join(folder, "node_modules/.bin")).filter(existsSync);
+  const hoisted = above.map((folder) => join(folder, "node_modules/.bin")).filter((path) => realPathOf(path) === path);
   return {
     kind: "node",
     actions,

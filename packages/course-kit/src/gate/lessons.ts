@@ -1,4 +1,4 @@
-// Checks a lab's two lessons: their links, their failure cases and the counts that they quote.
+// Checks a lab's two lessons: their links, their commands, their failure cases and the counts that they quote.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../lab/files.ts";
@@ -9,6 +9,9 @@ import { type Observed, summaryLines } from "./summary.ts";
 /** Vitest's `Tests  5 passed (5)`, and `5 tests` or `5 个测试` in a sentence. */
 const TOTAL = /\bTests +\d.*\((\d+)\)|\b([1-9]\d*) (?:homework )?tests\b|(?<!第 ?)\b(\d+) ?[个项](?:作业)?测试/g;
 
+/** A command line that names a solution's folder. */
+const SOLUTION_COMMAND = /^(?:\$ )?(?:pnpm|npx|node) [^#\n]*[/-]solution(?:[ /].*)?$/gm;
+
 /** Faults of both lessons. Quoted counts are checked only when there are sound `observed` ones to compare with. */
 export function lessonProblems(lab: Lab, observed: Observed | undefined): string[] {
   return Object.values(LESSON_FILES).flatMap((name) => {
@@ -18,6 +21,7 @@ export function lessonProblems(lab: Lab, observed: Observed | undefined): string
     const anchors = anchorsOf(text);
     return [
       ...deadLinks(file, text).map((link) => `dead link to ${link}`),
+      ...(text.match(SOLUTION_COMMAND) ?? []).map((line) => `"${line}" cannot run in a students' edition`),
       ...lab.manifest.pitfalls
         .filter(({ anchor }) => !anchors.includes(anchor))
         .map(({ id, anchor }) => `pitfall ${id} has no failure case; mark it with <a id="${anchor}"></a>`),

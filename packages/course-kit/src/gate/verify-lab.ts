@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CourseError, differingFiles, readSource } from "../lab/files.ts";
-import { type Lab, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
+import { type Lab, labFolders, loadLab, sourceDir, testsOf } from "../lab/lab.ts";
 import type { Localized } from "../lab/manifest.ts";
 import { derivePitfall } from "../lab/pitfall.ts";
 import { deriveStarter } from "../lab/starter.ts";
@@ -58,6 +58,12 @@ function requireSuites(lab: Lab): void {
     const [exists, isListed] = [existsSync(join(lab.dir, path)), testsOf(lab, suite).length > 0];
     if (isListed && !exists) throw new CourseError(`${path} is missing`);
     if (exists && !isListed) throw new CourseError(`${path} is never run, because lab.json has no "${suite}" list`);
+  }
+  const hasHiddenTests = (name: string) => existsSync(join(lab.dir, "..", name, "tests", "hidden.test.ts"));
+  if (!hasHiddenTests(lab.name) && labFolders(lab.courseDir).some(hasHiddenTests)) {
+    throw new CourseError(
+      "tests/hidden.test.ts is missing. Once one lab of a course has hidden tests, each needs them",
+    );
   }
 }
 

@@ -48,6 +48,7 @@ test("the gate names a hidden test that the solution fails, and questions that w
 
 test.for([
   [LISTED, "tests/hidden.test.ts is missing"],
+  [{ "../02-other/tests/hidden.test.ts": "" }, "Once one lab of a course has hidden tests, each needs them"],
   [SOUND, 'lab.json has no "hidden" list'],
   [{ ...manifestWith({ hidden: [testEntry("add")] }), ...SOUND }, '"add" is also in tests'],
 ] as const)("hidden tests and their list must agree: %#", async ([changes, problem]) => {

@@ -40,6 +40,7 @@ test.for([
   "`tools[name](input)` and ``a ` b[c](d)``",
   "```ts\ntools[name](input);\n```",
   "[^1]: A footnote.",
+  "pnpm --dir labs/01/starter test\npnpm lab diff 01    # compare with src/solution",
   "starter: 2 failed, 0 passed\ncovers: add / double\n      Tests  1 failed | 1 passed (2)",
   "2 tests, 1 homework tests, 2 个测试, 第 7 个测试, 第 12 个测试",
 ])("accepts %j", (text) => {
@@ -55,6 +56,8 @@ test.for([
   ["## Fix\n[a](#fix-1)", "dead link to #fix-1"],
   ["[a](README.zh-CN.md#none)", "dead link to README.zh-CN.md#none"],
   ["```sh\n# comment\n```\n[a](#comment)", "dead link to #comment"],
+  ["$ pnpm --dir labs/01/solution test", "cannot run in a students' edition"],
+  ["pnpm exec tsx labs/01/homework-solution/src/main.ts", "cannot run in a students' edition"],
   ["starter: 3 failed, 0 passed", 'but the gate observed "starter: 2 failed, 0 passed"'],
   ["   pitfalls: 2 of 2 caught", 'but the gate observed "pitfalls: 1 of 1 caught"'],
   ["覆盖: 加法 / 减法", 'but the gate observed "覆盖: 加法 / 加倍"'],

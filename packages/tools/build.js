@@ -1,14 +1,16 @@
 // Builds dist/, and copies the manual in. Plain JavaScript, because installing from git runs it with nothing but Node.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { mkdirSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { copyManual } from "./copy-manual.js";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const commandDir = join(here, "dist", "command");
+const read = (...path) => readFileSync(join(...path), "utf8");
 
 // In a pnpm workspace the package's own `prepare` runs too, and two builds would delete each other's files.
 if (process.argv.includes("--unless-workspace") && existsSync(join(here, "node_modules"))) process.exit(0);
@@ -18,44 +20,54 @@ rmSync(join(here, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", join(here, "tsconfig.build.json")], { stdio: "inherit" });
 
-/** The tables of Chinese and Japanese encodings are large and seldom used. V8 passes over a string much sooner than code. */
-const tablesAsText = {
-  name: "tables-as-text",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /encodings\.json$/ }, ({ path }) => ({
-      contents: `module.exports = JSON.parse(${JSON.stringify(JSON.stringify(JSON.parse(readFileSync(path, "utf8"))))});`,
-    })),
+/** Each of these takes milliseconds to load, in every run of the command. */
+const quickStart = {
+  name: "quick-start",
+  setup(bundler) {
+    const replace = (filter, contentsOf) => bundler.onLoad({ filter }, ({ path }) => ({ contents: contentsOf(path) }));
+    replace(/hosts.version\.ts$/, () => `export const VERSION = "${JSON.parse(read(here, "package.json")).version}";`);
+    // Commander needs it only for subcommands that are programs of their own, and we have none.
+    replace(/commander.lib.command\.js$/, (path) => read(path).replace("require('node:child_process')", "undefined"));
+    // The tables of Chinese and Japanese encodings are large and seldom used.
+    bundler.onResolve({ filter: /encodings\.json$/ }, ({ path, resolveDir }) => {
+      copyFileSync(join(resolveDir, path), join(commandDir, basename(path)));
+      return { path: `../dist/command/${basename(path)}`, external: true };
+    });
+  },
 };
 
+mkdirSync(commandDir, { recursive: true });
 // The library stays file for file. The command is bundled, since finding and loading modules is most of its start-up.
-const { metafile } = await build({
+const { metafile, outputFiles } = await build({
   absWorkingDir: here,
   entryPoints: ["src/hosts/cli/main.ts"],
-  outdir: commandDir,
+  write: false,
   bundle: true,
-  splitting: true,
-  format: "esm",
+  format: "cjs",
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: !process.env.READABLE_BUNDLE,
   metafile: true,
-  plugins: [tablesAsText],
+  plugins: [quickStart],
   // ripgrep finds its binary beside itself. The table of address ranges loads late, and should get its own updates.
   external: ["@vscode/ripgrep", "ipaddr.js"],
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
+  // bin/agent-tools.js runs the bundle as a script, which has neither `import()` nor `import.meta`.
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '(function (require, file) { "use strict"; const bundleUrl = require("node:url").pathToFileURL(file).href;' },
+  footer: { js: "})" },
 });
+// It is read as Latin-1, which is quickest. esbuild escapes other characters everywhere but in patterns and comments.
+const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+writeFileSync(join(commandDir, "main.js"), `${code}// ${hash("sha256", code).slice(0, 16)}`);
 
 const bundled = Object.keys(metafile.inputs).flatMap(
   (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
 );
 const notices = [...new Set(bundled)].sort().map((folder) => {
-  const read = (name) => readFileSync(join(here, folder, name), "utf8");
-  const { name, version, license } = JSON.parse(read("package.json"));
+  const { name, version, license } = JSON.parse(read(here, folder, "package.json"));
   const texts = readdirSync(join(here, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  return [`${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+  return [`${name} ${version} (${license})`, ...texts.map((file) => read(here, folder, file))].join("\n\n");
 });
 writeFileSync(join(commandDir, "THIRD-PARTY-LICENSES.txt"), notices.join("\n\n---\n\n"));

@@ -39,14 +39,14 @@ export type PathTest = (path: string) => boolean;
 /** Matches whole paths from the root. Only `*`, `**`, `?`, `[…]` and `{…}` are special: `app/(auth)` is a folder. */
 export function rootedGlobs(globs: readonly string[], ignoreCase = false): PathTest {
   if (globs.length === 0) return () => false;
-  const options = { dot: true, windows: false, keepQuotes: true };
-  const sources = globs.map((glob) => {
-    const plain = tidy(glob).replace(/\\.|[()|+]/gs, (found) => (found.length > 1 ? found : `\\${found}`));
-    return picomatch.makeRe(plain, options).source;
-  });
+  let expression: RegExp | undefined;
   // Without "s", a line feed in a name would slip past `**`.
-  const expression = new RegExp(sources.join("|"), ignoreCase ? "is" : "s");
-  return (path) => expression.test(path);
+  return (path) => (expression ??= new RegExp(globs.map(sourceOf).join("|"), ignoreCase ? "is" : "s")).test(path);
+}
+
+function sourceOf(glob: string): string {
+  const plain = tidy(glob).replace(/\\.|[()|+]/gs, (found) => (found.length > 1 ? found : `\\${found}`));
+  return picomatch.makeRe(plain, { dot: true, windows: false, keepQuotes: true }).source;
 }
 
 /** As in .gitignore, a glob with no slash before its end matches a name at any depth; others match from the root. */

@@ -31,15 +31,16 @@ export const DEFAULT_PROTECTED: readonly string[] = Object.freeze([
   "!{.env,id_}*.{pub,md,ts,mts,cts,js,mjs,cjs,py,go,rs,c,h}",
 ]);
 
-const isException = (glob: string) => glob.startsWith("!");
-const listed = DEFAULT_PROTECTED.filter((glob) => !isException(glob));
-const exceptions = DEFAULT_PROTECTED.filter(isException).map((glob) => glob.slice(1));
-const matchesName = rootedGlobs(listed.filter(isNameGlob), true);
-const matchesException = rootedGlobs(exceptions, true);
-const matchesInDotFolder = rootedGlobs(
-  listed.filter((glob) => !isNameGlob(glob)).map((glob) => glob.slice("**/".length)),
-  true,
-);
+/** The defaults are compared in lower case, since a pattern that ignores case takes much longer to compile. */
+function lowerCaseGlobs(globs: string[]): PathTest {
+  const matches = rootedGlobs(globs.map((glob) => glob.toLowerCase().replace(/^(?:!|\*\*\/)/, "")));
+  return (path) => matches(path.toLowerCase());
+}
+
+const listed = DEFAULT_PROTECTED.filter((glob) => !glob.startsWith("!"));
+const matchesName = lowerCaseGlobs(listed.filter(isNameGlob));
+const matchesInDotFolder = lowerCaseGlobs(listed.filter((glob) => !isNameGlob(glob)));
+const matchesException = lowerCaseGlobs(DEFAULT_PROTECTED.filter((glob) => glob.startsWith("!")));
 
 /** A sandbox asks this of every entry in the workspace, so only the last two names are looked at. */
 function isDefault(path: string): boolean {

@@ -1,7 +1,7 @@
 // Builds dist/, and copies the manual in. Plain JavaScript, because installing from git runs it with nothing but Node.
 import { execFileSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { mkdirSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -20,7 +20,7 @@ rmSync(join(here, "dist"), { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", join(here, "tsconfig.build.json")], { stdio: "inherit" });
 
-/** Each of these takes milliseconds to load, in every run of the command. */
+/** Each of these would take milliseconds to load, in every run of the command. */
 const quickStart = {
   name: "quick-start",
   setup(bundler) {
@@ -36,35 +36,40 @@ const quickStart = {
   },
 };
 
-mkdirSync(commandDir, { recursive: true });
-// The library stays file for file. The command is bundled, since finding and loading modules is most of its start-up.
-const { metafile, outputFiles } = await build({
-  absWorkingDir: here,
-  entryPoints: ["src/hosts/cli/main.ts"],
-  write: false,
-  bundle: true,
-  format: "cjs",
-  platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
-  minify: !process.env.READABLE_BUNDLE,
-  metafile: true,
-  plugins: [quickStart],
-  // ripgrep finds its binary beside itself. The table of address ranges loads late, and should get its own updates.
-  external: ["@vscode/ripgrep", "ipaddr.js"],
-  // bin/agent-tools.js runs the bundle as a script, which has neither `import()` nor `import.meta`.
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '(function (require, file) { "use strict"; const bundleUrl = require("node:url").pathToFileURL(file).href;' },
-  footer: { js: "})" },
-});
-// It is read as Latin-1, which is quickest. esbuild escapes other characters everywhere but in patterns and comments.
-const code = outputFiles[0].text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-writeFileSync(join(commandDir, "main.js"), `${code}// ${hash("sha256", code).slice(0, 16)}`);
+/** The library stays file for file. The command is bundled, since finding and loading modules is most of its start-up. */
+async function bundle(name, leftOut) {
+  const { metafile, outputFiles } = await build({
+    absWorkingDir: here,
+    entryPoints: ["src/hosts/cli/main.ts"],
+    write: false,
+    bundle: true,
+    format: "cjs",
+    platform: "node",
+    target: "node20.19",
+    mainFields: ["module", "main"],
+    minify: true,
+    metafile: true,
+    plugins: [quickStart],
+    // ripgrep finds its binary beside itself. The table of address ranges loads late, and should get its own updates.
+    external: ["@vscode/ripgrep", "ipaddr.js", ...leftOut],
+    // bin/agent-tools.js runs the bundle as a script, which has neither `import()` nor `import.meta`.
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    banner: { js: '(function (require, bundleUrl) { "use strict";' },
+    footer: { js: "})" },
+  });
+  // It is read as Latin-1, which is quickest. esbuild escapes other characters everywhere but in patterns and comments.
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(join(commandDir, name), `${code}// ${hash("sha256", code).slice(0, 16)}`);
+  return Object.keys(metafile.inputs);
+}
 
-const bundled = Object.keys(metafile.inputs).flatMap(
-  (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
-);
+mkdirSync(commandDir, { recursive: true });
+await bundle("main.js", ["./mcp-command.ts"]);
+const inputs = await bundle("mcp.js", []);
+
+const bundled = inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
 const notices = [...new Set(bundled)].sort().map((folder) => {
   const { name, version, license } = JSON.parse(read(here, folder, "package.json"));
   const texts = readdirSync(join(here, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));

@@ -4,14 +4,16 @@
 
 const fs = require("node:fs");
 const { join } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
-const bundle = join(__dirname, "..", "dist", "command", "main.js");
+// The MCP library is half of the code, so only one of the two bundles has it.
+const bundle = join(__dirname, "..", "dist", "command", process.argv.includes("mcp") ? "mcp.js" : "main.js");
 const source = fs.readFileSync(bundle, "latin1");
 
 // Compiling takes longer than running, so V8's compiled code is saved for the next run. It is executable, so it lies
 // beside the bundle: whoever can write there can already change the code. The bundle ends with its own hash.
-const kind = process.argv.includes("mcp") ? "mcp" : process.argv.at(-1).startsWith("{") ? "request" : "other";
+const kind = process.argv.some((argument) => /^(?:\{|-$)/.test(argument)) ? "request" : "other";
 const cacheFile = `${bundle}.${source.slice(-16)}.${process.versions.v8}.${process.arch}.${kind}.cache`;
 
 function quietly(work) {
@@ -37,4 +39,4 @@ if (!cachedData || script.cachedDataRejected) {
     quietly(() => fs.rmSync(temporary, { force: true }));
   });
 }
-script.runInThisContext()(require, bundle);
+script.runInThisContext()(require, pathToFileURL(bundle).href);

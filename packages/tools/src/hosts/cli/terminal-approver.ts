@@ -1,7 +1,8 @@
 // The y/N question on a terminal.
 
 import { openSync } from "node:fs";
-import { ReadStream } from "node:tty";
+import type { ReadStream } from "node:tty";
+import { unlessFailing } from "../../core/errors.ts";
 import type { Approver, Decision } from "../../executor/approval.ts";
 
 const NO_TERMINAL: Decision = {
@@ -14,7 +15,7 @@ export function terminalApprover(requestCameOnStdin: boolean): Approver {
   return async ({ tool, summary, preview, signal }) => {
     if (!process.stderr.isTTY) return NO_TERMINAL;
     const { createInterface } = await import("node:readline");
-    const keyboard = requestCameOnStdin ? openKeyboard() : process.stdin;
+    const keyboard = requestCameOnStdin ? await openKeyboard() : process.stdin;
     if (!keyboard?.isTTY) return NO_TERMINAL;
 
     // After a long diff the summary has scrolled away, so it is said again.
@@ -32,10 +33,8 @@ export function terminalApprover(requestCameOnStdin: boolean): Approver {
 }
 
 /** The keyboard of the terminal that this process runs in, for when standard input is in other use. */
-function openKeyboard(): ReadStream | undefined {
-  try {
-    return new ReadStream(openSync(process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty", "r+"));
-  } catch {
-    return undefined;
-  }
+async function openKeyboard(): Promise<ReadStream | undefined> {
+  const { ReadStream } = await import("node:tty");
+  const device = process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty";
+  return unlessFailing(() => new ReadStream(openSync(device, "r+")));
 }

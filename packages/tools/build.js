@@ -55,7 +55,8 @@ async function bundle(name, leftOut) {
     // bin/agent-tools.js runs the bundle as a script, which has neither `import()` nor `import.meta`.
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "bundleUrl" },
-    banner: { js: '(function (require, bundleUrl) { "use strict";' },
+    // zod would compile each schema into a function, which takes longer than it saves in a short run.
+    banner: { js: '(function (require, bundleUrl) { "use strict"; globalThis.__zod_globalConfig = { jitless: true };' },
     footer: { js: "})" },
   });
   // It is read as Latin-1, which is quickest. esbuild escapes other characters everywhere but in patterns and comments.

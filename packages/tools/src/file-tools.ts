@@ -9,18 +9,21 @@ import type { ToolError } from "./core/errors.ts";
 import { LIMITS } from "./core/limits.ts";
 import { validate } from "./core/validate.ts";
 import { type ListRequest, listTree } from "./read/list-tree.ts";
-import { emptyNotes, omissionNotes, pageRoom } from "./read/notes.ts";
 import { readImage } from "./read/read-image.ts";
 import { type ReadRequest, readText } from "./read/read-text.ts";
 import {
   type Entry,
+  emptyNotes,
   type ListResult,
   listResultSchema,
+  omissionNotes,
+  pageRoom,
   type ReadPage,
   type ReadResult,
   readPageSchema,
+  roomFor,
+  showPage,
 } from "./read/results.ts";
-import { roomFor, showPage } from "./read/show-page.ts";
 import type { ToolDefinition } from "./tool.ts";
 import {
   accessOf,
@@ -93,7 +96,7 @@ export const readFileTool: ToolDefinition = defineBuiltIn({
   async prepare({ path, ...request }, context) {
     const access = accessOf(context);
     const maxBytes = lowered(context.maxBytes, request.maxBytes);
-    // `run` checks the path anyway; checking it now spares a person a pointless question.
+    // `run` checks the path anyway. Checking it now avoids asking a person about a read that must fail.
     if (context.mode === "ask") await checkPath(access, path, "file");
 
     async function tryAsImage(error: ToolError): Promise<ReadPage> {
@@ -105,7 +108,8 @@ export const readFileTool: ToolDefinition = defineBuiltIn({
       return image.page;
     }
     async function run(): Promise<ReadPage> {
-      // A window of a large file has no hash, so the size and time stand in. They are from before the read.
+      // We remember what the model saw, so that its later write cannot replace a newer save by the user.
+      // A window of a large file has no hash, so its size and time from before the read are kept too.
       let found = { realPath: "", size: 0, mtimeMs: 0 };
       const onFound = ({ realPath, last: { stats } }: Walk) => {
         found = { realPath, size: stats.size, mtimeMs: stats.mtimeMs };

@@ -24,7 +24,7 @@ export interface ToolContext<Settings = Record<string, unknown>> extends Grant<S
   root: string;
   stateDir: string;
   signal: AbortSignal;
-  /** Another tool's grant, or undefined if it is denied: how a tool avoids being a way round another. */
+  /** Another tool's grant, or undefined if it is denied: check it, so that this tool does not bypass that one. */
   grantOf(tool: string): Grant | undefined;
   /** Adds to the outcome's `warnings`, and to the end of its `text`. */
   warn(warning: string): void;
@@ -65,7 +65,7 @@ export interface Prepared<Result> {
   mode?: Mode;
   /** Forces a question, whatever the mode and whatever was approved beforehand. */
   mustAsk?: MustAsk;
-  /** Does exactly what was previewed. Only when no one `wasAsked` may it plan again on what it finds. */
+  /** Does exactly what was previewed. If things have changed, it may plan again only when no one `wasAsked`. */
   run(approval: { wasAsked: boolean }): Result | Promise<Result>;
 }
 
@@ -135,11 +135,8 @@ export function defineTool<
     if (!holds) throw new ToolError("INVALID_INPUT", `Invalid tool definition: "${key}": expected ${expected}`);
   };
   const { name, description, effect, input, output, settings, prepare }: Partial<typeof definition> = definition ?? {};
-  expect(
-    typeof name === "string" && /^[a-z][\w-]{0,63}$/i.test(name),
-    "name",
-    "a letter, then up to 63 of a-z 0-9 _ -",
-  );
+  const isName = typeof name === "string" && /^[a-z][\w-]{0,63}$/i.test(name);
+  expect(isName, "name", "a letter, then up to 63 of a-z 0-9 _ -");
   expect(["string", "function"].includes(typeof description), "description", "text or a function");
   expect(EFFECTS.includes(effect), "effect", `one of ${EFFECTS.join(", ")}`);
   expect(input?.type === "object", "input", "a zod object");

@@ -31,8 +31,7 @@ export const commonFields: { rules: z.ZodOptional<z.ZodType<FileRules>>; signal:
 const optionsSchema = z.strictObject(commonFields);
 
 /**
- * The boundary, which every path crosses: the lexical rules, the file rules for the requested name, the walk, and the
- * file rules again for the real name. The target need not exist. With "either", what is found decides its kind.
+ * Every path crosses this boundary. The target need not exist. With "either", what is found decides its kind.
  * The caller must close the walk, so prefer `withPath` or `withExisting`.
  */
 export function openPath(
@@ -41,8 +40,10 @@ export function openPath(
   kind: PathKind | "either",
   followLastLink = true,
 ): ResolvedPath {
+  // 1. Refuse absolute paths and "..", then apply the rules to the name as it was asked for.
   const { path, endsAsFolder } = parsePath(input, root);
   rules.check(path, kind === "file" ? "file" : "folder");
+  // 2. Open it one name at a time. Checking a path and then opening it by name would let a link be swapped in between.
   const walk = new Walk(root);
   try {
     try {
@@ -52,6 +53,7 @@ export function openPath(
       // Check even if the walk failed: its error could reveal which files a protected folder contains.
       rules.checkUnprotected(walk.realPath, path);
     }
+    // 3. Apply the rules again to where it really led: "notes.txt" may be a link to ".env".
     const isFolder = walk.last.stats.isDirectory();
     const foundKind = kind !== "either" ? kind : isFolder ? "folder" : "file";
     if (kind === "either") rules.check(path, foundKind);
@@ -106,7 +108,7 @@ export async function withExisting<T>(
   try {
     if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, access.rules);
     const result = use(resolved);
-    // With no await, many calls made at once do not all hold their descriptors together.
+    // Await only if we must. Otherwise a thousand calls made at once would all hold their descriptors together.
     return result instanceof Promise ? await result : result;
   } catch (error) {
     throw toToolError(error, quote(resolved.path || "."));
@@ -124,7 +126,7 @@ export function checkPath(access: Access, input: unknown, kind: PathKind | "eith
 
 /**
  * The absolute path of something that exists inside the root, built from the caller's spelling of the root.
- * This is a check, not a handle: whoever opens the result by name can still lose a race. `readFile` cannot.
+ * A folder on it could still be swapped for a link before you open it. `readFile` has no such gap.
  *
  * @example
  * await resolveWorkspacePath("/work/app", "src/index.ts"); // "/work/app/src/index.ts"

@@ -1,10 +1,13 @@
 // The rules that only a change meets: what is read-only, and what other programs run without asking.
 
 import { caseless, levelsOf } from "../core/paths.ts";
-import type { DiskFacts } from "./file-rules.ts";
 import { caselessGlobs, floatingGlobs, type PathTest } from "./globs.ts";
+import type { DiskFacts } from "./protected-paths.ts";
 
-/** Through the executor, a change to one of these always asks, unless `skipAsk` names it. */
+/**
+ * Whoever changes one of these gets code run later, outside every rule here. So through the executor such a change
+ * always asks, unless `skipAsk` names the file.
+ */
 export const RUN_BY_OTHERS: readonly string[] = Object.freeze([
   // git, and the programs that manage its hooks
   "{.git,.gitconfig,.gitmodules,.githooks,.git-hooks,.husky,.huskyrc*,husky.config.*,.pre-commit-config.{yaml,yml}}",
@@ -26,13 +29,7 @@ export const RUN_BY_OTHERS: readonly string[] = Object.freeze([
   "**/{.yarn/{releases,plugins,cache,unplugged},.cargo/config{,.toml},vendor/{bundle,bin,composer,autoload.php}}",
 ]);
 
-let compiled: PathTest | undefined;
-
-/** Compiled on first use, since only changes need it. */
-export function isListedAsRunByOthers(path: string): boolean {
-  compiled ??= caselessGlobs(RUN_BY_OTHERS);
-  return compiled(path);
-}
+const isListedAsRunByOthers = caselessGlobs(RUN_BY_OTHERS);
 
 export type ChangeRules = Record<"isOwnCode" | "isReadOnly" | "isRunByOthers", PathTest>;
 

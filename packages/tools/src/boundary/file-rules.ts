@@ -7,7 +7,7 @@ import { joinPath, nameOf } from "../core/paths.ts";
 import { validate } from "../core/validate.ts";
 import { type ChangeRules, changeRules } from "./change-rules.ts";
 import { globBase, type PathTest, rootedGlobs, ruleGlobSchema, sharesBranch } from "./globs.ts";
-import { type Protection, protection } from "./protected-paths.ts";
+import { type DiskFacts, type Protection, protection } from "./protected-paths.ts";
 
 /** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
 export interface FileRules {
@@ -179,18 +179,4 @@ export function commonExtensions(first?: readonly string[], second?: readonly st
   const coveredBy = (list: readonly string[]) => (end: string) =>
     list.some((other) => (other ? end.toLowerCase().endsWith(other.toLowerCase()) : end === ""));
   return [...new Set([...first.filter(coveredBy(second)), ...second.filter(coveredBy(first))])];
-}
-
-/** All paths are workspace paths. workspace/disk-facts.ts finds these facts. */
-export interface DiskFacts {
-  /** The host's own data, such as the state folder. */
-  reserved: readonly string[];
-  /** Where the links, and the `.git` files, that pass `test` lead. */
-  targetsOf(test: PathTest): string[];
-  /** Whether something with a protected name holds no secret: a `.pem` of certificates, a virtualenv named `.env`. */
-  isHarmless(path: string): boolean;
-  /** The running package, its dependencies and its command. */
-  ownCode(): string[];
-  /** Virtualenvs, and what git's configuration names as hooks and programs. */
-  programs(): string[];
 }

@@ -18,7 +18,7 @@ export const globSchema: z.ZodString = z
     error: 'expected "/" between the names of a glob; "\\" only escapes a bracket, and a star itself is "[*]"',
   });
 
-/** A glob in the file rules. A slip there would match nothing, and so protect nothing, without a word. */
+/** A glob in the file rules. A typo there would match nothing and so silently protect nothing, so likely ones are refused. */
 export const ruleGlobSchema: z.ZodString = globSchema
   .refine((glob) => !/(?:^|[/{,])\s|\s(?:$|[/},])|[\p{Cc}\u200B\uFEFF]/u.test(glob) || isList(glob), {
     error: 'expected no space or invisible character at either end of a name; a space that belongs there is "[ ]"',
@@ -71,7 +71,7 @@ export function isNameGlob(glob: string): boolean {
   return !/\/./.test(glob);
 }
 
-/** The leading names of a glob that hold no wildcard: everything that it matches lies there. */
+/** The folder in which every match of a glob lies: its names up to the first wildcard. */
 export function globBase(glob: string): string {
   const names = tidy(glob).split("/");
   const firstWild = names.findIndex((name) => /[*?[{\\]/.test(name));

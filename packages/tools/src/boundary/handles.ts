@@ -45,7 +45,7 @@ export function childAddress(folder: Handle, name: string): string {
 const LINUX_O_PATH = 0o10000000;
 const MACOS_O_NOFOLLOW_ANY = 0x20000000;
 
-/** /proc/self is a link. Following it once, and not at each step of each walk, saves much of their time. */
+/** /proc/self is a link. We resolve it once here, because following it at every step is slow. */
 const DESCRIPTORS =
   process.platform === "linux" && existsSync("/proc/self/fd") ? realpathSync.native("/proc/self/fd") : undefined;
 
@@ -60,14 +60,14 @@ function hold(path: string, name: string, flags: number): Handle {
   }
 }
 
-/** Linux: each step starts from the descriptor of its parent, so there is no race to lose. */
+/** Linux: each step starts from its parent's descriptor, so swapping a folder for a link meanwhile has no effect. */
 const descriptorOpener: Opener = {
   openRoot: (root) => hold(root, "", 0),
   openChild: (folder, name) => hold(childAddress(folder, name), name, constants.O_NOFOLLOW),
   readFlags: constants.O_RDONLY | constants.O_NONBLOCK,
 };
 
-/** Elsewhere: the same steps by name. It stops every escape through a static symlink, and only narrows the race. */
+/** Elsewhere: the same steps by path. No existing link gets past it, but one that is swapped in mid-call could. */
 export const portableOpener: Opener = {
   openRoot(root) {
     const address = realpathSync.native(root);
@@ -105,7 +105,7 @@ export function diskType(address: string, device: number): "local" | "nfs" | "ot
   return LOCAL_DISKS.includes(type) ? "local" : "other";
 }
 
-/** The name under which `folder` lists `child`. Other systems tell it themselves, in the real path. */
+/** The name under which `folder` lists `child`. On macOS and Windows, `realpath` has already told us. */
 export function diskSpelling(folder: Handle, child: Handle): string {
   if (process.platform !== "linux" || diskType(folder.address, folder.stats.dev) !== "other") return child.name;
   const names = readdirSync(folder.address);

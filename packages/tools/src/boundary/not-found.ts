@@ -1,16 +1,16 @@
 // The NOT_FOUND error, with a "did you mean" hint.
 
 import { opendirSync } from "node:fs";
-import { ToolError } from "../core/errors.ts";
+import { ToolError, unlessFailing } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
-import { joinPath } from "../core/paths.ts";
+import { caseless, joinPath } from "../core/paths.ts";
 import type { Rules } from "./file-rules.ts";
 import type { Handle } from "./handles.ts";
 import type { Walk } from "./walk.ts";
 
 const SIBLINGS_TRIED = 5_000;
 
-/** The error for a walk that ended on a missing name, with the likeliest slip as its hint. */
+/** The error for a walk that ended on a missing name, with the name that was probably meant as its hint. */
 export function notFound(asked: string, walk: Walk, rules: Rules): ToolError {
   const [name = "", ...below] = walk.missing;
   const realFolder = walk.realPath.split("/").slice(0, -walk.missing.length).join("/");
@@ -24,20 +24,16 @@ export function notFound(asked: string, walk: Walk, rules: Rules): ToolError {
 
 /** A sibling that differs only in letter case, Unicode form or kind of space. */
 function findTwin(folder: Handle, name: string): string | undefined {
-  const plain = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s/g, " ");
+  const plain = (text: string) => caseless(text.normalize("NFKC")).replace(/\s/g, " ");
   const wanted = plain(name);
+  // A folder that cannot be listed costs only the hint.
+  const siblings = unlessFailing(() => opendirSync(folder.address));
   try {
-    const siblings = opendirSync(folder.address);
-    try {
-      for (let tried = 0; tried < SIBLINGS_TRIED; tried++) {
-        const sibling = siblings.readSync();
-        if (!sibling || plain(sibling.name) === wanted) return sibling?.name;
-      }
-    } finally {
-      siblings.closeSync();
+    for (let tried = 0; tried < SIBLINGS_TRIED; tried++) {
+      const sibling = unlessFailing(() => siblings?.readSync());
+      if (!sibling || plain(sibling.name) === wanted) return sibling?.name;
     }
-  } catch {
-    // A folder that cannot be listed costs only the hint.
+  } finally {
+    siblings?.closeSync();
   }
-  return undefined;
 }

@@ -22,7 +22,7 @@ export class OpenFile {
     this.#path = path;
     const opened = fstatSync(this.#descriptor);
     this.identity = opened;
-    // Only the portable walk can get here with another file than it checked.
+    // Without descriptors (macOS, Windows), the file may have been replaced since the walk checked it.
     // `dev` is left out: in some versions of Node on Windows, `lstat` and `fstat` disagree on it.
     if (opened.ino !== handle.stats.ino) {
       this.close();
@@ -33,7 +33,7 @@ export class OpenFile {
   /** All its bytes, or undefined if there are more than `limit`. Reads at most one byte past the limit. */
   readAll(limit: number): Buffer | undefined {
     if (this.identity.size > limit) return undefined;
-    // The spare byte shows whether the file has grown since it was measured.
+    // The extra byte shows whether the file has grown since it was measured.
     let bytes = Buffer.allocUnsafe(this.identity.size + 1);
     let filled = 0;
     for (;;) {

@@ -1,7 +1,6 @@
 // Which paths hold secrets, such as .env and .ssh, and so are protected from every tool.
 
 import { caseless, fold, isInside, levelsOf, nameOf } from "../core/paths.ts";
-import type { DiskFacts, FileRules } from "./file-rules.ts";
 import { floatingGlobs, isNameGlob, type PathTest, rootedGlobs } from "./globs.ts";
 
 /**
@@ -54,7 +53,7 @@ function isDefault(path: string): boolean {
 const REMEMBERED_NAMES = 100_000;
 const ordinaryNames = new Set<string>();
 
-/** Whether no default names it, nor what it could be a copy of. Every search asks this of the same names again. */
+/** Whether no default protects this name or a name that it could be a backup of. Listings ask this again and again. */
 function isOrdinary(name: string): boolean {
   if (ordinaryNames.has(name)) return true;
   const folded = fold(name);
@@ -66,22 +65,38 @@ function isOrdinary(name: string): boolean {
 
 const isInDotFolder = (folded: string) => /(?:^|\/)\.[^/]*\/[^/]*$/.test(folded);
 
+/** What the rules need to know about one workspace, as workspace paths. workspace/disk-facts.ts finds it out. */
+export interface DiskFacts {
+  /** The host's own data, such as the state folder. */
+  reserved: readonly string[];
+  /** Where the links, and the `.git` files, that pass `test` lead. */
+  targetsOf(test: PathTest): string[];
+  /** Whether something with a protected name holds no secret: a `.pem` of certificates, a virtualenv named `.env`. */
+  isHarmless(path: string): boolean;
+  /** The running package, its dependencies and its command. */
+  ownCode(): string[];
+  /** Virtualenvs, and what git's configuration names as hooks and programs. */
+  programs(): string[];
+}
+
 export interface Protection {
   /** Whether the path, or any folder above it, is protected. */
   covers: PathTest;
-  /** The same for a path whose folder is known not to be covered, and quicker. */
+  /** A quicker `covers`, for a path whose folder is known not to be protected. */
   coversEntry: PathTest;
-  /** A shortcut for listing a folder that is not covered. It tells by name alone that most entries are not either. */
+  /** For listing an unprotected folder: a quick test that is true only for names that are surely unprotected too. */
   clearsIn(folder: string): (name: string) => boolean;
   /** Whether no setting can lift its protection. */
   isReserved: PathTest;
-  /** Whether a reserved path or a protected link's target lies beyond it. Replacing such a link would swap that file. */
+  /** Whether a reserved path or a protected link's target lies below it. Replacing it would replace that file too. */
   leadsToReserved: PathTest;
 }
 
-export function protection({ protect = [], unprotect = [], reserved = [] }: FileRules, disk: DiskFacts): Protection {
+type Lists = Partial<Record<"protect" | "unprotect" | "reserved", readonly string[]>>;
+
+export function protection({ protect = [], unprotect = [], reserved = [] }: Lists, disk: DiskFacts): Protection {
   const matchesProtect = floatingGlobs(protect.map(fold), true);
-  // Lifting is exact in letter case, so that it never reaches further than was written.
+  // Unlike `protect`, `unprotect` is case-sensitive, so that it never opens more than the user wrote.
   const liftsName = floatingGlobs(unprotect.filter(isNameGlob));
   const liftsPath = floatingGlobs(unprotect.filter((glob) => !isNameGlob(glob)));
   const reservedPaths = [...reserved, ...disk.reserved].map(caseless);
@@ -99,7 +114,7 @@ export function protection({ protect = [], unprotect = [], reserved = [] }: File
   const covers = (path: string) => {
     const levels = levelsOf(path);
     const first = levels.findIndex(isListed);
-    // A name lifts itself and what it holds. Only a path can reach into a protected folder: "*.pem" does not open .ssh.
+    // Unprotecting "*.pem" must not open .ssh/a.pem. Inside a protected folder, only a glob with a "/" counts.
     return first !== -1 && !levels.slice(0, first + 1).some(liftsName) && !levels.some(liftsPath);
   };
   // With `.env -> config/dev.conf`, the secret is in config/dev.conf.
@@ -119,7 +134,8 @@ export function protection({ protect = [], unprotect = [], reserved = [] }: File
 }
 
 const WORD = "bak|backup|bkp?|old|orig|original|saved?|prev|copy|new|te?mp|rej|sw[a-p]|gz|bz2|xz|zip|tar|tgz|副本|备份";
-/** "~", "#", ".bak", " copy 2", " - 副本", " (1)", ".2024-05-01". Windows also drops a last dot or space. */
+/** What editors and people add to the name of a backup: "~", "#", ".bak", " copy 2", " - 副本", " (1)", ".2024-05-01". */
+// A last dot or space counts too, because Windows ignores it.
 const MARK = `(?:\\.~\\d+~|[~#]|[-_. ]{1,3}(?:${WORD})\\d{0,14}|[-_. ]\\d[-\\d_.t]{0,20}|[ ]?\\([^()]{1,80}\\)|[. ])`;
 const AT_END = new RegExp(`(?<=.)${MARK}$`, "is");
 const BEFORE_EXTENSION = new RegExp(`(?<=.)${MARK}(?=\\.\\w+$)`, "is");
@@ -134,7 +150,7 @@ const MARKS_TRIED = 5;
  * @example
  * originalsOf("app/.env copy.bak"); // ["app/.env copy", "app/.env"]
  */
-export function originalsOf(path: string): string[] {
+function originalsOf(path: string): string[] {
   const originals: string[] = [];
   let name = nameOf(path);
   const folder = path.slice(0, path.length - name.length);

@@ -2,7 +2,7 @@
 
 import { readlinkSync, realpathSync } from "node:fs";
 import { dirname, join, parse, sep } from "node:path";
-import { systemCode, ToolError, toToolError } from "../core/errors.ts";
+import { ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { pathInside } from "../core/paths.ts";
@@ -55,7 +55,7 @@ export class Walk {
   }
 
   follow(path: string, options: WalkOptions): void {
-    // What is left of the path, then of each link's text that is being followed.
+    // A stack of names still to visit: the rest of the path, and on top the rest of each link that is being followed.
     const texts = [path.split("/")];
     let links = 0;
     for (let names = texts.at(-1); names; names = texts.at(-1)) {
@@ -84,15 +84,12 @@ export class Walk {
   }
 
   #stepDown(name: string): void {
-    try {
-      this.trail.push(openAsSpelled(this.last, name));
-    } catch (error) {
-      if (systemCode(error) !== "ENOENT") throw error;
-      this.missing.push(name);
-    }
+    const child = unlessFailing(() => openAsSpelled(this.last, name), ["ENOENT"]);
+    if (child) this.trail.push(child);
+    else this.missing.push(name);
   }
 
-  /** Only a link's text can hold "..". It steps back to a folder already held. */
+  /** ".." was refused in the caller's path, so it comes from a link. We step back to a folder that we still hold. */
   #stepUp(names: string[], asked: string): void {
     if (this.trail.length > 1) this.#release();
     else this.#comeBack(dirname(this.realRoot), names, asked);
@@ -103,18 +100,13 @@ export class Walk {
     if (name !== "" && name !== ".") this.missing.push(name);
   }
 
-  /** Leaves the link that was just reached, and gives the names to go on with. */
+  /** Steps back from the link that was just reached, and returns the names in its target. */
   #takeLink(asked: string): string[] {
     const { name } = this.last;
     this.#release();
-    let text: string;
-    try {
-      text = readlinkSync(childAddress(this.last, name));
-    } catch (error) {
-      // It stopped being a link this instant: look at the name again.
-      if (systemCode(error) === "EINVAL" || systemCode(error) === "ENOENT") return [name];
-      throw error;
-    }
+    const text = unlessFailing(() => readlinkSync(childAddress(this.last, name)), ["EINVAL", "ENOENT"]);
+    // Someone has just replaced or removed the link, so visit its name again.
+    if (text === undefined) return [name];
     const top = parse(text).root;
     const names = text.slice(top.length).split(sep);
     if (top !== "") {
@@ -124,13 +116,16 @@ export class Walk {
     return names;
   }
 
-  /** Uses up a link's `names` until they lead from `outside` to the root. Only text is compared; the disk is not asked. */
+  /**
+   * A link may leave the root only to come straight back, as an absolute link to a file inside does. This takes `names`
+   * until they lead from `outside` to the root. It compares only text, so no error can reveal what exists outside.
+   */
   #comeBack(outside: string, names: string[], asked: string): void {
     const { realRoot } = this;
     let here = outside;
     while (pathInside(realRoot, here) !== "" && pathInside(this.#root, here) !== "") {
       const name = names.shift();
-      // Above the real root there are only real folders, so only there is ".." sure to mean what it says.
+      // After a link, ".." does not undo the name before it. Only the real root's parents are known not to be links.
       if (name === undefined || (name === ".." && pathInside(here, realRoot) === undefined)) {
         throw new ToolError("OUTSIDE_WORKSPACE", `${quote(asked)} resolves outside the workspace`);
       }
@@ -139,7 +134,7 @@ export class Walk {
   }
 }
 
-/** The rules must judge the name that the disk keeps, and not an alias of it. */
+/** Some disks open .env when asked for "ENV~1". The rules must see the name that the disk keeps, not such an alias. */
 function openAsSpelled(folder: Handle, name: string): Handle {
   const child = opener.openChild(folder, name);
   let spelling: string | undefined;

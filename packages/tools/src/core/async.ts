@@ -2,19 +2,32 @@
 
 import { abortedError, type ToolError, throwIfAborted } from "./errors.ts";
 
-/** Jobs with the same key wait for each other. Jobs with different keys do not. */
+/** Runs jobs in the order they came. Only `atOnce` jobs with the same key run together; other keys do not wait. */
 export class Queue<Key> {
-  readonly #last = new Map<Key, Promise<unknown>>();
+  /** For each key, the function that starts each job. The first `atOnce` of them have been called. */
+  readonly #lines = new Map<Key, (() => void)[]>();
+  readonly #atOnce: number;
+
+  constructor(atOnce = 1) {
+    this.#atOnce = atOnce;
+  }
 
   /** A job that is cancelled while it waits leaves at once, with ABORTED. One that has started must watch `signal` itself. */
   async run<T>(key: Key, signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
-    const earlier = this.#last.get(key);
-    const result = untilAborted(Promise.resolve(earlier), signal).then(job);
-    const done = Promise.allSettled([earlier, result]).then(() => {
-      if (this.#last.get(key) === done) this.#last.delete(key);
-    });
-    this.#last.set(key, done);
-    return result;
+    const line = this.#lines.get(key) ?? [];
+    this.#lines.set(key, line);
+    let start = () => {};
+    const turn = new Promise<void>((resolve) => line.push((start = resolve)));
+    if (line.length <= this.#atOnce) start();
+    try {
+      await untilAborted(turn, signal);
+      return await job();
+    } finally {
+      line.splice(line.indexOf(start), 1);
+      // Starting a job again does nothing, so it does not matter whether this one had its turn.
+      line[this.#atOnce - 1]?.();
+      if (line.length === 0) this.#lines.delete(key);
+    }
   }
 }
 
@@ -31,37 +44,6 @@ export async function untilAborted<T>(promise: Promise<T>, signal: AbortSignal |
   }
 }
 
-export class Turns {
-  readonly #waiting = new Set<() => void>();
-  #free: number;
-
-  constructor(atOnce: number) {
-    this.#free = atOnce;
-  }
-
-  /** A job that is cancelled while it waits leaves at once, with ABORTED. */
-  async run<T>(signal: AbortSignal | undefined, job: () => Promise<T>): Promise<T> {
-    let start = () => {};
-    try {
-      if (this.#free > 0) this.#free--;
-      else await untilAborted(new Promise<void>((resolve) => this.#waiting.add((start = resolve))), signal);
-      return await job();
-    } finally {
-      // One that is still in line never had a turn to pass on.
-      if (!this.#waiting.delete(start)) this.#passOn();
-    }
-  }
-
-  #passOn(): void {
-    const [next] = this.#waiting;
-    if (!next) this.#free++;
-    else {
-      this.#waiting.delete(next);
-      next();
-    }
-  }
-}
-
 export interface Deadline {
   timeoutMs: number;
   /** The caller's own cancellation, which is reported as ABORTED. */
@@ -71,7 +53,7 @@ export interface Deadline {
 
 /**
  * Runs `work` with a signal that aborts at the deadline, or when the caller's does.
- * Node 20's AbortSignal.any will not do: it keeps every signal that has a listener, and can lose a timeout.
+ * We avoid AbortSignal.any: in Node 20 it leaks signals that have a listener, and can lose a timeout.
  */
 export async function withDeadline<T>(deadline: Deadline, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const { timeoutMs, signal, timeoutError } = deadline;

@@ -14,7 +14,7 @@ export const RESULT_BUDGET: Readonly<TextLimits> = { lines: LIMITS.resultLines, 
 /** What the warnings of one result may fill. */
 export const WARNINGS_ROOM: Readonly<TextLimits> = { lines: 16, bytes: 2_500 };
 
-/** The note that says how to go on. */
+/** What the closing note, which tells the model how to get the rest, may fill. */
 const NOTE_ROOM: Readonly<TextLimits> = { lines: 4, bytes: 500 };
 
 /** What a tool may fill of a result's text, so that its closing note and any warnings fit too. */
@@ -50,7 +50,7 @@ export function cutText(text: string, { lines, bytes }: TextLimits): string {
 export function startOfLast(text: string, bytes: number): number {
   const end = Buffer.from(text.slice(characterBoundary(text, Math.max(text.length - bytes, 0))));
   let at = Math.max(end.length - bytes, 0);
-  // 10xxxxxx continues a character.
+  // In UTF-8, a byte of the form 10xxxxxx is never the first of a character.
   while (((end[at] ?? 0) & 0xc0) === 0x80) at++;
   return text.length - end.toString("utf8", at).length;
 }
@@ -66,7 +66,11 @@ export function countLineFeeds(text: string): number {
   return count;
 }
 
-/** How many of the first `items` fit a result, each shown as its own lines. At least one does. */
+export function countLines(text: string): number {
+  return countLineFeeds(text) + Number(text !== "" && !text.endsWith("\n"));
+}
+
+/** How many of the first `items` fit a result, each on lines of its own. Never 0, so that paging always advances. */
 export function countFitting<T>(
   items: readonly T[],
   show: (item: T) => string,
@@ -92,9 +96,9 @@ export function withNote(text: string, note: string): string {
   return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${note}]`;
 }
 
-/** `text` if it fits `room`; otherwise its start, and a note with `wayOn`. */
-export function fitResult(text: string, wayOn: string, room: TextLimits = less(RESULT_BUDGET, WARNINGS_ROOM)): string {
+/** `text` if it fits `room`; otherwise its start, and a note that ends with `advice`. */
+export function fitResult(text: string, advice: string, room: TextLimits = less(RESULT_BUDGET, WARNINGS_ROOM)): string {
   if (fits(text, room)) return text;
   const start = cutText(text, less(room, NOTE_ROOM));
-  return withNote(start, `Cut: ${Buffer.byteLength(text) - Buffer.byteLength(start)} more bytes. ${wayOn}`);
+  return withNote(start, `Cut: ${Buffer.byteLength(text) - Buffer.byteLength(start)} more bytes. ${advice}`);
 }

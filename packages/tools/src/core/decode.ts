@@ -4,7 +4,7 @@ import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/en
 import * as z from "zod";
 import { ToolError } from "./errors.ts";
 
-// ISO-2022-JP has shift states, so a piece of it cannot be replaced without touching its neighbours.
+// In ISO-2022-JP a byte's meaning depends on earlier escape sequences, so an edit could corrupt the text after it.
 const UNSUPPORTED = [null, "replacement", "iso-2022-jp"];
 
 export const encodingSchema: z.ZodOptional<z.ZodString> = z

@@ -2,7 +2,7 @@
 
 const QUOTED_CHARACTERS = 200;
 
-// Controls, bidi and zero-width marks, line and paragraph separators, and halves of a character.
+// Controls, bidi and zero-width marks, line and paragraph separators, and lone surrogates.
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
 const SHORT_FORMS: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
@@ -11,7 +11,7 @@ function escapeCharacter(character: string): string {
   return SHORT_FORMS[character] ?? character.split("").map(unit).join("");
 }
 
-/** Makes untrusted text safe as one line of a terminal: whatever could move the cursor or hide text is spelled out. */
+/** Makes untrusted text safe as one line of a terminal: whatever could move the cursor or hide text becomes a \u escape. */
 export function escapeLine(text: string): string {
   return text.replace(INVISIBLE, escapeCharacter);
 }

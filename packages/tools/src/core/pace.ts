@@ -36,7 +36,7 @@ export async function runInSlices(step: () => boolean, signal: AbortSignal | und
   }
 }
 
-/** Tries a lock until it is free, and gives the way to release it. `holder` names who may have it, for the error. */
+/** Tries a lock until it is free, and returns the function that releases it. `holder` names who may have it, for the error. */
 export async function awaitLock(
   tryLock: () => Promise<(() => void) | undefined>,
   holder: string,

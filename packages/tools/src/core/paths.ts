@@ -16,7 +16,7 @@ const ROOTED = /^(?:[a-z]:|~(?:\/|$))/i;
 const WINDOWS_ALIAS = /[:<>"|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)/iu;
 const WINDOWS_NAME_LENGTH = 255;
 
-/** The lexical rules: everything that can be refused without touching the disk. */
+/** Checks and normalises a path from a caller. It refuses all that can be refused without touching the disk. */
 export function parsePath(input: unknown, root: string, platform: NodeJS.Platform = process.platform): WorkspacePath {
   if (typeof input !== "string") throw invalid("must be a string");
   if (Buffer.byteLength(input) > LIMITS.pathBytes) throw invalid(`is longer than ${LIMITS.pathBytes} bytes`);
@@ -33,14 +33,14 @@ export function parsePath(input: unknown, root: string, platform: NodeJS.Platfor
   if (platform === "win32" && names.some((name) => WINDOWS_ALIAS.test(name))) {
     throw invalid("has a name that Windows reserves or would change");
   }
-  // Other systems say so themselves. Windows says that there is no such file.
+  // Other systems report a name that is too long. Windows would only say that there is no such file.
   if (platform === "win32" && names.some((name) => name.length > WINDOWS_NAME_LENGTH)) {
     throw invalid("has a name too long for the file system");
   }
   return { path, endsAsFolder: parts.at(-1) !== names.at(-1) };
 }
 
-/** Whether a name found on disk would be read back as itself, so that a caller can ask for it. */
+/** Whether `parsePath` would accept a name found on disk unchanged. If not, no caller can ask for that file. */
 export function canBeAskedFor(path: string): boolean {
   return !path.includes("\\") && !ROOTED.test(path);
 }
@@ -65,7 +65,7 @@ export function fold(path: string): string {
   return visible.toUpperCase().toLowerCase().normalize("NFC");
 }
 
-/** Equal for any two paths that some disk takes for the same. */
+/** The one form in which names are compared: equal for any two paths that some disk takes for the same file. */
 export function caseless(path: string): string {
   return fold(path).toLowerCase();
 }
@@ -89,7 +89,7 @@ function invalid(problem: string): ToolError {
   return new ToolError("INVALID_INPUT", `The path ${problem}`);
 }
 
-// The input is not echoed: it is a host path.
+/** The message leaves the input out, since an absolute path can reveal the user's name and folders. */
 function absolute(input: string, root: string): ToolError {
   const inside = isAbsolute(input) ? pathInside(resolve(root), input) : undefined;
   const hint = inside === undefined ? FROM_THE_ROOT : `Use ${JSON.stringify(inside || ".")}.`;

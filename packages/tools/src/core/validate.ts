@@ -29,7 +29,7 @@ function describeIssue(issue: z.core.$ZodIssue, prefix: readonly PropertyKey[]):
   }
   if (issue.code === "invalid_key") return issue.issues.flatMap((inner) => describeIssue(inner, path));
   if (issue.code === "invalid_union") {
-    // Of a union's forms, the one that got past the type check is the one that was meant.
+    // Report only the alternative whose type matched, since that is the one the sender meant.
     const meant = issue.errors.find((form) => form.some((inner) => !isWrongForm(inner)));
     if (meant) return meant.slice(0, ISSUES_SHOWN).flatMap((inner) => describeIssue(inner, path));
   }

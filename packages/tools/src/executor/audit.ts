@@ -2,7 +2,7 @@
 
 import { createHmac } from "node:crypto";
 import { resolve } from "node:path";
-import { type ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { type ToolError, throwIfAborted, toToolError, unlessFailing } from "../core/errors.ts";
 import type { Digest } from "../core/hash.ts";
 import { appendLine, readLines } from "../system/log-file.ts";
 import { auditKey } from "../system/state-folder.ts";
@@ -45,7 +45,7 @@ export interface FailedRecord extends RecordBase, ChangeFacts {
   phase: "failed";
   durationMs: number;
   approver?: string;
-  /** No message: one can quote a file's text. */
+  /** The message is not logged, because it can quote a file's text. */
   error: { code: string };
 }
 
@@ -58,8 +58,8 @@ export interface AuditSink {
 }
 
 /**
- * The sink for each target. A plain hash of a short text can be confirmed by hashing guesses, so inputs are always
- * keyed. Results and files stay plain in a file on this machine, whose reader could open the workspace anyway.
+ * The sink for each target. Anyone can confirm a guess at a short text from its plain hash, so inputs get a keyed hash
+ * (HMAC). In a local file, results keep plain hashes: whoever reads that file could open the workspace anyway.
  */
 export function sinksOf(targets: readonly (string | AuditSink)[], stateDir: string): AuditSink[] {
   let key: Buffer | undefined;
@@ -140,7 +140,7 @@ export async function* readAuditLog(file: string, options: ReadAuditOptions = {}
         if (line.trim() === "") continue;
         let record = parseRecord(line);
         if (!record) options.onUnreadableLine?.(number);
-        // A writer that had not seen the tear put its record on the same line.
+        // After a crash in mid-line, another process may have appended a whole record to the same line.
         record ??= parseRecord(line.slice(line.lastIndexOf('{"v":1,"time":')));
         if (record?.phase === "requested") open.set(record.id, record);
         else if (record) {
@@ -162,13 +162,7 @@ export async function* readAuditLog(file: string, options: ReadAuditOptions = {}
 }
 
 function parseRecord(line: string): AuditRecord | undefined {
-  try {
-    const record: AuditRecord = JSON.parse(line.trim());
-    const hasPhase = ["requested", "completed", "failed"].includes(record.phase);
-    return record.v === 1 && hasPhase && typeof record.id === "string" && typeof record.time === "string"
-      ? record
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const record: AuditRecord | undefined = unlessFailing(() => JSON.parse(line.trim()));
+  const isKnown = record?.v === 1 && ["requested", "completed", "failed"].includes(record.phase);
+  return isKnown && typeof record.id === "string" && typeof record.time === "string" ? record : undefined;
 }

@@ -53,7 +53,7 @@ export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap
       if (typeof sent === "string") sent = sent.trim() === "" ? {} : (parseJson(sent, "input") ?? {});
       ({ sent, input } = checkInput(tool, grant, sent, root));
     } catch (error) {
-      // The policy speaks first: a denied tool does not teach its schema.
+      // For a denied tool, report the denial. A validation error would describe a tool that the model may not use.
       throw grant ? error : denial();
     }
     const logged = { tool: name, input: redact(tool, input, grant) };
@@ -78,7 +78,7 @@ function checkInput(tool: ToolDefinition, grant: Grant | undefined, given: unkno
   return tool.repair && grant ? check(tool.repair(checked.sent as Admitted["input"], grant, toRelative)) : checked;
 }
 
-/** JSON can be nested too deep to be written out again. Then the text that it came in stands for it. */
+/** `JSON.stringify` throws on very deep nesting. Then we hash the text of the whole request instead. */
 function digestOr(value: unknown, text: string): Digest {
   try {
     return digest(value);
@@ -87,7 +87,7 @@ function digestOr(value: unknown, text: string): Digest {
   }
 }
 
-/** Going through JSON leaves plain data of our own, which the caller cannot change after it was approved. */
+/** Converting to JSON and back makes our own copy, so the caller cannot change the input after it was approved. */
 function jsonOf(request: unknown): string {
   try {
     return typeof request === "string" ? request : (JSON.stringify(request) ?? "null");
@@ -110,7 +110,7 @@ function parseJson(text: string, subject: string): unknown {
   }
 }
 
-/** Only what the tool vouches for is logged as it is. */
+/** Values that the tool's `redact` returns are logged as they are. The others are logged as size and hash. */
 function redact(tool: ToolDefinition, input: Admitted["input"], grant: Grant | undefined): Record<string, unknown> {
   const plain = tool.redact?.(input, grant) ?? {};
   const hidden = Object.entries(input).filter(([key]) => !Object.hasOwn(plain, key));

@@ -25,18 +25,18 @@ export interface Policy {
   maskSecrets?: boolean;
 }
 
-const modeSchema = z.enum(["allow", "ask", "deny"]);
+export const modeSchema = z.enum(["allow", "ask", "deny"]);
 const { paths, extensions, protect, unprotect, readOnly, skipAsk, hardLinks } = ruleFields;
 const maxBytes = z.int().positive().max(LIMITS.maxBytesCeiling).optional();
 
-const outlineSchema = z.strictObject({
+export const outlineSchema = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1, { error: "expected 1, the only version that this release reads" }),
   tools: z.record(z.string(), z.unknown(), { error: "expected an object with an entry for each permitted tool" }),
   files: z.strictObject({ maxBytes, protect, unprotect, readOnly, skipAsk, extensions, hardLinks }).optional(),
   maskSecrets: z.boolean().optional(),
 });
-const entrySchema = z.looseObject(
+export const entrySchema = z.looseObject(
   { mode: modeSchema, paths, extensions },
   { error: 'expected "allow", "ask", "deny", or an object with a "mode"' },
 );
@@ -71,7 +71,7 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
     const rules = { ...sharedRules, paths, extensions: commonExtensions(sharedRules.extensions, extensions), reserved };
     grants.set(name, { mode, rules, settings, maxBytes });
   }
-  // It shows only more of what a permitted command printed, so it comes with one unless the policy says otherwise.
+  // read_output only shows more of what a command printed, so permitting a command permits it too, unless it is named.
   const commands = grants.get("run_command") ?? grants.get("run_shell");
   if (commands && !("read_output" in tools)) grants.set("read_output", { ...commands, mode: "allow", settings: {} });
   return grants;
@@ -79,17 +79,6 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
 
 export function masksSecrets(policy: unknown): boolean {
   return check(outlineSchema, policy, []).maskSecrets !== false;
-}
-
-/** The JSON Schema of a policy for these tools, for editors. */
-export function policyJsonSchema(tools: readonly ToolDefinition[]): Record<string, unknown> {
-  const entry = (tool: ToolDefinition) =>
-    z.union([modeSchema, z.strictObject({ ...entrySchema.shape, ...settingsOf(tool).shape })]).optional();
-  const named = z.object(Object.fromEntries(tools.map((tool) => [tool.name, entry(tool)])));
-  const schema = outlineSchema.extend({ tools: named.catchall(z.union([modeSchema, entrySchema])) });
-  // An editor wants every bound, which a tool's definition leaves out to save a model's tokens.
-  const { $schema, ...rest } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
-  return { $schema, title: "@coding-agent/tools policy", ...rest };
 }
 
 function settingsOf(tool: ToolDefinition): z.ZodObject {

@@ -5,7 +5,7 @@ import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { defineTool, type Effect, type Grant, type ToolDefinition } from "../tool.ts";
 
-/** A Map, so that "constructor" is no tool. */
+/** A Map, because a plain object would also answer to the name "constructor". */
 export type Registry = ReadonlyMap<string, ToolDefinition>;
 
 export interface ObjectSchema {
@@ -28,7 +28,7 @@ export function createRegistry(definitions: readonly ToolDefinition[]): Registry
   const registry = new Map<string, ToolDefinition>();
   for (const tool of definitions.map(defineTool)) {
     if (registry.has(tool.name)) throw new ToolError("INVALID_INPUT", `Two tools are named ${quote(tool.name)}`);
-    // A key that is dropped in silence lets a model believe that it took effect.
+    // Refuse unknown keys. If we dropped one silently, the model would believe that it had taken effect.
     registry.set(tool.name, { ...tool, input: tool.input.strict() });
   }
   return registry;
@@ -46,7 +46,7 @@ export function describeTool(tool: ToolDefinition, grant: Grant): ToolDescriptio
 }
 
 /** JSON Schema without the parts that only cost a model tokens. */
-export function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<string, unknown> {
+function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<string, unknown> {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, {
     io,
     unrepresentable: "any",
@@ -59,7 +59,7 @@ export function toJsonSchema(schema: z.ZodType, io: "input" | "output"): Record<
   return rest;
 }
 
-/** A bound in the thousands is one that no model meets by accident, and a refusal states it. */
+/** A model seldom passes a limit this high, and the error would tell it. So such limits are not worth their tokens. */
 const FAR_BOUND = 1_000;
 
 function trimForModels(schema: z.core.JSONSchema.BaseSchema): void {
@@ -70,7 +70,7 @@ function trimForModels(schema: z.core.JSONSchema.BaseSchema): void {
     delete schema.exclusiveMinimum;
     schema.minimum ??= 1;
   }
-  // Gemini warns of a list of types. Where text and an integer are both taken, offering text loses nothing.
+  // Gemini warns about a field with two types. Such a field takes a number as text too, so we offer only text.
   if (JSON.stringify(schema.anyOf) === '[{"type":"string"},{"type":"integer"}]') {
     delete schema.anyOf;
     schema.type = "string";

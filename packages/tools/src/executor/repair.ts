@@ -1,7 +1,8 @@
-// Repairs the slips in a model's input that have only one meaning. It reads the tool's schema, so it serves any tool.
+// Repairs mistakes in a model's input that have only one meaning, such as "5" for 5. It works from any tool's schema.
 
 import { isAbsolute } from "node:path";
 import type * as z from "zod";
+import { unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
 import { hostPathFields } from "../tool-parts.ts";
@@ -27,7 +28,7 @@ export function relativeTo(root: string): ToRelative {
   };
 }
 
-/** `value` with its slips repaired. What fits the schema stays as it is, but for absolute paths. */
+/** `value` with its mistakes repaired. What already fits the schema is unchanged, except for absolute paths. */
 export function repair(given: z.core.$ZodType, value: unknown, toRelative: ToRelative, key = ""): unknown {
   const schema = unwrap(given);
   const { def } = schema._zod;
@@ -63,7 +64,7 @@ function repairFields(shape: z.core.$ZodShape, fields: Record<string, unknown>, 
   const repaired = Object.entries(fields).flatMap(([key, value]) => {
     const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
     if (!field) return [[key, value]];
-    // A model that must fill in every field sends these for "not given". Where the schema takes one, it has a meaning.
+    // A model that must fill in every field sends these for "not given". Drop them, unless the schema accepts them.
     const isBlank = value === null || value === "";
     if (isBlank && accepts(field, undefined) && (!accepts(field, value) || PATH_KEYS.has(key))) return [];
     return [[key, repair(field, value, toRelative, key)]];
@@ -95,10 +96,6 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 function fromJsonText(value: unknown, opening: "[" | "{"): unknown {
   if (typeof value !== "string" || !value.trimStart().startsWith(opening)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    // Such as the file name "[id].tsx".
-    return value;
-  }
+  // It may not be JSON after all, like the file name "[id].tsx".
+  return unlessFailing(() => JSON.parse(value)) ?? value;
 }

@@ -31,14 +31,14 @@ export interface Failure extends OutcomeBase {
 
 export type Outcome = Success | Failure;
 
-/** What a tool gave back, before it is fit to leave. */
+/** What a tool returned, before it is masked and cut. */
 export interface Answer {
   result: unknown;
   text: string;
   images?: ToolImage[];
 }
 
-/** What stands around one warning, with its part of the last line. */
+/** Room for the "[Warning: …]" around each warning, and for its share of the "And N more" line. */
 const MARKS_BYTES = 20;
 
 /** `toOutcome`, with secrets masked first. The result is masked already, since its text was made from it. */
@@ -56,11 +56,8 @@ export async function toMaskedOutcome(
     const [reason, hint, details] = await masker.maskAll([answer.reason, answer.hint, answer.details] as const);
     return toOutcome(id, new ToolError(answer.code, reason, { hint, details }), shown);
   } catch {
-    return toOutcome(
-      id,
-      new ToolError("TOOL_FAILED", "The outcome could not be checked for secrets, and is withheld"),
-      [],
-    );
+    const reason = "The outcome could not be checked for secrets, and is withheld";
+    return toOutcome(id, new ToolError("TOOL_FAILED", reason), []);
   }
 }
 
@@ -75,12 +72,12 @@ export function toOutcome(id: string, answer: Answer | ToolError, warnings: stri
   return { ok: false, id, error, text: textFor(errorText(answer), warnings), warnings };
 }
 
-/** The text, then the warnings. The text gives way to them, so no cut can lose one. */
+/** The text, then the warnings. If both do not fit, the text is cut, so that no warning is lost. */
 function textFor(text: string, warnings: readonly string[]): string {
-  const wayOn = "To see them, ask for a smaller part.";
-  if (warnings.length === 0) return fitResult(text, wayOn, RESULT_BUDGET);
+  const advice = "To see them, ask for a smaller part.";
+  if (warnings.length === 0) return fitResult(text, advice, RESULT_BUDGET);
   const ending = showWarnings([...new Set(warnings)]);
-  const start = fitResult(text, wayOn, less(RESULT_BUDGET, sizeOf(`\n${ending}`)));
+  const start = fitResult(text, advice, less(RESULT_BUDGET, sizeOf(`\n${ending}`)));
   return `${start}${start === "" || start.endsWith("\n") ? "" : "\n"}${ending}`;
 }
 

@@ -47,7 +47,7 @@ export function workingCall(tool: ToolDefinition, sent: unknown, toRelative: ToR
   if (isRecord(sent) && Object.keys(sent).length <= SHOWN_KEYS) {
     const leftOut: string[] = [];
     const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative) as Fields;
-    // Only for a read: without its "dryRun" or its hash, a change would do more than was meant.
+    // Only a read may lose invalid fields. A change without its "dryRun" or its hash would do more than was meant.
     if (tool.effect === "read") leftOut.push(...dropMisfits(shape, guess));
     const call = accepts(tool.input, guess) ? escapeLine(JSON.stringify(guess, shorten)) : undefined;
     if (call && call.length < 10 * SHOWN_CHARACTERS) {

@@ -1,12 +1,11 @@
 // Runs git so that it starts no program and writes nothing, whatever a repository's configuration holds.
 // A list of settings to turn off would always lag behind git. So git never sees that configuration: it works in a
-// private git folder (git-folder.ts), into which only the settings that describe the data are copied.
+// private git folder, into which only the settings that describe the data are copied.
 
 import * as fs from "node:fs";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
-import { systemCode, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { ToolError, throwIfAborted, toToolError, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { joinPath } from "../core/paths.ts";
 import { findProgram, trustedFolders } from "../system/find-program.ts";
@@ -45,7 +44,7 @@ export function findGit(root: string): string | undefined {
 }
 
 /**
- * Lends `use` a git for the repository that holds `root`. Gives undefined if there is no repository, or no git.
+ * Calls `use` with a git for the repository that holds `root`. Gives undefined if there is no repository, or no git.
  * A submodule is a repository of its own: call this again with its folder, and never let git recurse into one.
  *
  * @example
@@ -61,9 +60,9 @@ export async function withGit<T>(
     const { top, folder } = findRepository(root);
     const folders = gitFoldersOf(top);
     const { workspaceRoot = root } = options;
-    const program = existsSync(join(folders.own, "HEAD")) && findGit(workspaceRoot);
+    const program = fs.existsSync(join(folders.own, "HEAD")) && findGit(workspaceRoot);
     if (!program) return undefined;
-    scratch = mkdtempSync(join(tmpdir(), "agent-git-"));
+    scratch = fs.mkdtempSync(join(tmpdir(), "agent-git-"));
 
     const deadline = performance.now() + options.timeoutMs;
     const home = Object.fromEntries(HOME_VARIABLES.map((name) => [name, process.env[name]]));
@@ -90,7 +89,7 @@ export async function withGit<T>(
     throwIfAborted(options.signal);
     throw toToolError(error, "The git repository");
   } finally {
-    if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    if (scratch) fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 
@@ -98,14 +97,16 @@ type Launcher = (args: string[], options?: RunOptions) => Promise<ProcessResult>
 
 /** Has git parse the user's and the repository's configuration as plain files, from outside any repository. */
 async function keptSettings({ own, common }: GitFolders, run: Launcher): Promise<Setting[]> {
-  const files = [join(common, "config"), join(own, "config.worktree")].filter((file) => existsSync(file));
-  const sources = [[], ...files.map((file) => ["--file", file])];
-  const runs = await Promise.all(sources.map((source) => run(["config", ...source, "--includes", "--list", "-z"])));
-  if (runs.some(({ ending }) => ending === "timeout")) throw new ToolError("TIMEOUT", "git took too long to start");
-  if (!runs.every(succeeded)) {
+  const includes = [join(common, "config"), join(own, "config.worktree")].flatMap((file) => [
+    "-c",
+    `include.path=${file}`,
+  ]);
+  const listed = await run([...includes, "config", "--includes", "--list", "-z"]);
+  if (listed.ending === "timeout") throw new ToolError("TIMEOUT", "git took too long to start");
+  if (!succeeded(listed)) {
     throw new ToolError("IO_ERROR", "git cannot read its configuration", { hint: '"git status" shows the user why.' });
   }
-  return runs.flatMap(recordsOf).flatMap((record): Setting[] => {
+  return recordsOf(listed).flatMap((record): Setting[] => {
     const [key = "", ...lines] = record.split("\n");
     // A key with no value means true.
     return KEPT_SETTING.test(key) ? [[key, lines.length > 0 ? lines.join("\n") : "true"]] : [];
@@ -152,13 +153,13 @@ export function succeeded({ ending, exitCode }: ProcessResult): boolean {
   return ending === "exit" && exitCode === 0;
 }
 
-/** Only read, by the commands that we run. */
+/** The commands that we run only read these, so a link is enough. */
 const LINKED = ["refs", "reftable", "logs", "info"];
 /** `git diff` rewrites the index even when told not to, so it gets a copy. */
 const COPIED = /^(?:\w*HEAD|index|sharedindex\.\w+|packed-refs|shallow)$/;
 
-/** Fills the empty `folder`, and gives the path to use as GIT_DIR. `settings` are keys and values, in order. */
-export function borrowRepository(folder: string, from: GitFolders, settings: readonly Setting[]): string {
+/** Makes the private git folder, with the repository's data but no hooks or configuration. Returns the GIT_DIR. */
+function borrowRepository(folder: string, from: GitFolders, settings: readonly Setting[]): string {
   // Under this name it is protected, should the temporary folder lie in a workspace.
   const common = join(folder, ".git");
   fs.mkdirSync(join(common, "objects", "info"), { recursive: true });
@@ -178,17 +179,13 @@ export function borrowRepository(folder: string, from: GitFolders, settings: rea
 function borrow(source: string, target: string): void {
   for (const name of fs.readdirSync(source)) {
     const [from, to] = [join(source, name), join(target, name)];
-    try {
-      if (LINKED.includes(name)) fs.symlinkSync(from, to, "junction");
-      else if (COPIED.test(name)) copyWithTime(from, to);
-    } catch (error) {
-      // The user's own git may have removed it this instant.
-      if (systemCode(error) !== "ENOENT") throw error;
-    }
+    // The user's own git may remove a file at any moment.
+    if (LINKED.includes(name)) fs.symlinkSync(from, to, "junction");
+    else if (COPIED.test(name)) unlessFailing(() => copyWithTime(from, to), ["ENOENT"]);
   }
 }
 
-/** git rereads the files that are as new as the index. With a later time it would miss an edit made in that second. */
+/** git compares the content of files that are as new as the index. A copy with a later time would hide such an edit. */
 function copyWithTime(from: string, to: string): void {
   const seconds = Math.floor(fs.statSync(from).mtimeMs / 1000);
   fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);

@@ -3,13 +3,14 @@
 import ignore, { type Ignore } from "ignore";
 import { isShortage, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
+import { caseless } from "../core/paths.ts";
 import type { Git } from "./git.ts";
 
 /** The names that git sees in one folder. A file has no value, and neither has a repository inside this one. */
 export type GitFolder = Map<string, GitFolder | undefined>;
 
 /**
- * Undefined if git has nothing to say: there is no repository, no git, or not one such file, as in an ignored folder.
+ * The files below `folder` that git tracks or does not ignore. Undefined if there is no repository, git or such file.
  * git opens files by name, so its answer only ever filters what our own walk finds.
  */
 export async function gitFilesIn(
@@ -38,14 +39,16 @@ export async function gitFilesIn(
 function treeOf(paths: string[], prefixLength: number): GitFolder {
   const top: GitFolder = new Map();
   // git sorts its paths, so most share the folder of the one before.
-  let last = { path: "", folder: top };
+  let [folderPath, folder] = ["", top];
   for (const record of paths) {
-    const path = record.slice(prefixLength, record.endsWith("/") ? -1 : undefined);
-    const nameStart = path.lastIndexOf("/") + 1;
-    const folderPath = path.slice(0, nameStart);
-    if (folderPath !== last.path) last = { path: folderPath, folder: folderAt(top, folderPath) };
-    const name = path.slice(nameStart);
-    if (!last.folder.has(name)) last.folder.set(name, undefined);
+    const end = record.endsWith("/") ? record.length - 1 : record.length;
+    const nameStart = record.lastIndexOf("/", end - 1) + 1;
+    if (nameStart !== folderPath.length || !record.startsWith(folderPath)) {
+      folderPath = record.slice(0, nameStart);
+      folder = folderAt(top, folderPath.slice(prefixLength));
+    }
+    const name = record.slice(nameStart, end);
+    if (!folder.has(name)) folder.set(name, undefined);
   }
   return top;
 }
@@ -62,23 +65,24 @@ function folderAt(top: GitFolder, path: string): GitFolder {
 
 /** On Windows and macOS the index may say "Readme.md" for the disk's "README.md". This adds the disk's spelling. */
 export function respell(folder: GitFolder, onDisk: readonly { name: string }[]): void {
-  const strangers = onDisk.filter(({ name }) => !folder.has(name));
-  if (onDisk.length - strangers.length === folder.size) return;
-  const fold = (name: string) => name.normalize().toLowerCase();
+  const unknown = onDisk.filter(({ name }) => !folder.has(name));
+  if (onDisk.length - unknown.length === folder.size) return;
   const present = new Set(onDisk.map(({ name }) => name));
-  const absent = new Map([...folder].filter(([name]) => !present.has(name)).map(([name, held]) => [fold(name), held]));
-  for (const { name } of strangers) if (absent.has(fold(name))) folder.set(name, absent.get(fold(name)));
+  const absent = new Map(
+    [...folder].filter(([name]) => !present.has(name)).map(([name, held]) => [caseless(name), held]),
+  );
+  for (const { name } of unknown) if (absent.has(caseless(name))) folder.set(name, absent.get(caseless(name)));
 }
 
 interface Layer {
   /** The length of its folder's path, with the closing slash. */
   prefixLength: number;
   rules: Ignore;
-  /** Matches every path that a rule could. One test of it spares most paths a test of each rule. */
-  clue: RegExp;
+  /** A quick first test. A path that does not match it can match no rule. */
+  prefilter: RegExp;
 }
 
-// git sets core.ignoreCase by the file system; these two ignore case as they come.
+// git sets core.ignoreCase by the file system; by default, the disks of these two systems ignore case.
 const ignorecase = process.platform === "darwin" || process.platform === "win32";
 
 /** The .gitignore files in force in one folder, the nearest first. Paths are from the root. */
@@ -92,13 +96,16 @@ export class IgnoreRules {
   /** These rules and the .gitignore of `folder`. */
   with(folder: string, text: string): IgnoreRules {
     const prefixLength = folder === "" ? 0 : folder.length + 1;
-    return new IgnoreRules([{ prefixLength, rules: create().add(text), clue: clueOf(text) }, ...this.#layers]);
+    return new IgnoreRules([
+      { prefixLength, rules: create().add(text), prefilter: prefilterOf(text) },
+      ...this.#layers,
+    ]);
   }
 
-  /** The nearest file that has a word on the path decides. */
+  /** The nearest .gitignore with a rule that matches the path decides. */
   ignores(path: string, isFolder: boolean): boolean {
-    for (const { prefixLength, rules, clue } of this.#layers) {
-      if (!clue.test(path)) continue;
+    for (const { prefixLength, rules, prefilter } of this.#layers) {
+      if (!prefilter.test(path)) continue;
       const { ignored, unignored } = rules.test(path.slice(prefixLength) + (isFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }
@@ -107,28 +114,23 @@ export class IgnoreRules {
 
   /** The rules for the contents of a folder that is not ignored. */
   inside(folder: string): IgnoreRules {
-    const layers = this.#layers.map(({ prefixLength, rules, clue }) => {
+    const layers = this.#layers.map(({ prefixLength, rules, prefilter }) => {
       // A copy, because the library remembers every path that it is asked about.
       const copy = create().add(rules);
       const path = `${folder.slice(prefixLength)}/`;
-      // A nearer file took the folder back. Unless told, this one would still ignore all that it holds.
+      // This file ignores the folder, but a nearer one re-included it. So it must not ignore the contents either.
       if (rules.ignores(path)) copy.add({ pattern: `!/${path.replace(/[\\*?[\]]/g, "\\$&")}` });
-      return { prefixLength, rules: copy, clue };
+      return { prefixLength, rules: copy, prefilter };
     });
     return new IgnoreRules(layers);
   }
 }
 
-/** Of each rule, the last run of plain characters before any escape or bracket: a path that it matches holds that. */
-function clueOf(text: string): RegExp {
+/** Takes from each rule some plain text that every matching path must contain, such as ".log" from "*.log". */
+function prefilterOf(text: string): RegExp {
   const rules = text.split("\n").filter((line) => !/^(?:#|\r?$)/.test(line));
-  const runs = rules.map(
-    (rule) =>
-      rule
-        .split(/[[\\]/, 1)[0]
-        ?.match(/[\w.~-]+/g)
-        ?.at(-1) ?? "",
-  );
+  const beforeBrackets = rules.map((rule) => rule.replace(/[[\\].*/s, ""));
+  const runs = beforeBrackets.map((rule) => rule.match(/[\w.~-]+/g)?.at(-1) ?? "");
   return new RegExp(runs.map((run) => run.replaceAll(".", "\\.")).join("|"), "i");
 }
 

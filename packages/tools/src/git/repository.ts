@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { smallText } from "../system/files.ts";
 
@@ -35,7 +36,10 @@ const COMMAND_KEY =
   /(?:command|cmd|program|clean|smudge|process|textconv|driver|external|fsmonitor|helper|editor|pager)$/;
 const SETTING = /^[ \t]*(?:\[.*?\][ \t]*)?([\w-]+)[ \t]*=((?:"(?:\\.|[^"\\\n])*"|\\.|[^"\\#;\n])*)/gm;
 
-/** Host paths. Sections and conditions are not looked at: naming a file too many only costs a question. */
+/**
+ * The host paths of what the user's own git would run here: its hooks, and the programs that its configuration names.
+ * Sections and conditional includes are not evaluated, since listing one file too many only costs the user a question.
+ */
 export function gitPrograms(top: string): string[] {
   const { own, common } = gitFoldersOf(top);
   const configs = new Set([
@@ -67,18 +71,12 @@ function pathFrom(folder: string, path: string): string {
 function filesNamedIn(commandLine: string, top: string): string[] {
   return commandLine.split(/[\s!'";&|]+/).flatMap((word) => {
     const path = pathFrom(top, word);
-    try {
-      return (statSync(path, { throwIfNoEntry: false })?.isFile() ?? /\w[/.]\w|^\.\//.test(word)) ? [path] : [];
-    } catch {
-      return [];
-    }
+    const stats = unlessFailing(() => statSync(path));
+    return (stats?.isFile() ?? /\w[/.]\w|^\.\//.test(word)) ? [path] : [];
   });
 }
 
 function entriesOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (name.endsWith(".sample") ? [] : join(folder, name)));
-  } catch {
-    return [];
-  }
+  const names = unlessFailing(() => readdirSync(folder)) ?? [];
+  return names.flatMap((name) => (name.endsWith(".sample") ? [] : join(folder, name)));
 }

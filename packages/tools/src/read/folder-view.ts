@@ -20,8 +20,10 @@ export interface ViewOptions {
   skipped: Skipped[];
 }
 
-/** What tells the ignored entries: git's own list, or else the .gitignore files. */
-type Judge = GitFolder | IgnoreRules;
+/** What decides which entries are ignored: git's own list, or else the .gitignore files. */
+type Ignorer = GitFolder | IgnoreRules;
+
+type Paths = [asked: string, real: string];
 
 const NO_RULES = new IgnoreRules();
 const ABSENT_IS_FINE = { throwIfNoEntry: false } as const;
@@ -34,15 +36,14 @@ export class FolderView {
   readonly #realPath: string;
   readonly #options: ViewOptions;
   readonly #ruleTests: ReturnType<Rules["allowsIn"]>[];
-  #judge: Judge;
+  #ignorer: Ignorer;
   #entries: Dirent[] | undefined;
   #isRespelled = false;
 
   private constructor(
     handle: Handle,
-    path: string,
-    realPath: string,
-    judge: Judge,
+    [path, realPath]: Paths,
+    ignorer: Ignorer,
     options: ViewOptions,
     entries?: Dirent[],
   ) {
@@ -53,14 +54,11 @@ export class FolderView {
     this.#options = options;
     const spellings = path === realPath ? [path] : [path, realPath];
     this.#ruleTests = options.rules.flatMap((rules) => spellings.map((folder) => rules.allowsIn(folder)));
-    this.#judge = judge;
-    if (
-      judge instanceof IgnoreRules &&
-      options.gitignore &&
-      (entries?.some(({ name }) => name === ".gitignore") ?? true)
-    ) {
+    this.#ignorer = ignorer;
+    const mayHaveOwn = entries?.some(({ name }) => name === ".gitignore") ?? true;
+    if (ignorer instanceof IgnoreRules && options.gitignore && mayHaveOwn) {
       const own = this.#readGitignore();
-      if (own !== undefined) this.#judge = judge.with(realPath, own);
+      if (own !== undefined) this.#ignorer = ignorer.with(realPath, own);
     }
   }
 
@@ -70,8 +68,9 @@ export class FolderView {
     for (const handle of walk.trail) {
       const realPath = view ? joinPath(view.#realPath, handle.name) : "";
       // Inside an ignored folder that was asked for by name, the rules from above no longer count.
-      const judge = view && !view.ignores(handle.name, "folder") ? view.#judgeInside(handle.name, realPath) : NO_RULES;
-      view = new FolderView(handle, handle === walk.last ? path : realPath, realPath, judge, options);
+      const ignorer =
+        view && !view.ignores(handle.name, "folder") ? view.#ignorerInside(handle.name, realPath) : NO_RULES;
+      view = new FolderView(handle, [handle === walk.last ? path : realPath, realPath], ignorer, options);
     }
     return view as FolderView;
   }
@@ -86,14 +85,14 @@ export class FolderView {
     return this.entries.some(({ name }) => name === ".git");
   }
 
-  /** From here down, git decides what is ignored, if it has anything to say. */
+  /** Lets git decide what is ignored in this folder and below, if it lists any files there. */
   async askGit(access: Access, realRoot: string): Promise<void> {
     const files = await gitFilesIn(join(realRoot, this.#realPath), access);
     if (files === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
-    else if (files) this.#judge = files;
+    else if (files) this.#ignorer = files;
   }
 
-  /** FIFOs, sockets and devices have none: no tool can use them. */
+  /** Undefined for FIFOs, sockets and devices, which no tool can use. */
   typeOf(entry: Dirent): Entry["type"] | undefined {
     // In a OneDrive folder, readdir calls every entry a link.
     const known = entry.isSymbolicLink() ? lstatSync(childAddress(this.handle, entry.name), ABSENT_IS_FINE) : entry;
@@ -108,7 +107,7 @@ export class FolderView {
   }
 
   /** Node spells a name that is not UTF-8 with U+FFFD, and that spelling opens nothing. */
-  isMisspelled(name: string): boolean {
+  isNotUtf8(name: string): boolean {
     return name.includes("\uFFFD") && !lstatSync(childAddress(this.handle, name), ABSENT_IS_FINE);
   }
 
@@ -119,23 +118,23 @@ export class FolderView {
   }
 
   ignores(name: string, kind: PathKind, path: string = joinPath(this.path, name)): boolean {
-    const judge = this.#judge;
+    const ignorer = this.#ignorer;
     const isPackages = name === "node_modules";
     if (!this.#options.gitignore && !isPackages) return false;
-    // git knows no folders, so it leaves out an empty one without ignoring it.
-    if (judge instanceof Map) return !this.#gitSees(judge, name) && !(kind === "folder" && this.#isEmpty(name));
-    return isPackages || judge.ignores(this.#realPathOf(name, path), kind === "folder");
+    // git lists only files, so an empty folder is missing from its list although it is not ignored.
+    if (ignorer instanceof Map) return !this.#gitSees(ignorer, name) && !(kind === "folder" && this.#isEmpty(name));
+    return isPackages || ignorer.ignores(this.#realPathOf(name, path), kind === "folder");
   }
 
   /** The view of a subfolder, never through a link. Close its handle when done. */
   enter(name: string, path: string, isIgnored: boolean): FolderView {
     if (Buffer.byteLength(path) > LIMITS.pathBytes) throw new ToolError("INVALID_INPUT", "The path is too long");
     const realPath = this.#realPathOf(name, path);
-    const judge = isIgnored ? NO_RULES : this.#judgeInside(name, realPath);
+    const ignorer = isIgnored ? NO_RULES : this.#ignorerInside(name, realPath);
     const handle = opener.openChild(this.handle, name);
     try {
       if (!handle.stats.isDirectory()) throw new ToolError("NOT_A_DIRECTORY", "The folder was replaced");
-      return new FolderView(handle, path, realPath, judge, this.#options, entriesOf(handle));
+      return new FolderView(handle, [path, realPath], ignorer, this.#options, entriesOf(handle));
     } catch (error) {
       handle.close();
       throw error;
@@ -146,10 +145,10 @@ export class FolderView {
     return this.path === this.#realPath ? path : joinPath(this.#realPath, name);
   }
 
-  #judgeInside(name: string, realPath: string): Judge {
-    const judge = this.#judge;
-    if (judge instanceof IgnoreRules) return judge.inside(realPath);
-    return (this.#gitSees(judge, name) && judge.get(name)) || NO_RULES;
+  #ignorerInside(name: string, realPath: string): Ignorer {
+    const ignorer = this.#ignorer;
+    if (ignorer instanceof IgnoreRules) return ignorer.inside(realPath);
+    return (this.#gitSees(ignorer, name) && ignorer.get(name)) || NO_RULES;
   }
 
   #gitSees(files: GitFolder, name: string): boolean {
@@ -169,14 +168,14 @@ export class FolderView {
       return first === null;
     } catch (error) {
       if (isShortage(error)) throw error;
-      // git could not look inside either. Entering it will say why.
+      // git could not look inside either. The listing will try to enter it, and report the error.
       return true;
     } finally {
       folder?.close();
     }
   }
 
-  /** Like git, this follows no link, and takes the bytes as they come: a comment in GBK does no harm. */
+  /** Like git, this follows no link, and accepts invalid UTF-8, such as a comment in GBK. */
   #readGitignore(): string | undefined {
     let file: Handle | undefined;
     try {
@@ -184,7 +183,7 @@ export class FolderView {
       file = opener.openChild(this.handle, ".gitignore");
       const bytes = readBytes(file, ".gitignore", LIMITS.maxBytes);
       if (bytes && !bytes.includes(0)) return new TextDecoder().decode(bytes);
-      // git gets no rule out of UTF-16, which is what older PowerShell writes. Its author should hear of that.
+      // git finds no rules in UTF-16, which older PowerShell writes. Report the file, since the user expects it to work.
       this.#skipGitignore(bytes ? "BAD_ENCODING" : "FILE_TOO_LARGE");
     } catch (error) {
       if (isShortage(error)) throw error;

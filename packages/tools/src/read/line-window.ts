@@ -48,7 +48,12 @@ function cutWindow(held: string, start: Position, limits: TextLimits): TextWindo
   if (content.length === held.length) return { content, truncated: false };
   if (content === "") throw new ToolError("INVALID_INPUT", '"maxBytes" is too small for the next character');
   if (content.endsWith("\n")) return { content, truncated: true, nextLine: start.line + countLineFeeds(content) };
-  return { content, truncated: true, nextLine: start.line, nextColumn: start.column + countCodePoints(content) };
+  return {
+    content,
+    truncated: true,
+    nextLine: start.line,
+    nextColumn: start.column + content.replace(/./gsu, ".").length,
+  };
 }
 
 /** Gives a function that drops from successive chunks whatever lies before `start`. */
@@ -70,10 +75,4 @@ export function skipperTo(start: Position): (chunk: string) => string {
     }
     return chunk.slice(at);
   };
-}
-
-function countCodePoints(text: string): number {
-  let count = 0;
-  for (const _ of text) count++;
-  return count;
 }

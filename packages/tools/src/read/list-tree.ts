@@ -2,14 +2,14 @@
 
 import type { Dirent } from "node:fs";
 import type { Rules } from "../boundary/file-rules.ts";
-import { Turns } from "../core/async.ts";
+import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
+import { Queue } from "../core/async.ts";
 import { isShortage, toToolError } from "../core/errors.ts";
 import { interruptible, runInSlices } from "../core/pace.ts";
 import { comparePaths, isInside, joinPath, parsePath } from "../core/paths.ts";
 import type { Access } from "../workspace/workspace.ts";
 import { lookUp, type ResolvedPath, withExisting } from "../workspace-path.ts";
 import { FolderView } from "./folder-view.ts";
-import { GlobFilter } from "./glob-filter.ts";
 import { type Entry, LEFT_OUT_NAMED, type LeftOut, type ListResult } from "./results.ts";
 
 export interface ListRequest {
@@ -24,22 +24,29 @@ export interface ListRequest {
 }
 
 /** Each listing and search holds descriptors and starts programs, so only a few run at once. */
-export const treeTurns: Turns = new Turns(4);
+export const treeQueue: Queue<"all"> = new Queue(4);
 
 export function listTree(access: Access, input: string, request: ListRequest): Promise<ListResult> {
-  return treeTurns.run(access.signal, () =>
+  return treeQueue.run("all", access.signal, () =>
     withExisting(access, input, "folder", (place) => listFolder(access, place, request)),
   );
 }
 
-/** `furtherRules` must allow an entry too. */
+/** What a search adds to a listing. */
+interface ForSearch {
+  /** These must allow an entry too. */
+  furtherRules?: readonly Rules[];
+  /** Gets each entry as it is found, in place of `entries`. */
+  onEntry?(entry: Entry): void;
+}
+
 export async function listFolder(
   access: Access,
   place: ResolvedPath,
   request: ListRequest,
-  furtherRules: readonly Rules[] = [],
+  { furtherRules = [], onEntry }: ForSearch = {},
 ): Promise<ListResult> {
-  const listing = new Listing(access, place.path, request);
+  const listing = new Listing(access, place.path, { ...request, onEntry });
   const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
   const options = { rules, gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
   try {
@@ -63,12 +70,12 @@ class Listing {
   /** The open folders, each with the entries still to visit, the next one last. */
   readonly #open: { view: FolderView; rest: Dirent[] }[] = [];
   readonly #access: Access;
-  readonly #request: ListRequest;
+  readonly #request: ListRequest & ForSearch;
   readonly #glob: GlobFilter | undefined;
   readonly #exclude: GlobFilter | undefined;
   #after: string | undefined;
 
-  constructor(access: Access, top: string, request: ListRequest) {
+  constructor(access: Access, top: string, request: ListRequest & ForSearch) {
     const { glob, exclude, after } = request;
     this.#access = access;
     this.#request = request;
@@ -78,7 +85,7 @@ class Listing {
   }
 
   open(view: FolderView): void {
-    if (this.#open.length === 0 || (view.isRepository && !this.#isPastNeed(1))) this.awaitsGit = view;
+    if (this.#open.length === 0 || (view.isRepository && !this.#canStop(1))) this.awaitsGit = view;
     this.#open.push({ view, rest: view.entries.toSorted((a, b) => (a.name < b.name ? 1 : -1)) });
   }
 
@@ -86,7 +93,7 @@ class Listing {
   step(): boolean {
     const folder = this.#open.at(-1);
     if (!folder || this.result.nextAfter !== undefined) return false;
-    const entry = this.#isPastNeed(0) ? undefined : folder.rest.pop();
+    const entry = this.#canStop(0) ? undefined : folder.rest.pop();
     if (entry) this.#visit(folder.view, entry);
     else this.#leave();
     return this.awaitsGit === undefined;
@@ -106,8 +113,8 @@ class Listing {
     return this.#open.length > this.#request.maxDepth;
   }
 
-  /** Past the depth limit we look only until one hidden entry is found. */
-  #isPastNeed(levelsDown: number): boolean {
+  /** Below the depth limit we only need to learn whether anything is there, so one entry is enough. */
+  #canStop(levelsDown: number): boolean {
     return this.result.truncated && this.#open.length + levelsDown > this.#request.maxDepth;
   }
 
@@ -126,7 +133,7 @@ class Listing {
     const isIgnored = view.ignores(name, kind, path);
     if (isIgnored && !this.#glob?.names(path)) this.#leaveOut("ignored", isFolder ? `${path}/` : path);
     else if (!view.canBeAskedFor(name)) this.#skip(path, "INVALID_INPUT");
-    else if (view.isMisspelled(name)) this.#skip(path, "BAD_ENCODING");
+    else if (view.isNotUtf8(name)) this.#skip(path, "BAD_ENCODING");
     else if (type === "link") this.#visitLink(path);
     else {
       if (!wasListed && !(isFolder && this.#glob)) this.#add({ path, type });
@@ -151,6 +158,7 @@ class Listing {
   #add(entry: Entry): void {
     const { result } = this;
     if (this.#isTooDeep()) result.truncated = true;
+    else if (this.#request.onEntry) this.#request.onEntry(entry);
     else if (result.entries.length < this.#request.maxEntries) result.entries.push(entry);
     else {
       result.truncated = true;
@@ -187,4 +195,41 @@ class Listing {
       return toToolError(error, link).code === "PROTECTED_PATH";
     }
   }
+}
+
+/** The globs of a listing or a search. Where a glob can be read in several ways, a file that fits any of them matches. */
+class GlobFilter {
+  readonly matches: PathTest;
+  /** The folders in which every match lies. "" is the root. */
+  readonly #bases: string[];
+
+  /** A glob counts from the root, and also from `folder`, where the listing starts. */
+  constructor(globs: readonly string[], folder: string) {
+    const readings = [...new Set(globs.flatMap(readingsOf))];
+    const test = floatingGlobs(readings);
+    this.matches = folder === "" ? test : (path) => test(path) || test(path.slice(folder.length + 1));
+    const bases = readings.map((glob) => (isNameGlob(glob) ? "" : globBase(glob)));
+    this.#bases = [...new Set(bases.flatMap((base) => (base === "" ? "" : [base, joinPath(folder, base)])))];
+  }
+
+  mayMatchIn(folder: string): boolean {
+    return this.#bases.some((base) => sharesBranch(folder, base));
+  }
+
+  /** Whether a glob spells this folder out, as "node_modules/zod/*.json" does both of its own. */
+  names(folder: string): boolean {
+    return this.#bases.some((base) => isInside(folder, base));
+  }
+}
+
+function readingsOf(glob: string): string[] {
+  // "*.(ts|js)" and "*.@(ts|js)", as a shell or a regular expression would have it.
+  const braced = glob.replace(/@?\(([^()|]*\|[^()]*)\)/g, (_, choices: string) => `{${choices.replaceAll("|", ",")}}`);
+  // "*.ts,*.js" and "*.ts *.js": a separator outside braces.
+  const parts = braced.split(/(?:[,;|]|\s(?=\*))(?![^{]*\})/).map((part) => part.trim());
+  return [glob, ...parts.filter((part) => part !== "")].flatMap((part) => [
+    part.endsWith("/") ? `${part}**` : part,
+    // "app/[user-id]/*": brackets at the start of a name are mostly a web framework's route.
+    part.replace(/(?<=^|\/)\[+[^/\]]*\]+/g, (name) => name.replace(/[[\]]/g, "\\$&")),
+  ]);
 }

@@ -26,7 +26,7 @@ export async function readImage(
       });
     const bytes = readBytes(walk.last, path, maxBytes);
     if (!bytes && IMAGE_NAME.test(path)) throw tooLarge(`${maxBytes} bytes`);
-    // Every real image holds a NUL. Text with "GIF89a" put before it must not leave as one, unmasked.
+    // Images are not masked, so text that starts with "GIF89a" must not pass for one. Every real image has a NUL byte.
     const found = bytes?.includes(0) && imageDimensionsFromData(new Uint8Array(bytes));
     if (!bytes || !found || !TYPES.includes(found.type)) return undefined;
     const { width, height } = found;

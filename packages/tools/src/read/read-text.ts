@@ -3,7 +3,7 @@
 import type { Handle } from "../boundary/handles.ts";
 import { OpenFile, readBytes } from "../boundary/open-file.ts";
 import type { Walk } from "../boundary/walk.ts";
-import type { TextLimits } from "../core/cut.ts";
+import { countLines, type TextLimits } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
@@ -13,7 +13,6 @@ import type { Access } from "../workspace/workspace.ts";
 import { withExisting } from "../workspace-path.ts";
 import { takeWindow, windowOf } from "./line-window.ts";
 import type { ReadPage } from "./results.ts";
-import { countLines } from "./show-page.ts";
 
 export interface ReadRequest {
   maxBytes: number;
@@ -33,7 +32,9 @@ export interface ForModel {
   onFound?(walk: Walk): void;
 }
 
-/** Reads a whole file, or a window of one. */
+type WholeFile = { path: string; whole: Buffer };
+
+/** Opens the path through the boundary, reads the open file, decodes it, masks its secrets, and cuts out the window. */
 export async function readText(
   access: Access,
   input: string,
@@ -48,6 +49,7 @@ export async function readText(
     bytes: Math.min(isWindow ? maxBytes : Infinity, room?.bytes ?? Infinity),
   };
 
+  /** For a file over `maxBytes`, which is never held in memory whole. */
   async function streamWindow(handle: Handle, path: string): Promise<ReadPage> {
     if (!isWindow) throw tooLarge(path, maxBytes);
     const file = new OpenFile(handle, path);
@@ -62,16 +64,11 @@ export async function readText(
   }
 
   // A whole file is read and closed before the first await, so many reads at once hold no descriptors.
-  const found = await withExisting<ReadPage | { path: string; whole: Buffer }>(
-    access,
-    input,
-    "file",
-    ({ path, walk }) => {
-      onFound?.(walk);
-      const whole = readBytes(walk.last, path, maxBytes);
-      return whole ? { path, whole } : streamWindow(walk.last, path);
-    },
-  );
+  const found = await withExisting<ReadPage | WholeFile>(access, input, "file", ({ path, walk }) => {
+    onFound?.(walk);
+    const whole = readBytes(walk.last, path, maxBytes);
+    return whole ? { path, whole } : streamWindow(walk.last, path);
+  });
   if (!("whole" in found)) return found;
 
   const { path, whole } = found;

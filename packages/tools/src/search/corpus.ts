@@ -1,17 +1,15 @@
-// Joins the candidate files into one stream for ripgrep, and maps its line numbers back.
+// Joins the candidate files into one text for ripgrep, and turns its line numbers back into the files' lines.
 
 import { notAFile, OpenFile } from "../boundary/open-file.ts";
-import { countLineFeeds } from "../core/cut.ts";
+import { characterBoundary, countLineFeeds } from "../core/cut.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { joinPath } from "../core/paths.ts";
 import { skipperTo } from "../read/line-window.ts";
-import type { Skipped } from "../read/results.ts";
+import type { Match, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Access } from "../workspace/workspace.ts";
 import { type ResolvedPath, withPath } from "../workspace-path.ts";
-import { pickLines } from "./excerpts.ts";
-import type { Match } from "./results.ts";
 import type { Hit } from "./ripgrep.ts";
 
 export interface LineOfFile {
@@ -19,11 +17,11 @@ export interface LineOfFile {
   line: number;
 }
 
-/** A file's stretch of the corpus. */
+/** Where one file lies in the joined text. */
 interface Part {
   path: string;
   firstLine: number;
-  /** Add this to a line number of the corpus to get that of the file. */
+  /** Add this to a line number of the joined text to get that of the file. */
   shift: number;
 }
 
@@ -33,7 +31,7 @@ const WORTH_REPORTING = ["BINARY_FILE", "PERMISSION_DENIED", "STALE_CONTENT", "I
 /** The candidate files as one text, read through the boundary, and the way back from its lines to theirs. */
 export class Corpus {
   readonly skipped: Skipped[] = [];
-  /** Those of the text that is being fed. */
+  /** The files in the text that ripgrep is being fed now. */
   #parts: Part[] = [];
   readonly #identities = new Map<string, OpenFile["identity"]>();
   readonly #access: Access;
@@ -163,5 +161,72 @@ export class Corpus {
     const failure = toToolError(error, path);
     if (failure.code === "ABORTED" || isShortage(failure)) throw failure;
     if (WORTH_REPORTING.includes(failure.code)) this.skipped.push({ path, code: failure.code });
+  }
+}
+
+/** The most that is shown of one line. */
+const LINE_CHARACTERS = 400;
+/** How much of a long line is shown before its match, as UTF-8. */
+const LEAD_BYTES = 120;
+
+/**
+ * Picks lines from text that arrives in chunks, without holding a long line whole. `wanted` gives, for each line
+ * number, the byte to keep in view if the line has to be cut. A cut end is marked "…".
+ */
+async function pickLines(
+  chunks: AsyncIterable<string>,
+  wanted: ReadonlyMap<number, number>,
+): Promise<Map<number, string>> {
+  const picked = new Map<number, string>();
+  let line = 1;
+  let excerpt: Excerpt | undefined;
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; ) {
+      const lineFeed = chunk.indexOf("\n", at);
+      const focus = wanted.get(line);
+      if (focus !== undefined)
+        (excerpt ??= new Excerpt(focus)).add(chunk.slice(at, lineFeed === -1 ? undefined : lineFeed));
+      if (lineFeed === -1) break;
+      if (excerpt) picked.set(line, excerpt.text);
+      if (picked.size === wanted.size) return picked;
+      excerpt = undefined;
+      line++;
+      at = lineFeed + 1;
+    }
+  }
+  if (excerpt) picked.set(line, excerpt.text);
+  return picked;
+}
+
+class Excerpt {
+  /** The line's start, and its part from just before the focus: each a little more than can be shown. */
+  #start = "";
+  #part = "";
+  #bytesToSkip: number;
+  readonly #skipsAny: boolean;
+
+  constructor(focus: number) {
+    this.#bytesToSkip = focus - LEAD_BYTES;
+    this.#skipsAny = this.#bytesToSkip > 0;
+  }
+
+  add(piece: string): void {
+    const topUp = (held: string, more: string) => held + more.slice(0, LINE_CHARACTERS + 2 - held.length);
+    this.#start = topUp(this.#start, piece);
+    let skipped = 0;
+    if (this.#bytesToSkip > 0) {
+      const bytes = Buffer.byteLength(piece);
+      skipped = new TextEncoder().encodeInto(piece, new Uint8Array(Math.min(bytes, this.#bytesToSkip))).read;
+      this.#bytesToSkip -= bytes;
+    }
+    this.#part = topUp(this.#part, piece.slice(skipped));
+  }
+
+  get text(): string {
+    const whole = this.#start.replace(/\r$/, "");
+    if (whole.length <= LINE_CHARACTERS) return whole;
+    const part = this.#part.replace(/\r$/, "");
+    const shown = part.slice(0, characterBoundary(part, LINE_CHARACTERS));
+    return `${this.#skipsAny ? "…" : ""}${shown}${shown.length < part.length ? "…" : ""}`;
   }
 }

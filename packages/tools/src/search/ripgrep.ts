@@ -2,9 +2,9 @@
 
 import { normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { rgPath } from "@vscode/ripgrep";
+import { Queue } from "../core/async.ts";
 import { abortedError, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { comparePaths } from "../core/paths.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 
 export interface Query {
@@ -17,6 +17,9 @@ export interface Query {
   encoding?: string;
 }
 
+/** With a second regular expression that a file may match instead. */
+type WideQuery = Query & { orPattern?: string };
+
 /** Where a line matched first. */
 export interface Hit {
   line: number;
@@ -27,88 +30,66 @@ export interface Hit {
 type Run = Pick<ProcessRequest, "cwd" | "signal">;
 
 /** The file names of one run. Windows takes 32,767 characters in all, and macOS 1 MiB with a pointer for each. */
-const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 400_000;
+const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 200_000;
 const BYTES_BESIDE_A_NAME = 12;
 const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 
-/** What ripgrep found on a walk of its own. */
-export interface Survey {
-  matching: readonly string[];
-  /** Those of `paths`, which are in listing order, that it did not come to. */
-  unseen(paths: string[]): string[];
-}
-
-export const NO_SURVEY: Survey = { matching: [], unseen: (paths) => paths };
-
 /**
- * ripgrep's walk can run while ours does, and is quicker than naming each file to it. Its ignore rules are not git's,
- * so it also tells which files it saw, and `findCandidates` is asked about the rest. After any trouble, that is all.
+ * Finds which of the files that it is given match, or could not be read. It starts ripgrep as soon as it has a batch.
+ * ripgrep opens files by name and could be led outside by a link, so we take only names from it, never text.
  */
-export async function surveyFolder(query: Query, folder: string, run: Run): Promise<Survey> {
-  const walking = ["--hidden", "--no-require-git", "--glob=!.git", "--glob=!node_modules", "--path-separator=/"];
-  const walk = (flags: string[], pattern?: Query) =>
-    ripgrep(pattern, [...flags, "--null", ...walking], [`./${folder}`], run).then(
-      ({ stdout, exitCode }) => (exitCode === 2 ? undefined : stdout.toString()),
-      () => undefined,
-    );
-  const [seen, matching] = await Promise.all([walk(["--files", "--sort=path"]), walk(["--files-with-matches"], query)]);
-  if (seen === undefined || matching === undefined) return NO_SURVEY;
-  return { matching: [...namesIn(matching)], unseen: (paths) => notAmong(paths, namesIn(seen)) };
-}
+export class Candidates {
+  readonly #query: WideQuery;
+  readonly #run: Run;
+  readonly #batches: Promise<string[]>[] = [];
+  /** Two at a time, so that one ripgrep searches while the next one starts. */
+  readonly #queue = new Queue<"all">(2);
+  #paths: string[] = [];
+  #room = ARGUMENT_BYTES;
 
-function* namesIn(output: string): Generator<string, undefined> {
-  for (let start = 0, end = output.indexOf("\0"); end !== -1; start = end + 1, end = output.indexOf("\0", start)) {
-    yield output.slice(start + "./".length, end);
+  constructor(query: WideQuery, run: Run) {
+    this.#query = query;
+    this.#run = run;
+  }
+
+  add(path: string): void {
+    const bytes = Buffer.byteLength(path) + BYTES_BESIDE_A_NAME;
+    if (bytes > this.#room) this.#startBatch();
+    this.#room -= bytes;
+    this.#paths.push(path);
+  }
+
+  /** In the order in which they were added. ripgrep runs even with no file, so that a bad pattern is always an error. */
+  async finish(): Promise<string[]> {
+    this.#startBatch();
+    await Promise.allSettled(this.#batches);
+    return (await Promise.all(this.#batches)).flat();
+  }
+
+  #startBatch(): void {
+    const paths = this.#paths;
+    [this.#paths, this.#room] = [[], ARGUMENT_BYTES];
+    const batch = this.#queue.run("all", this.#run.signal, () => matchingAmong(paths, this.#query, this.#run));
+    // `finish` reports a failure.
+    batch.catch(() => {});
+    this.#batches.push(batch);
   }
 }
 
-/** Both are sorted, so no set of all the names is needed. A name out of order only counts as missing, which is safe. */
-function notAmong(paths: string[], names: Iterator<string, undefined>): string[] {
-  let name = names.next().value;
-  return paths.filter((path) => {
-    while (name !== undefined && name !== path && comparePaths(name, path) < 0) name = names.next().value;
-    if (name !== path) return true;
-    name = names.next().value;
-    return false;
-  });
-}
-
-/**
- * Those of `paths` that match or could not be read, in the same order. They are mere names: ripgrep opens files by
- * name, so nothing that it read here is shown to anyone.
- */
-export async function findCandidates(query: Query, paths: readonly string[], run: Run): Promise<string[]> {
+async function matchingAmong(paths: string[], query: WideQuery, run: Run): Promise<string[]> {
   // Given an encoding, ripgrep applies it even to a file that is marked as UTF-8. So it also looks without.
   const readings = query.encoding ? [[], [`--encoding=${normalizeEncoding(query.encoding)}`]] : [[]];
+  const names = paths.map((path) => `./${path}`);
   const found = new Set<string>();
-  for (const batch of batchesOf(paths)) {
-    const names = batch.map((path) => `./${path}`);
-    for (const reading of readings) {
-      const { stdout, stderr } = await ripgrep(query, ["--files-with-matches", "--null", ...reading], names, run);
-      for (const name of stdout.toString().split("\0")) found.add(name.slice("./".length));
-      for (const complaint of stderr.toString().split(/\r?\n/).slice(0, -1)) {
-        // A complaint that names no file could be about any of them.
-        for (const path of COMPLAINT.exec(complaint)?.slice(1) ?? batch) found.add(path);
-      }
+  for (const reading of readings) {
+    const { stdout, stderr } = await ripgrep(query, ["--files-with-matches", "--null", ...reading], names, run);
+    for (const name of stdout.toString().split("\0")) found.add(name.slice("./".length));
+    for (const complaint of stderr.toString().split(/\r?\n/).slice(0, -1)) {
+      // A complaint that names no file could be about any of them.
+      for (const path of COMPLAINT.exec(complaint)?.slice(1) ?? paths) found.add(path);
     }
   }
   return paths.filter((path) => found.has(path));
-}
-
-/** There is always one, so that a bad pattern is an error in an empty folder too. */
-function batchesOf(paths: readonly string[]): string[][] {
-  const batches: string[][] = [[]];
-  let room = ARGUMENT_BYTES;
-  for (const path of paths) {
-    const bytes = Buffer.byteLength(path) + BYTES_BESIDE_A_NAME;
-    if (bytes > room) {
-      batches.push([]);
-      room = ARGUMENT_BYTES;
-    }
-    room -= bytes;
-    batches.at(-1)?.push(path);
-  }
-  return batches;
 }
 
 /** Calls `onHit` for each line of `text` that a match touches, up to `limit` of them. */
@@ -137,23 +118,15 @@ export async function findHits(
 
 /** A file that could not be read is left in `stderr`. Every other trouble is an error of its own kind. */
 async function ripgrep(
-  query: Query | undefined,
+  query: WideQuery,
   flags: string[],
   paths: string[],
   run: Run & Pick<ProcessRequest, "input" | "onStdout">,
 ): Promise<ProcessResult> {
+  const files = paths.length > 0 ? paths : ["-"];
   const result = await runProcess({
     ...run,
-    argv: [
-      rgPath,
-      "--no-config",
-      "--crlf",
-      "--text",
-      ...flags,
-      ...(query ? patternFlags(query) : []),
-      "--",
-      ...(paths.length > 0 ? paths : ["-"]),
-    ],
+    argv: [rgPath, "--no-config", "--no-mmap", "--crlf", "--text", ...flags, ...patternFlags(query), "--", ...files],
     env: {},
     // The search as a whole has a deadline, which arrives through the signal.
     timeoutMs: 2 ** 31 - 1,
@@ -169,11 +142,11 @@ async function ripgrep(
   return result;
 }
 
-function patternFlags({ pattern, literal, ignoreCase, multiline }: Query): string[] {
-  const flags = ignoreCase ? ["--ignore-case"] : [];
+function patternFlags({ pattern, literal, ignoreCase, multiline, orPattern }: WideQuery): string[] {
+  const flags = [...(ignoreCase ? ["--ignore-case"] : []), ...(orPattern ? ["--regexp", orPattern] : [])];
   if (!multiline) return [...flags, ...(literal ? ["--fixed-strings"] : []), "--regexp", pattern];
   const expression = literal ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&") : pattern;
-  // A line end in the pattern matches either kind in a file. Other escapes, and classes, are passed over.
+  // A line end in the pattern matches either kind in a file. Other escapes and classes stay as they are.
   const anyLineEnd = expression.replace(/\r?\n|\\.|\[(?:\\.|[^\]\\])*\]/gs, (token) =>
     token === "\\n" || token.endsWith("\n") ? "(?:\\r?\\n)" : token,
   );

@@ -4,15 +4,13 @@ import type { Rules } from "../boundary/file-rules.ts";
 import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { comparePaths, parsePath } from "../core/paths.ts";
-import { listFolder, treeTurns } from "../read/list-tree.ts";
-import type { ListResult } from "../read/results.ts";
+import { listFolder, treeQueue } from "../read/list-tree.ts";
+import type { Entry, ListResult, SearchResult, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Access } from "../workspace/workspace.ts";
 import { type ResolvedPath, withExisting } from "../workspace-path.ts";
 import { Corpus, type LineOfFile } from "./corpus.ts";
-import { maskedCandidates, maskedSkips } from "./masked-files.ts";
-import type { SearchResult } from "./results.ts";
-import { findHits, type Hit, NO_SURVEY, type Query, surveyFolder } from "./ripgrep.ts";
+import { Candidates, findHits, type Hit, type Query } from "./ripgrep.ts";
 
 export interface SearchRequest extends Query {
   path?: string;
@@ -29,7 +27,7 @@ export interface SearchRequest extends Query {
   /** Lines, or in the other modes files. */
   maxMatches: number;
   timeoutMs: number;
-  /** The pattern is matched against the text as it masks it. */
+  /** The pattern is matched against the masked text. */
   masker?: Masker;
 }
 
@@ -48,7 +46,7 @@ export function search(access: Access, request: SearchRequest, readRules: Rules[
   const { timeoutMs } = request;
   const timeoutError = () =>
     new ToolError("TIMEOUT", `The search took longer than ${timeoutMs} ms`, { hint: 'Narrow it with "path".' });
-  return treeTurns.run(access.signal, () =>
+  return treeQueue.run("all", access.signal, () =>
     withDeadline({ timeoutMs, signal: access.signal, timeoutError }, async (signal) => {
       const timed = { ...access, signal };
       return withExisting(timed, request.path ?? ".", "either", (place) => searchIn(timed, place, request, readRules));
@@ -57,8 +55,8 @@ export function search(access: Access, request: SearchRequest, readRules: Rules[
 }
 
 /**
- * ripgrep runs twice. First, in parallel, it names the files that match. Then it is fed those files, in order and as
- * we read them. So both a line's text and the fact that it matched come from inside the workspace.
+ * ripgrep has two jobs. First it is given the listed files by name, and says which match. Then we read those through
+ * the boundary and feed it their text, in order. So a line's text, and the fact that it matched, come from inside.
  */
 async function searchIn(
   access: Access & { signal: AbortSignal },
@@ -74,21 +72,25 @@ async function searchIn(
   const run = { cwd: realRoot, signal: access.signal };
   for (const rules of readRules) rules.check(realPath, isFolder ? "folder" : "file", place.path);
 
-  const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
-  // A narrowed search reads fewer files by naming them.
-  const isWide = isFolder && !glob && !exclude && !after && !request.encoding;
-  const survey = isWide ? surveyFolder(request, place.path, run) : NO_SURVEY;
-  const listing: Omit<ListResult, "truncated"> = isFolder
-    ? await listFolder(access, place, everything, readRules).finally(() => survey)
-    : { entries: [{ path: place.path, type: "file" }], skipped: [] };
+  const job = { request, corpus, run };
   // A page of lines can end inside a file. A page of files cannot.
   const isAhead = (path: string) => !after || comparePaths(path, after.path) >= (mode === "lines" ? 0 : 1);
-  const listed = listing.entries.filter(({ path, type }) => type === "file" && isAhead(path)).map(({ path }) => path);
-  const paths = isFolder ? await maskedCandidates(request, listed, await survey, run) : listed;
+  let listing: Pick<ListResult, "skipped" | "leftOut"> = { skipped: [] };
+  let paths = [place.path].filter(isAhead);
+  if (isFolder) {
+    const candidates = new Candidates({ ...request, orPattern: secretSigns(request) }, run);
+    const onEntry = ({ path, type }: Entry) => type === "file" && isAhead(path) && candidates.add(path);
+    const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
+    try {
+      listing = await listFolder(access, place, everything, { furtherRules: readRules, onEntry });
+    } finally {
+      // Even after a failure, no ripgrep may outlive the search.
+      paths = await candidates.finish();
+    }
+  }
 
-  const job = { request, corpus, run };
   const { end, ...found } = mode === "lines" ? await findLines(job, paths, after) : await findFiles(job, paths);
-  const unread = isFolder ? await maskedSkips(request, corpus.skipped, run) : corpus.skipped;
+  const unread = isFolder ? await withoutSecretFiles(job, corpus.skipped) : corpus.skipped;
   // How far ripgrep had read ahead differs from run to run, so nothing past the cut is reported.
   const skipped = [...listing.skipped, ...unread]
     .filter(({ path }) => !end || comparePaths(path, end.path) <= 0)
@@ -96,6 +98,26 @@ async function searchIn(
   const { leftOut } = listing;
   const cut = end && { nextAfter: `${end.path}:${end.line}` };
   return { ...found, truncated: end !== undefined, ...cut, skipped, ...(leftOut && { leftOut }) };
+}
+
+/**
+ * ripgrep picks candidates by their unmasked text. With the pattern `ghp_a|masked`, a masked line would then be shown
+ * only if the guess "ghp_a" were right. So every file that may hold a secret is a candidate, unless the pattern is
+ * plain text, which cannot ask two things at once.
+ */
+function secretSigns({ pattern, literal, masker }: SearchRequest): string | undefined {
+  const isPlain = literal || !/[.[|?*+{]|\\[a-z]/i.test(pattern.replace(/\\[^a-z]/gi, ""));
+  return isPlain ? undefined : masker?.signs.join("|");
+}
+
+/** A binary file is reported as skipped only if it matched, which would confirm a guess at a secret in it. */
+async function withoutSecretFiles({ request: { masker, encoding }, run }: Job, skipped: Skipped[]): Promise<Skipped[]> {
+  const binaries = skipped.filter(({ code }) => code === "BINARY_FILE");
+  if (!masker || binaries.length === 0) return skipped;
+  const candidates = new Candidates({ pattern: masker.signs.join("|"), encoding }, run);
+  for (const { path } of binaries) candidates.add(path);
+  const secret = new Set(await candidates.finish());
+  return skipped.filter(({ path }) => !secret.has(path));
 }
 
 async function findLines({ request, corpus, run }: Job, paths: string[], after: LineOfFile | undefined): Promise<Page> {

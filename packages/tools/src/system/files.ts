@@ -2,6 +2,7 @@
 
 import { closeSync, fsyncSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 
 /** Puts a folder's list of names on the disk, so that a new or renamed file survives a power cut. */
@@ -20,28 +21,16 @@ export function syncFolder(address: string): void {
 
 /** Undefined if the path leads nowhere. */
 export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
+  return unlessFailing(() => realpathSync.native(path));
 }
 
 /** The real path of the part that exists, followed by the part that does not yet. */
 export function realPathSoFar(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path));
-  }
+  return realPathOf(path) ?? (dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path)));
 }
 
 /** The text of a settings file, or "" if there is none to read. */
 export function smallText(file: string): string {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LIMITS.maxBytes ? readFileSync(file, "utf8") : "";
-  } catch {
-    return "";
-  }
+  const stats = unlessFailing(() => statSync(file, { throwIfNoEntry: false }));
+  return (stats?.isFile() && stats.size <= LIMITS.maxBytes && unlessFailing(() => readFileSync(file, "utf8"))) || "";
 }

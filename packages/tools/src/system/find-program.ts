@@ -2,6 +2,7 @@
 
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { realPathOf } from "./files.ts";
 
@@ -35,10 +36,6 @@ function belongsTo(root: string | undefined, path: string): boolean {
 }
 
 function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  const isExecutable = () => accessSync(path, constants.X_OK) === undefined;
+  return unlessFailing(() => statSync(path, { throwIfNoEntry: false })?.isFile() && isExecutable()) === true;
 }

@@ -10,7 +10,7 @@ import { sha256 } from "../core/hash.ts";
 
 /**
  * Tries to take a name that the system gives to one process at a time and takes back when it dies: an abstract socket
- * on Linux, a named pipe on Windows. Nothing is ever sent over it. Gives the way to release it, or undefined if it is
+ * on Linux, a named pipe on Windows. Nothing is ever sent over it. Returns a release function, or undefined if it is
  * taken. Where there are no such names, it is granted.
  */
 export function tryNamedLock(name: string): Promise<(() => void) | undefined> {
@@ -30,10 +30,10 @@ const HEARTBEAT_MS = 2_000;
 const SILENCE_MS = 30_000;
 
 /**
- * Tries to take the lock of a state folder. Gives the way to release it, or undefined if it is taken.
+ * Tries to take the lock of a state folder. Returns a release function, or undefined if it is taken.
  *
  * Each contender leaves a ticket and then looks for others; it wins only if it sees none. Two can both lose, and try
- * again, but two can never both win. A dead owner's ticket has a name of its own, so removing it harms no one.
+ * again, but two can never both win. Ticket names are unique, so removing a dead owner's never removes another.
  */
 export function tryFolderLock(folder: string): (() => void) | undefined {
   const tickets = join(folder, "lock");
@@ -46,13 +46,13 @@ export function tryFolderLock(folder: string): (() => void) | undefined {
     clearInterval(heartbeat);
     fs.rmSync(path, { force: true });
   };
-  if (!fs.readdirSync(tickets).some((name) => name !== mine && stillStands(tickets, name))) return release;
+  if (!fs.readdirSync(tickets).some((name) => name !== mine && isHeld(tickets, name))) return release;
   release();
   return undefined;
 }
 
-/** Removes the ticket if its owner is dead, or has been silent for long: a process id may have been used again. */
-function stillStands(tickets: string, name: string): boolean {
+/** Removes a ticket whose owner is dead or has stopped touching it. A live process id alone may have been reused. */
+function isHeld(tickets: string, name: string): boolean {
   const [ownerMachine, pid] = name.split(".");
   const touched = fs.statSync(join(tickets, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (Date.now() - touched < SILENCE_MS && (ownerMachine !== machine() || isAlive(Number(pid)))) return true;

@@ -12,11 +12,11 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { finished } from "node:stream/promises";
-import { systemCode, ToolError } from "../core/errors.ts";
+import { ToolError, unlessFailing } from "../core/errors.ts";
 import { syncFolder } from "./files.ts";
 
 const LINE_FEED = 0x0a;
-/** Long, since a busy system can pause a writer in mid-line. Only the first record after a crash waits all of it. */
+/** How long to wait for another process to finish its line. Only the first record after a crash waits this long. */
 const SETTLE_MS = 500;
 
 /**
@@ -38,16 +38,12 @@ export function appendLine(file: string, line: string, durable: boolean): void {
 }
 
 function openCreating(file: string): number {
-  try {
-    return openSync(file, "a+", 0o600);
-  } catch (error) {
-    if (systemCode(error) !== "ENOENT") throw error;
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    return openSync(file, "a+", 0o600);
-  }
+  const descriptor = unlessFailing(() => openSync(file, "a+", 0o600), ["ENOENT"]);
+  if (descriptor === undefined) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  return descriptor ?? openSync(file, "a+", 0o600);
 }
 
-/** Whether a crash left the last line unfinished. One that is still being written grows while we wait. */
+/** Whether a crash left the last line unfinished. If another process is still writing it, the file grows while we wait. */
 function endsTorn(descriptor: number, size: number): boolean {
   const last = Buffer.of(LINE_FEED);
   if (size > 0) readSync(descriptor, last, 0, 1, size - 1);

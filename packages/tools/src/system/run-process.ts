@@ -121,7 +121,7 @@ export function runProcess(request: ProcessRequest): Promise<ProcessResult> {
   });
 }
 
-/** Tells a failure of the source apart from a failure of the pipe it feeds. */
+/** Reports an error of `source` itself, so that the caller can ignore errors of the pipe that it feeds. */
 async function* reporting<T>(source: Iterable<T> | AsyncIterable<T>, report: (error: unknown) => void) {
   try {
     yield* source;
@@ -152,7 +152,8 @@ function killGroup({ pid, exitCode }: ChildProcess): void {
 
 const LINE_FEED = 0x0a;
 
-export class OutputEnds {
+/** Keeps the start and the end of a stream of any length, in bounded memory. */
+class OutputEnds {
   readonly #endBytes: number;
   readonly #head: Buffer[] = [];
   readonly #tail: Buffer[] = [];
@@ -177,7 +178,7 @@ export class OutputEnds {
   toBuffer(): Buffer {
     const [head, tail] = [Buffer.concat(this.#head), Buffer.concat(this.#tail)];
     if (head.length + tail.length === this.#total) return Buffer.concat([head, tail]);
-    // Whole lines where there are any: half a secret would not be recognised, and so not masked.
+    // Cut at line ends if possible, because half a secret would not be recognised, and so not masked.
     const start = head.subarray(0, head.lastIndexOf(LINE_FEED) + 1 || head.length);
     const end = tail.subarray(tail.subarray(0, -1).indexOf(LINE_FEED) + 1);
     const note = `[${this.#total - start.length - end.length} bytes of output were not kept]\n`;

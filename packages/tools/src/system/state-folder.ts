@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { lstatSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
-import { ToolError } from "../core/errors.ts";
+import { ToolError, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { pathInside } from "../core/paths.ts";
 import { realPathSoFar, smallText } from "./files.ts";
@@ -51,18 +51,13 @@ function pastFirstLink(path: string): string | undefined {
   const folder = dirname(path);
   const above = folder === path ? undefined : pastFirstLink(folder);
   if (above) return join(above, basename(path));
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
-      ? resolve(folder, readlinkSync(path))
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const isLink = unlessFailing(() => lstatSync(path, { throwIfNoEntry: false }))?.isSymbolicLink();
+  return isLink ? unlessFailing(() => resolve(folder, readlinkSync(path))) : undefined;
 }
 
 const KEY_BYTES = 32;
 
-/** Made on first use. If it can be neither read nor stored, this process has a key of its own, which reveals no more. */
+/** The key for the hashes in the audit log, made on first use. If it cannot be stored, it lasts for this process only. */
 export function auditKey(stateDir: string): Buffer {
   const file = join(stateDir, "audit.key");
   const fresh = randomBytes(KEY_BYTES);

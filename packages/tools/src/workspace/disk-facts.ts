@@ -4,10 +4,11 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { DiskFacts } from "../boundary/file-rules.ts";
 import type { Handle } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
+import type { DiskFacts } from "../boundary/protected-paths.ts";
 import { Walk } from "../boundary/walk.ts";
+import { unlessFailing } from "../core/errors.ts";
 import { nameOf, pathInside } from "../core/paths.ts";
 import { findRepository, gitFoldersOf, gitPrograms } from "../git/repository.ts";
 import { realPathOf, smallText } from "../system/files.ts";
@@ -128,9 +129,5 @@ function withDependencies(start: string): string[] {
 }
 
 function manifestOf(folder: string): { name?: string; dependencies?: object; optionalDependencies?: object } {
-  try {
-    return { ...JSON.parse(smallText(join(folder, "package.json"))) };
-  } catch {
-    return {};
-  }
+  return { ...unlessFailing(() => JSON.parse(smallText(join(folder, "package.json")))) };
 }

@@ -1,4 +1,4 @@
-// One workspace, and all that is remembered about it: its folders, its compiled rules and git's settings.
+// One workspace, and all that is remembered about it: its folders and its compiled rules.
 
 import { resolve } from "node:path";
 import { checkRules, type FileRules, Rules } from "../boundary/file-rules.ts";

@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_TOOLS } from "../../src/executor/built-in-tools.ts";
-import { policyJsonSchema } from "../../src/executor/policy.ts";
+import { entrySchema, modeSchema, outlineSchema } from "../../src/executor/policy.ts";
 import { createExecutor, type Policy } from "../../src/index.ts";
+import type { ToolDefinition } from "../../src/tool.ts";
 import { executorOn, plant, refusal, SECRET, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 
 const under = (tools: Policy["tools"], tree: Tree = {}, files?: Policy["files"]) =>
@@ -242,3 +243,14 @@ test("the shipped policy schema is the one that the tools define (update it with
     "../../policy.schema.json",
   );
 });
+
+/** The JSON Schema of a policy for these tools, for editors. */
+function policyJsonSchema(tools: readonly ToolDefinition[]): Record<string, unknown> {
+  const entry = (tool: ToolDefinition) =>
+    z.union([modeSchema, z.strictObject({ ...entrySchema.shape, ...tool.settings?.shape })]).optional();
+  const named = z.object(Object.fromEntries(tools.map((tool) => [tool.name, entry(tool)])));
+  const schema = outlineSchema.extend({ tools: named.catchall(z.union([modeSchema, entrySchema])) });
+  // An editor wants every bound, which a tool's definition leaves out to save a model's tokens.
+  const { $schema, ...rest } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+  return { $schema, title: "@coding-agent/tools policy", ...rest };
+}

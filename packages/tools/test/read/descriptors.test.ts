@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { Turns } from "../../src/core/async.ts";
+import { Queue } from "../../src/core/async.ts";
 import { codeOf, sourceArgs, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
@@ -35,12 +35,12 @@ test("with few descriptors, a result is whole or is an error", () => {
 });
 
 test("a job that is cancelled in line takes no turn with it", async () => {
-  const turns = new Turns(1);
+  const turns = new Queue<string>();
   const order: string[] = [];
   const job = (name: string) => async () => void order.push(name);
-  const first = turns.run(undefined, job("first"));
-  const cancelled = codeOf(turns.run(AbortSignal.abort(), job("cancelled")));
-  await Promise.all([first, turns.run(undefined, job("last"))]);
-  await turns.run(undefined, job("later"));
+  const first = turns.run("key", undefined, job("first"));
+  const cancelled = codeOf(turns.run("key", AbortSignal.abort(), job("cancelled")));
+  await Promise.all([first, turns.run("key", undefined, job("last"))]);
+  await turns.run("key", undefined, job("later"));
   expect([await cancelled, order]).toEqual(["ABORTED", ["first", "last", "later"]]);
 });

@@ -25,20 +25,16 @@ export async function showAudit(flags: AuditFlags): Promise<void> {
     unreadable.first ||= line;
   };
   let batch = flags.json ? "" : `${AUDIT_TABLE_HEADER}\n`;
-  for await (const entry of readAuditLog(flags.audit ?? defaultAuditFile(stateFolder(undefined)), {
-    onUnreadableLine,
-  })) {
+  const file = flags.audit ?? defaultAuditFile(stateFolder(undefined));
+  for await (const entry of readAuditLog(file, { onUnreadableLine })) {
     if (isWanted(entry)) batch += `${flags.json ? escapeLine(JSON.stringify(entry)) : auditTableRow(entry)}\n`;
     if (batch.length < BATCH_CHARACTERS) continue;
     if (!process.stdout.write(batch)) await once(process.stdout, "drain");
     batch = "";
   }
   process.stdout.write(batch);
-  if (unreadable.count > 0) {
-    process.stderr.write(
-      `Warning: ${unreadable.count} torn or unknown line(s), the first at line ${unreadable.first}.\n`,
-    );
-  }
+  const { count, first } = unreadable;
+  if (count > 0) process.stderr.write(`Warning: ${count} torn or unknown line(s), the first at line ${first}.\n`);
 }
 
 function filterOf(flags: AuditFlags): (entry: AuditEntry) => boolean {
@@ -67,10 +63,8 @@ function parseTime(text: string, flag: string): string {
   const time = new Date(`${day}T${clock}${zone}`);
   // Date would read 30 February as a day in March.
   if (day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)) return time.toISOString();
-  throw new ToolError(
-    "INVALID_INPUT",
-    `${flag} takes 2026-03-01, 2026-03-01T09:30, or an age such as 2h; not ${quote(text)}`,
-  );
+  const forms = "2026-03-01, 2026-03-01T09:30, or an age such as 2h";
+  throw new ToolError("INVALID_INPUT", `${flag} takes ${forms}; not ${quote(text)}`);
 }
 
 // Fixed widths, so that a log of any size can be shown as it is read.
@@ -88,14 +82,8 @@ export function auditTableRow({ requested, outcome }: AuditEntry): string {
   const { time = "", tool } = requested ?? outcome ?? {};
   const result = outcome?.phase === "failed" ? outcome.error?.code : (outcome?.phase ?? "NO OUTCOME");
   const input = requested ? showInput(requested.input) : "(request not in this log)";
-  return row([
-    time.slice(0, 19).replace("T", " "),
-    tool ?? "?",
-    result,
-    outcome?.durationMs ?? "",
-    outcome?.approver ?? "",
-    input,
-  ]);
+  const when = time.slice(0, 19).replace("T", " ");
+  return row([when, tool ?? "?", result, outcome?.durationMs ?? "", outcome?.approver ?? "", input]);
 }
 
 function showInput(input: unknown): string {

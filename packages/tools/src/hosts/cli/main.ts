@@ -1,15 +1,10 @@
 // The `agent-tools` command: its subcommands and flags.
 
 import { Command, Option } from "commander";
-import * as z from "zod";
 import { systemCode, toToolError } from "../../core/errors.ts";
 import { errorText } from "../../executor/result.ts";
 import { VERSION } from "../version.ts";
-import { runRequest } from "./request-command.ts";
-import { fail, openExecutor, printJson, type SharedFlags } from "./shared.ts";
-
-// zod would compile each schema into a function, which pays only after many more uses than a command makes.
-z.config({ jitless: true });
+import { fail, openExecutor, printJson, runRequest, type SharedFlags } from "./shared.ts";
 
 const program = new Command("agent-tools")
   .description("Run a coding agent's tool requests under a policy, with approval and audit.")

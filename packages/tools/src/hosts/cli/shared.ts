@@ -1,9 +1,12 @@
-// What the subcommands share: their flags, an executor, and safe printing.
+// `agent-tools REQUEST`, and what the subcommands share with it: their flags, an executor, and safe printing.
 
-import { escapeBlock } from "../../core/escape.ts";
+import { decodeText } from "../../core/decode.ts";
+import { escapeBlock, escapeLine } from "../../core/escape.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { Approver } from "../../executor/approval.ts";
 import { createExecutor, type Executor } from "../../executor/executor.ts";
 import type { Outcome } from "../../executor/result.ts";
+import { terminalApprover } from "./terminal-approver.ts";
 
 /** The flags that every command takes. */
 export interface SharedFlags {
@@ -42,4 +45,30 @@ export function printJson(value: unknown): void {
 export function fail(text: string): void {
   process.stderr.write(`${escapeBlock(text)}\n`);
   process.exitCode = 1;
+}
+
+export async function runRequest(argument: string, flags: SharedFlags): Promise<void> {
+  const onStdin = argument === "-";
+  const outcome = await executeOnce(flags, onStdin ? await readRequest() : argument, terminalApprover(onStdin));
+  if (!outcome.ok) return;
+  // The result is printed in place of the text, which holds the warnings.
+  for (const warning of outcome.warnings) process.stderr.write(`Warning: ${escapeLine(warning)}\n`);
+  printJson(outcome.result);
+}
+
+/** What is too large or is no text goes to the executor all the same, to be refused and recorded there. */
+async function readRequest(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > LIMITS.requestBytes) return Buffer.concat(chunks).toString();
+  }
+  try {
+    return decodeText(Buffer.concat(chunks), "The request").text;
+  } catch {
+    process.stderr.write("Standard input is not UTF-8 text.\n");
+    return "";
+  }
 }

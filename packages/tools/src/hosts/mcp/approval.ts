@@ -28,7 +28,7 @@ export function canElicit(capabilities: ClientCapabilities | undefined): boolean
 
 /**
  * Some clients show only three lines, or one screen with no mark where it ends. So the paths and the size come first.
- * Some accept a form with no fields by themselves. So there is one, and it has no default.
+ * Some accept a form with no fields without asking anyone. So the form has one field, with no default.
  */
 export function questionOf({ tool, summary, preview }: ApprovalRequest): ElicitRequest {
   const detail = preview.slice(summary.length + 1).trimEnd();

@@ -93,23 +93,23 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
   read: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
   change: { readOnlyHint: false, destructiveHint: true, openWorldHint: false },
   run: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
-  // Clients run read-only tools unasked, and even a fetch carries data out in its URL.
+  // Not marked read-only: clients run such tools without asking, and a URL can carry data out.
   network: { readOnlyHint: false, destructiveHint: false, openWorldHint: true },
 };
 
 /** Clients hang up on a message over 10 MB. This much JSON is at most 3 MB as UTF-8. */
 const STRUCTURED_CHARACTERS = 1_000_000;
 
-export function toMcpTool(tool: ToolDescription, structured: boolean): Tool {
+function toMcpTool(tool: ToolDescription, structured: boolean): Tool {
   const { name, description, inputSchema, outputSchema, effect } = tool;
   return { name, description, inputSchema, ...(structured && { outputSchema }), annotations: ANNOTATIONS[effect] };
 }
 
-export function toMcpResult(outcome: Outcome, structured: boolean): CallToolResult {
+function toMcpResult(outcome: Outcome, structured: boolean): CallToolResult {
   const content: CallToolResult["content"] = [{ type: "text", text: outcome.text }];
   for (const { mediaType, data } of outcome.images ?? []) content.push({ type: "image", mimeType: mediaType, data });
   const _meta = { "agent-tools/id": outcome.id };
-  // The 1.x client holds even an error's structured content to the output schema, so a refusal has none.
+  // The 1.x client checks even an error's structured content against the output schema, so errors carry none.
   if (!outcome.ok) return { content, isError: true, _meta: { ..._meta, "agent-tools/code": outcome.error.code } };
   if (!structured) return { content, _meta };
   const structuredContent = fitStructured(outcome.result);
@@ -117,7 +117,7 @@ export function toMcpResult(outcome: Outcome, structured: boolean): CallToolResu
   return { content, structuredContent, _meta: isCut ? { ..._meta, "agent-tools/cut": true } : _meta };
 }
 
-/** `result` itself if it fits a message. Otherwise the same shape, so the same schema, with less in it. */
+/** `result` itself if it fits a message. Otherwise its strings and arrays are shortened, so it still fits its schema. */
 export function fitStructured(result: unknown): unknown {
   let fitted = result;
   for (let room = LIMITS.resultBytes; room > 0; room = Math.floor(room / 2)) {

@@ -1,12 +1,18 @@
 import { ok } from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createExecutor } from "@coding-agent/tools";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { installOnDemand } from "../on-demand.ts";
-import { SMALL_FILE } from "./library.ts";
-import { AGENT_TOOLS, compare, runToEnd } from "./measure.ts";
+import { makeTree } from "./inputs.ts";
+import { addSmallFile, SMALL_FILE } from "./library.ts";
+import { AGENT_TOOLS, compare, printHeader, runToEnd } from "./measure.ts";
 
 const REFERENCE = "@modelcontextprotocol/server-filesystem";
+/** Each side works once a second, and finds the processor as idle as the other does. */
+const PACED = { rounds: 25, pause: () => sleep(500) };
 
 /** A server is ready once it has listed its tools. */
 async function connect(...args: string[]): Promise<Client> {
@@ -35,20 +41,20 @@ export async function benchHosts(root: string): Promise<void> {
     ours: () => call(ours, "list_files", { glob: "**/*.test.ts" }, "file-19980.test.ts"),
     peer: () => call(peer, "search_files", { path: root, pattern: "**/*.test.ts" }, "file-19980.test.ts"),
   });
-  await compare({
-    work: "Read over MCP, with audit and masking",
+  const reads = {
     beside: "its `read_text_file`",
-    target: 0.8,
-    rounds: 5_000,
+    target: 0.75,
     ours: () => call(ours, "read_file", { path: SMALL_FILE }, "export const"),
     peer: () => call(peer, "read_text_file", { path: join(root, SMALL_FILE) }, "export const"),
-  });
+  };
+  await compare({ work: "Read over MCP, with audit and masking, in a burst", rounds: 5_000, ...reads });
+  await compare({ work: "The same, one a second", ...PACED, ...reads });
 
   const clients = [ours, peer];
   await compare({
     work: "MCP start to ready",
     beside: "the same server",
-    target: 1,
+    target: 0.5,
     rounds: 15,
     ours: async () => clients.push(await start.ours()),
     peer: async () => clients.push(await start.peer()),
@@ -56,12 +62,41 @@ export async function benchHosts(root: string): Promise<void> {
   await Promise.all(clients.map((client) => client.close()));
 
   const request = JSON.stringify({ tool: "read_file", input: { path: SMALL_FILE } });
+  const cliRead = (work: string, folder: string) =>
+    compare({
+      work,
+      beside: "`node -e 0`",
+      target: folder === root ? undefined : 3,
+      rounds: 41,
+      ours: () => runToEnd([process.execPath, AGENT_TOOLS, "--root", folder, request]),
+      peer: () => runToEnd([process.execPath, "-e", "0"]),
+    });
+  const small = makeTree(`${root}-small`, 400);
+  addSmallFile(small);
+  await cliRead("One CLI read, in 400 files", small);
+  await cliRead("The same in the whole tree", root);
+}
+
+/** At a model's pace, a read in a large tree must cost no more than in a small one. */
+export async function benchPaced(scratch: string): Promise<void> {
+  async function readerIn(folders: number) {
+    const root = join(scratch, `folders-${folders}`);
+    for (let index = 0; index < folders; index++) {
+      const folder = join(root, `package-${Math.floor(index / 100)}`, `module-${index}`);
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(join(folder, "index.ts"), "");
+    }
+    addSmallFile(root);
+    const executor = await createExecutor({ root });
+    return async () => ok((await executor.execute({ tool: "read_file", input: { path: SMALL_FILE } })).ok);
+  }
+  const sides = { ours: await readerIn(10_000), peer: await readerIn(20) };
+  printHeader("Work", "Beside", "Ours", "Peer", "Ratio", "Target", "");
   await compare({
-    work: "One CLI read",
-    beside: "`node -e 0`",
-    target: 3,
-    rounds: 41,
-    ours: () => runToEnd([process.execPath, AGENT_TOOLS, "--root", root, request]),
-    peer: () => runToEnd([process.execPath, "-e", "0"]),
+    work: "A read a second, in 10,000 folders",
+    beside: "the same in 20",
+    target: 1.5,
+    ...PACED,
+    ...sides,
   });
 }

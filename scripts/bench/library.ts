@@ -45,7 +45,7 @@ export async function benchLibrary(root: string): Promise<void> {
   await compare({
     work: "`searchFiles`, few matches",
     beside: "the same ripgrep alone",
-    target: 1.4,
+    target: 1.25,
     rounds: 25,
     ours: async () => equal((await searchFiles(root, NEEDLE)).matches.length, NEEDLES),
     peer: () => promisify(execFile)(rgPath, ["--json", NEEDLE, "."], { cwd: root }),

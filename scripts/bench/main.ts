@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type Part, runParts } from "../parts.ts";
 import { benchHardChanges } from "./changes.ts";
 import { benchCourse } from "./course.ts";
-import { benchHosts } from "./hosts.ts";
+import { benchHosts, benchPaced } from "./hosts.ts";
 import { FILES, makeTree } from "./inputs.ts";
 import { addSmallFile, benchLibrary } from "./library.ts";
 import { printHeader } from "./measure.ts";
@@ -27,6 +27,7 @@ console.log(`Node ${process.version}, ${process.platform}, ${availableParallelis
 await runParts({
   library: besidePeers(benchLibrary),
   hosts: besidePeers(benchHosts),
+  paced: benchPaced,
   course: benchCourse,
   sandbox: benchSandbox,
   large: benchLargeChanges,

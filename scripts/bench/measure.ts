@@ -9,12 +9,14 @@ export interface Contest {
   work: string;
   beside: string;
   /** The highest ratio of our median to the peer's that meets the target. */
-  target: number;
+  target: number | undefined;
   rounds: number;
   ours: () => unknown;
   peer: () => unknown;
   /** Runs after ours, untimed, so that what ours leaves running does not slow the peer. */
   rest?: () => unknown;
+  /** Runs before each side, untimed. */
+  pause?: () => unknown;
 }
 
 export function median(values: number[]): number {
@@ -47,11 +49,13 @@ export function verdict(isMet: boolean): string {
 }
 
 /** Runs both sides in turn, so that whatever else the machine does falls on both. The first fifth only warms up. */
-export async function compare({ work, beside, target, rounds, ours, peer, rest }: Contest): Promise<void> {
+export async function compare({ work, beside, target, rounds, ours, peer, rest, pause }: Contest): Promise<void> {
   const times = { ours: [] as number[], peer: [] as number[] };
   for (let round = -Math.ceil(rounds / 5); round < rounds; round++) {
+    await pause?.();
     const ourTime = await timed(ours);
     await rest?.();
+    await pause?.();
     const peerTime = await timed(peer);
     if (round < 0) continue;
     times.ours.push(ourTime);
@@ -59,7 +63,7 @@ export async function compare({ work, beside, target, rounds, ours, peer, rest }
   }
   const ratio = median(times.ours) / median(times.peer);
   const figures = [showMs(median(times.ours)), showMs(median(times.peer)), `${ratio.toFixed(2)}×`];
-  printRow(work, beside, ...figures, `≤ ${target}×`, verdict(ratio <= target));
+  printRow(work, beside, ...figures, ...(target ? [`≤ ${target}×`, verdict(ratio <= target)] : ["", ""]));
 }
 
 /** Runs a program to its end, and throws unless it exits as expected: a quick failure must not pass for speed. */

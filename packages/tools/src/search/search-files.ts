@@ -131,7 +131,7 @@ function showSearch(
   if (encoding === undefined && lines.length === 0 && /\P{ASCII}/u.test(pattern)) {
     notes.push('[Files were read as UTF-8. For others, set "encoding", such as "gbk"]');
   }
-  const shown = lines.length > 0 ? [...lines, ...notes] : ["[No matches]", ...notes, MASKED_NOTE, ...emptyNotes(glob)];
+  const shown = lines.length > 0 ? [...lines, ...notes] : ["[No matches]", ...notes, ...emptyNotes(glob), MASKED_NOTE];
   const text = shown.join("\n");
   const { nextAfter: after } = result;
   return after ? withNote(text, `Cut. To go on, search again with ${JSON.stringify({ after })}`) : text;

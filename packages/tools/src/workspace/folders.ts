@@ -53,7 +53,7 @@ const CLOCK_STEP_MS = 2_000;
 const UNWATCHED_FOLDERS = 16;
 /** Without a watch, each folder swept postpones the next sweep by this much, up to a second in all. */
 const REST_MS_PER_FOLDER = 0.5;
-/** A tree this small may save up a second of rest, so that only a long burst of calls shares a sweep. */
+/** In a tree this small, idle time of up to a second counts as rest. So only a long burst of calls shares a sweep. */
 const SMALL_TREE = 200;
 /** With a watch, a rare sweep still finds what sends no event, such as a new mount. */
 const WATCHED_REST_MS = 60_000;
@@ -79,7 +79,7 @@ export class FolderCache {
     this.#root = root;
   }
 
-  /** The tree as it is now. The same object is returned until a folder has been listed again. */
+  /** The tree as it is now. The same object is returned until something in it has changed. */
   current(): Snapshot {
     // A sweep that another request began may have passed a folder before it changed.
     while (this.#step());
@@ -94,15 +94,16 @@ export class FolderCache {
 
   /** Call this when a request starts. It does any long work with pauses, so that `current` will not block for it. */
   async refresh(signal: AbortSignal | undefined): Promise<void> {
-    if (!this.#watch && this.#swept.size > 0 && this.#swept.size <= UNWATCHED_FOLDERS) return;
-    // The first request sets up no watch, since it may be the only one.
-    if (!this.#watch && this.#swept.size > 0 && this.#mayWatch) this.#startWatch();
+    const known = this.#swept.size;
+    // The first request finds no folders known, and so starts no watch. It may be the only request.
+    if (!this.#watch && this.#mayWatch && known > UNWATCHED_FOLDERS) this.#startWatch();
+    if (!this.#watch && known > 0 && known <= SMALL_TREE) return;
     if (this.#watch) {
       this.#idleTimer?.refresh();
       // Node reads waiting events in the event loop's poll phase, and only the second turn is sure to pass through it.
       await setImmediate();
       await setImmediate();
-    } else if (this.#swept.size > 0 && this.#swept.size <= SMALL_TREE) return;
+    }
     this.#checkForChanges();
     const pace = pacer(signal);
     while (this.#step()) await pace();
@@ -138,7 +139,8 @@ export class FolderCache {
       }
       now = isSame(stats) ? folder : describe(folder, address, stats);
     } finally {
-      if (now !== folder) {
+      if (now === folder || contentsOf(now) === contentsOf(folder)) folder.changedMs = now.changedMs;
+      else {
         this.#isOutdated = true;
         Object.assign(folder, now);
       }
@@ -191,9 +193,8 @@ export class FolderCache {
     if (this.#watch && (this.#watch.isBroken || !FolderWatch.isPossible())) this.#stopWatch(false);
     const now = performance.now();
     const restFrom = swept.size <= SMALL_TREE ? Math.max(Math.min(this.#nextSweepAt, now), now - 1_000) : now;
-    this.#nextSweepAt = this.#watch
-      ? now + WATCHED_REST_MS
-      : restFrom + Math.min(swept.size * REST_MS_PER_FOLDER, 1_000);
+    const restMs = Math.min(swept.size * REST_MS_PER_FOLDER, 1_000);
+    this.#nextSweepAt = this.#watch ? now + WATCHED_REST_MS : restFrom + restMs;
   }
 
   #startWatch(): void {
@@ -214,6 +215,10 @@ export class FolderCache {
 function newFolder(path: string): Folder {
   const empty = { size: 0, files: "", others: new Map(), subfolders: new Map(), notable: [], isInstalled: false };
   return { path, inode: undefined, changedMs: undefined, ...empty };
+}
+
+function contentsOf({ inode, files, others, notable }: Folder): string {
+  return JSON.stringify([inode, files, [...others], notable]);
 }
 
 function hasSameSubfolders(first: Folder, second: Folder): boolean {
@@ -255,7 +260,7 @@ export function entriesOf({ files, others }: Folder): [name: string, kind: Entry
 export type EntryMemory = WeakMap<object, [path: string, kind: EntryKind][]>;
 
 /**
- * The entries of a folder that pass a slow test. The answer is remembered in `memory` until the folder is listed again,
+ * The entries of a folder that pass a slow test. The answer is remembered in `memory` until the folder's entries change,
  * which replaces its `others`.
  */
 export function entriesPassing(

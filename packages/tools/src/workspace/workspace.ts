@@ -66,17 +66,19 @@ export class Workspace {
   access({ rules, signal }: AccessOptions = {}): Access {
     throwIfAborted(signal);
     const given = checkRules(rules);
-    const notable = this.folders.current().notable;
+    return { root: this.root, rules: this.#compile(given, this.folders.current()).forNewCall(), signal };
+  }
+
+  #compile(given: FileRules, { notable }: Snapshot): Rules {
     if (notable !== this.#compiled.notable) this.#compiled = { notable, rules: new Map() };
     const compile = () => new Rules(given, diskFacts(this.root, notable, this.stateDir));
-    const compiled = remembered(this.#compiled.rules, KEPT_RULES, JSON.stringify(given), compile);
-    return { root: this.root, rules: compiled.forNewCall(), signal };
+    return remembered(this.#compiled.rules, KEPT_RULES, JSON.stringify(given), compile);
   }
 
   /** Every file and link that `rules` protect, shallowest first, except those that are reserved or lie in a .git. */
-  protectedFiles(rules?: FileRules): readonly string[] {
-    const { protection } = this.access({ rules }).rules;
+  protectedFiles(rules: FileRules = {}): readonly string[] {
     const snapshot = this.folders.current();
+    const { protection } = this.#compile(rules, snapshot);
     if (this.#protected?.protection !== protection) this.#protected = { protection, memory: new WeakMap(), files: [] };
     const known = this.#protected;
     if (known.snapshot === snapshot) return known.files;

@@ -36,16 +36,8 @@ export type { Failure, Outcome, Success } from "./executor/result.ts";
 export { type ListOptions, listFiles, type ReadOptions, readFile, readWorkspaceFile } from "./file-tools.ts";
 export { type HttpOptions, httpGet } from "./http/http-get.ts";
 export type { HttpResult } from "./http/results.ts";
-export type {
-  Entry,
-  LeftOut,
-  ListResult,
-  Match,
-  MatchingFile,
-  ReadResult,
-  SearchResult,
-  Skipped,
-} from "./read/results.ts";
+export type { Entry, LeftOut, ListResult, ReadResult, Skipped } from "./read/results.ts";
+export type { Match, MatchingFile, SearchResult } from "./search/results.ts";
 export { type SearchOptions, searchFiles } from "./search/search-files.ts";
 export {
   type AuditedFile,

@@ -96,7 +96,7 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "errno" in error && "code" in error ? String(error.code) : undefined;
 }
 
-/** Turns any error into a `ToolError` about `subject`. Node's own message is dropped, because it holds host paths. */
+/** Restates any error about `subject`. Node's own message is dropped, because it holds host paths. */
 export function toToolError(error: unknown, subject: string): ToolError {
   if (error instanceof ToolError) return error;
   const system = systemCode(error);

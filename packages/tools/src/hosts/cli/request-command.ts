@@ -1,0 +1,3 @@
+// `agent-tools REQUEST`.
+
+export { runRequest } from "./shared.ts";

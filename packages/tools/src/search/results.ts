@@ -1,0 +1,3 @@
+// What a search gives.
+
+export type { Match, MatchingFile, SearchResult } from "../read/results.ts";

@@ -21,6 +21,8 @@ export interface SandboxView {
   moved?: readonly [source: string, inside: string][];
   /** Folders that start empty and are thrown away, as /tmp and the home folder are. */
   temporary?: readonly string[];
+  /** Folders that start as they are on the host, and whose changes are thrown away. Needs bubblewrap 0.11. */
+  borrowed?: readonly string[];
   overlay?: OverlayMount;
 }
 
@@ -162,6 +164,7 @@ function mountFlags(view: SandboxView, home: string): string[] {
     // Mounting again what already shows would fail where the path is a link.
     if (!isReadOnly(path, layers)) layers.push(bind("--ro-bind", path));
   }
+  for (const path of view.borrowed ?? []) layers.push({ path, flags: ["--overlay-src", path, "--tmp-overlay", path] });
   for (const [source, path] of view.moved ?? []) layers.push({ path, flags: ["--ro-bind", source, path] });
   if (overlay) layers.push(overlayMount(overlay));
   const outermost = covered.filter((path) => !covered.some((other) => other !== path && isInside(other, path)));

@@ -21,7 +21,7 @@ import { committedAmong, GIT_VIEW, type GitFiles, gitFilesOf, gitView } from "./
 import { Overlay } from "./overlay.ts";
 import { blockingMounts, OVERLAY_REMEDY, type OverlaySupport, probeOverlay, probeSandbox } from "./probe.ts";
 import { isSettingsFile, readSmallFile, type ShownSettings, type SmallFile, shownSettings } from "./settings.ts";
-import { Host, protectedIn, protectedNames, toolchainOf, versionOf } from "./toolchain.ts";
+import { Host, packagesInStore, protectedIn, protectedNames, toolchainOf, versionOf } from "./toolchain.ts";
 import { type Write, writesOf } from "./writes.ts";
 
 export type { EntryKind, Hides, SandboxLimits, Write };
@@ -228,14 +228,15 @@ export class Sandbox {
     const cleaned = [...host.cleaned].filter(([path]) => isOutside(path) && !isDecided(path));
     const relay = job.proxy ? toolchainOf(process.execPath, this.root) : [];
     // pnpm refuses to add a package unless its store is where it was, and that can be on any disk.
-    const store = env.npm_config_store_dir;
+    const stores = [env.npm_config_store_dir ?? ""].filter((path) => isAbsolute(path) && isOutside(path));
     return {
       ...view,
       env: { ...NO_INSTALL, ...host.env, ...env },
       readOnly: [...[...host.readOnly, ...relay].filter(isOutside), ...named, ...(view.readOnly ?? [])],
       hidden: [...hidden.filter((path) => isOutside(path)), ...(view.hidden ?? [])],
       moved: [...(view.moved ?? []), ...cleaned.map(([path, text]): [string, string] => [overlay.keep(text), path])],
-      temporary: store && isAbsolute(store) && isOutside(store) ? [store] : [],
+      temporary: stores,
+      borrowed: view.overlay?.mounter === "bubblewrap" ? stores.flatMap(packagesInStore) : [],
     };
   }
 

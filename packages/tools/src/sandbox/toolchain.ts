@@ -230,6 +230,12 @@ function linkChain(path: string): string[] {
   return [path, here, ...next];
 }
 
+/** The folders of pnpm's store that hold packages. Without them, each install would download all a project's packages. */
+export function packagesInStore(store: string): string[] {
+  const versions = entriesOf(store).filter((entry) => entry.isDirectory() && /^v\d+$/.test(entry.name));
+  return versions.map(({ name }) => join(store, name)).filter((folder) => fs.existsSync(join(folder, "files")));
+}
+
 /** A setting of Go's, from the environment or from `go env -w`. */
 function goSetting(name: string): string | undefined {
   const saved = new RegExp(`^${name}=(/.+)`, "m").exec(smallText(inHome(".config/go/env")));

@@ -5,7 +5,9 @@ import type { Message } from "./messages.ts";
 import type { View } from "./view.ts";
 
 export const ROLE = `You are a coding agent in the user's terminal. You work in one project, only through the tools, with paths relative to its root.
-Look before you change anything, make the smallest change that does the job, and run the project's tests if a tool offers them.
+The code that the user talks about is in the project's files, which you have not seen yet. Never guess a path or a file's text: look first.
+Make the smallest change that does the job, in the file itself, and run the project's tests if a tool offers them.
+Call one tool and wait for its result whenever the next call depends on it. Leave out every optional argument that you do not need.
 When you are done or cannot go on, answer without calling a tool: briefly, in the user's language, and claiming only what you saw.`;
 
 export const DATA_RULE =
@@ -20,6 +22,8 @@ export const MAX_INSTRUCTION_BYTES = 32 * 1024;
 
 /** When to use a tool. Its description says how. */
 export const GUIDANCE: Record<string, string> = {
+  list_files: "call it first, with {}, to see which files exist",
+  read_file: "read a file before you change it",
   search_files: "find where something is, before you read whole files",
   edit_file: "change part of a file; prefer it to writing the file again",
   run_command: "check your work",

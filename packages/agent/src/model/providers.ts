@@ -1,5 +1,6 @@
 // OpenAI's Responses and Anthropic's Messages, through the AI SDK's providers. This file translates our messages to and
 // from theirs. The requests still go through client.ts, so all protocols share its proxy, limits and errors.
+import { ReadableStream } from "node:stream/web";
 import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
@@ -40,7 +41,8 @@ export async function askProvider(
     const json = api === "responses" ? completeRequest(String(init?.body)) : String(init?.body);
     const stop = AbortSignal.any([signal, ended.signal]);
     const body = await post(settings, String(url), { headers, body: json, signal: stop });
-    return new Response(api === "responses" ? completeEvents(body) : body);
+    // Response takes an iterable too, but on Node 20 that throws an uncaught error when the reader cancels.
+    return new Response(ReadableStream.from(api === "responses" ? completeEvents(body) : body));
   }
 
   try {

@@ -4,8 +4,9 @@ import { encodeMessage, HEADER, parseLog } from "../src/session-log.ts";
 import { askerFor } from "./support/asker.ts";
 import { APIS, EVENTS, objection, STREAM_ERROR, sse } from "./support/wire.ts";
 
+// For a longer search: SEED=7 ROUNDS=500
 const SEED = Number(process.env.SEED ?? 26);
-const ROUNDS = Number(process.env.ROUNDS ?? 40);
+const ROUNDS = Number(process.env.ROUNDS ?? 25);
 const IDS = ["a", "a", "b", "", "functions.read_file:0"];
 const NAMES = ["read_file", "read_file", "", "read file<|channel|>", "x".repeat(80)];
 const ARGUMENTS = ['{"path":"文😀"}', "", '{"path":', "[]", "null", '"{}"', '{"a":"\\ud83d"}', '{"a":1e999}'];

@@ -19,7 +19,7 @@ describe.each(APIS)("over %s", (api) => {
 
     expect([code, model.refused, existsSync(join(root, "new.txt"))]).toEqual([0, [], false]);
     expect(screen).toMatch(/INVALID_INPUT[\s\S]*broke off: \[key\][\s\S]*我看看[\s\S]*Done\.[\s\S]*300 in, 21 out/);
-    expect(JSON.stringify(model.requests.at(-1))).toMatch(/not valid JSON.*the word/);
+    expect(JSON.stringify(model.requests.at(-1))).toMatch(/not valid JSON.*Call the tool again.*the word/);
   });
 
   test.each([

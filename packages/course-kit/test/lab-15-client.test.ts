@@ -50,6 +50,7 @@ test.each([
   [{ body: "<html>" }, "not JSON"],
   [{ body: { choices: [] } }, "not a chat completion"],
   [completion({ content: "I will now" }, "length"), "cut off"],
+  [completion({ content: "I will now" }, "error"), "did not end well"],
 ])("explains the response %j", async (response, reason) => {
   const { url } = await serveEndpoint(response);
   await expect(endpointModel(settings(url, "test-key"))(empty)).rejects.toThrow(reason);

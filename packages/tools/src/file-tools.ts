@@ -129,7 +129,7 @@ const listFields = {
   exclude: excludeField,
   maxDepth: positiveInteger,
   maxEntries: positiveInteger,
-  after: z.string().optional(),
+  after: z.string().optional().describe("Only to go on with a list that was cut"),
   gitignore: z.boolean().optional().describe("False includes ignored files"),
   links: z.boolean().optional(),
 };

@@ -96,7 +96,7 @@ function jsonOf(request: unknown): string {
   }
 }
 
-function parseJson(text: string, subject: string): unknown {
+function parseJson(text: string, subject: "request" | "input"): unknown {
   if (Buffer.byteLength(text) > LIMITS.requestBytes) {
     throw new ToolError("INVALID_INPUT", `The ${subject} is larger than ${LIMITS.requestBytes} bytes`);
   }
@@ -105,7 +105,10 @@ function parseJson(text: string, subject: string): unknown {
   } catch (error) {
     const position = / at position \d+/.exec(String(error))?.[0] ?? "";
     throw new ToolError("INVALID_INPUT", `The ${subject} is not valid JSON${position}`, {
-      hint: 'A request looks like {"tool":"NAME","input":{…}}.',
+      hint:
+        subject === "request"
+          ? 'A request looks like {"tool":"NAME","input":{…}}.'
+          : "Nothing was run. Call the tool again, with its arguments as one whole JSON object.",
     });
   }
 }

@@ -83,10 +83,11 @@ export function emptyNotes(glob: string | undefined): string[] {
   const notes = [
     '[Protected files, and any that the policy does not allow, are never looked at. Only the user can change that, with "unprotect" or "paths"]',
   ];
-  const mayMeanFolder = glob !== undefined && !/[*?]/.test(glob);
-  return mayMeanFolder
-    ? [...notes, `[A glob matches files. For those in a folder, send ${quote(`**/${glob}/**`)}]`]
-    : notes;
+  if (glob === undefined) return notes;
+  const advice = /[*?]/.test(glob)
+    ? '[Only files that match the glob count. To try all files, leave "glob" out]'
+    : `[A glob matches files. For those in a folder, send ${quote(`**/${glob}/**`)}]`;
+  return [...notes, advice];
 }
 
 /** What a page of entries or matches may fill beside its notes, and the path at which the next page starts. */

@@ -6,7 +6,7 @@ const [root, stateDir] = process.argv.slice(2) as [string, string];
 const script = `
   from=$(cat file-0); to=old; [ $from = new ] || to=new
   rm -r only-$from dist/$from; mkdir dist/$to
-  for file in file-* only-$to dist/same dist/$to/{a,b} .envrc; do echo $to > $file; done`;
+  for file in file-* only-$to dist/same dist/$to/{a,b}; do echo $to > $file; done`;
 const tools = {
   read_file: "allow",
   write_file: "allow",

@@ -5,6 +5,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import bundlePrograms from "../../packages/tools/test/support/bundle.ts";
 import { concurrentEdits, editAfterKillRuns, killRuns } from "../../packages/tools/test/support/crash-runs.ts";
+import { randomTasks } from "../../packages/tools/test/support/random-tasks.ts";
 import { type Part, runParts } from "../parts.ts";
 import { commandKills } from "./command-kills.ts";
 import { fuzz } from "./fuzz.ts";
@@ -36,6 +37,11 @@ await runParts({
   recovery: inWorkspace(async (root, stateDir) => {
     const { halfApplied } = await editAfterKillRuns(root, stateDir, 200);
     return `recovery: 200 of 200 rounds kept all that a user saved after a kill; ${halfApplied} had a patch half applied`;
+  }),
+  tasks: inWorkspace(async (root) => {
+    const [seed, count] = [Number(process.env.SEED ?? 1), Number(process.env.TASKS ?? 2_000)];
+    const seen = await randomTasks(root, { seed, count, hasShell: true });
+    return `tasks: ${count} random tasks lost nothing and reported truly: ${JSON.stringify(seen)}`;
   }),
   "command-kills": inWorkspace(commandKills),
   replay: inWorkspace(replayHistory),

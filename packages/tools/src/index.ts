@@ -4,7 +4,7 @@ export { RUN_BY_OTHERS } from "./boundary/change-rules.ts";
 export type { FileRules } from "./boundary/file-rules.ts";
 export { DEFAULT_PROTECTED } from "./boundary/protected-paths.ts";
 export type { ChangeOptions, JournalOptions } from "./changes/define.ts";
-export type { ChangeAction, ChangedFile, ChangeResult, ChangeSummary } from "./changes/results.ts";
+export type { ChangeAction, ChangedFile, ChangeResult, ChangeSummary, LeftFile } from "./changes/results.ts";
 export type { Edit } from "./changes/text/edits.ts";
 export { applyPatch, type PatchOptions } from "./changes/tools/apply-patch.ts";
 export { type DeleteFolderOptions, type DeleteOptions, deleteFile } from "./changes/tools/delete-file.ts";
@@ -29,6 +29,7 @@ export type {
   RequestedRecord,
 } from "./executor/audit.ts";
 export { type AuditEntry, type ReadAuditOptions, readAuditLog } from "./executor/audit.ts";
+export type { Checkpoints, UndoToOptions } from "./executor/checkpoints.ts";
 export { createExecutor, type ExecuteOptions, type Executor, type ExecutorOptions } from "./executor/executor.ts";
 export type { Policy, ToolPolicy } from "./executor/policy.ts";
 export type { ToolDescription } from "./executor/registry.ts";

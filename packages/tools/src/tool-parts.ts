@@ -12,7 +12,14 @@ import type { Access, Workspace } from "./workspace/workspace.ts";
 
 /** Each feature keeps its memory in a class of its own, so the session need not know any of them. */
 export class Session {
+  /** The journal records it with each change, so that two tasks are never confused. */
+  readonly id: string;
+  readonly startedMs: number = Date.now();
   readonly #parts = new Map<new () => unknown, unknown>();
+
+  constructor(id: string) {
+    this.id = id;
+  }
 
   /** This session's one instance of `Part`, made on first use. */
   get<T>(Part: new () => T): T {

@@ -1,4 +1,5 @@
-// The input fields that several change tools share.
+// What all change functions and change tools share. It loads the code that makes a change only when one is made,
+// so that a program that only reads starts sooner.
 
 import * as z from "zod";
 import { ToolError, toToolError } from "../core/errors.ts";
@@ -6,9 +7,9 @@ import { LIMITS } from "../core/limits.ts";
 import { parsePath } from "../core/paths.ts";
 import { validate } from "../core/validate.ts";
 import { stateFolder } from "../system/state-folder.ts";
-import type { ToolDefinition } from "../tool.ts";
+import type { AuditedFile, ToolDefinition } from "../tool.ts";
 import { defineBuiltIn, describeRules, loggable } from "../tool-parts.ts";
-import { accessTo } from "../workspace/workspace.ts";
+import { openAccess } from "../workspace/workspace.ts";
 import { type CommonOptions, commonFields } from "../workspace-path.ts";
 import type { Draft } from "./plan/draft.ts";
 import type { Changes } from "./prepare.ts";
@@ -35,19 +36,17 @@ export interface ChangeOptions extends JournalOptions {
   dryRun?: boolean;
 }
 
-/** Says what a request does, by setting the new state of files in the draft. It writes nothing. */
-export type Planner<Input> = (draft: Draft, input: Input) => void | Promise<void>;
+type Planner<Input> = (draft: Draft, input: Input) => void | Promise<void>;
 
 export const journalOptions: z.ZodType<JournalOptions> = z.strictObject({
   stateDir: z.string().min(1).optional(),
   ...commonFields,
 });
 
-/** Loads the machinery only when it is first needed. */
 export async function openChanges(root: string, options: JournalOptions): Promise<Changes> {
   const stateDir = stateFolder(options.stateDir);
-  const access = accessTo(root, { ...options, stateDir });
-  return (await import("./prepare.ts")).Changes.open(access, stateDir);
+  const access = await openAccess(root, { ...options, stateDir });
+  return new (await import("./prepare.ts")).Changes(access, stateDir);
 }
 
 export async function makeChange<Input extends { dryRun?: boolean }>(
@@ -64,11 +63,9 @@ export async function makeChange<Input extends { dryRun?: boolean }>(
     const input = validate(schema, { ...rest, ...args }, "arguments");
     // Opening the journal looks at the root, and the lexical rules come before any disk access.
     for (const path of [args.path, args.from, args.to]) if (path !== undefined) parsePath(path, String(root));
-    const opened = await openChanges(root, common);
-    changes = opened;
-    const planner = (draft: Draft) => plan(draft, input);
-    const result = await (input.dryRun ? opened.dryRun(planner) : opened.commit(() => opened.plan(planner)));
-    return opened.warnings.length > 0 ? { ...result, warnings: opened.warnings } : result;
+    changes = await openChanges(root, common);
+    const result = await changes.run((draft) => plan(draft, input), input.dryRun);
+    return changes.warnings.length > 0 ? { ...result, warnings: changes.warnings } : result;
   } catch (error) {
     const failure = toToolError(error, "The change");
     if (!changes?.warnings.length) throw failure;
@@ -105,17 +102,19 @@ export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: Chang
         : {},
     ) as z.ZodObject,
     repair: spec.repair,
-    redact: (input) => loggable(input, "path", "from", "to"),
-    files: ({ files }) =>
-      files.flatMap(({ path, sha256, from }) => [
-        ...(from === undefined ? [] : [{ path: from, sha256: null }]),
-        { path, sha256 },
-      ]),
-    toText: (result, { dryRun }) => changeText(result, dryRun === true),
+    redact: (input) => loggable(input, "path", "from", "to", "file"),
+    files: auditedFiles,
+    toText: (result, input) => changeText(result, input as Input),
     async prepare(input, context) {
-      // Loaded only when it is first needed, so that a host that only reads starts sooner.
       const { prepareChange } = await import("./prepare.ts");
-      return prepareChange(context, (draft) => spec.plan(draft, input as Input), input.dryRun === true);
+      return prepareChange(context, (draft) => spec.plan(draft, input as Input), { dryRun: input.dryRun === true });
     },
   });
+}
+
+export function auditedFiles({ files }: ChangeResult): AuditedFile[] {
+  return files.flatMap(({ path, sha256, from }) => [
+    ...(from === undefined ? [] : [{ path: from, sha256: null }]),
+    { path, sha256 },
+  ]);
 }

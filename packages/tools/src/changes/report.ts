@@ -1,170 +1,178 @@
-// Describes a plan as a list of files and a diff.
+// Describes a change as a list of files and a diff. Both are worked out from its entries, and leave none out.
 
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { decodeText } from "../core/decode.ts";
+import { unlessFailing } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
-import { levelsOf } from "../core/paths.ts";
-import {
-  type Entry,
-  type FileState,
-  isChange,
-  isFolder,
-  isSameContent,
-  isSameState,
-  type Names,
-  type Plan,
-  type PlannedFile,
-  parentOf,
-} from "./plan/entry.ts";
+import { folderOf, isInside, levelsOf } from "../core/paths.ts";
+import { type Entry, type FileState, isChange, isFolder, isSameContent, isSameState, movesOf } from "./plan/entry.ts";
 import { bytesOf } from "./plan/targets.ts";
 import type { ChangeAction, ChangedFile, ChangeSummary } from "./results.ts";
 import { BOM } from "./text/text-file.ts";
 import { diffEntry, hunksBetween } from "./text/unified-diff.ts";
 
 const CONTENTS_NAMED = 50;
+const IGNORED_FILES_NAMED = 10;
 
-/** Each listed file as a person thinks of it: a move is one entry, under its new name. */
-function withSources<File extends Entry>(files: readonly File[]): { file: File; source?: File }[] {
-  const sources = new Set(files.map(({ from }) => from));
-  const byPath = new Map<string | undefined, File>(files.map((file) => [file.realPath, file]));
-  return files
-    .filter(({ realPath, after, isUnlisted }) => !isUnlisted && (after || !sources.has(realPath)))
-    .map((file) => ({ file, source: file.after ? byPath.get(file.from) : undefined }));
+/** One line of a report. A move is one line, under its new name. A folder's line counts the files `inside` it. */
+interface Row {
+  file: Entry;
+  source?: Entry;
+  inside: Entry[];
 }
 
-function actionOf(file: Entry, source: Entry | undefined): ChangeAction {
+function rowsOf(files: readonly Entry[]): Row[] {
+  const moves = movesOf(files);
+  const sources = new Map(files.filter(({ realPath }) => moves.has(realPath)).map((file) => [file.realPath, file]));
+  const rowOf = (file: Entry): Row => ({ file, source: file.from ? sources.get(file.from) : undefined, inside: [] });
+  const told = files.filter(({ realPath, after }) => after || !moves.has(realPath));
+  const rows = told.filter(({ isUnlisted }) => !isUnlisted).map(rowOf);
+  // For each folder, the row that counts its files: its own, or that of a folder above it.
+  const holders = new Map<string, Row | undefined>([["", undefined]]);
+  for (const row of rows) if (isFolderRow(row) && isChange(row.file)) holders.set(row.file.realPath, row);
+  const holderOf = (folder: string): Row | undefined => {
+    if (!holders.has(folder)) holders.set(folder, holderOf(folderOf(folder)));
+    return holders.get(folder);
+  };
+  for (const file of told) {
+    if (!file.isUnlisted || !isChange(file) || [file.before, file.after].every((s) => !s || isFolder(s))) continue;
+    if (!holderOf(folderOf(file.realPath))?.inside.push(file)) rows.push(rowOf(file));
+  }
+  return foldCrowds(rows);
+}
+
+/** Where one top folder has too many rows to read, a single row counts them. Ignored files come last. */
+function foldCrowds(rows: Row[]): Row[] {
+  const groups = new Map<string, Row[]>();
+  const groupOf = ({ file }: Row) => `${file.isIgnored === true} ${levelsOf(folderOf(file.realPath))[0] ?? ""}`;
+  for (const row of rows) if (!groups.get(groupOf(row))?.push(row)) groups.set(groupOf(row), [row]);
+  const shown = rows.flatMap((row): Row[] => {
+    const { isIgnored, realPath } = row.file;
+    const group = groups.get(groupOf(row)) as Row[];
+    if (group.length <= (isIgnored ? IGNORED_FILES_NAMED : LIMITS.changedFiles) || !realPath.includes("/"))
+      return [row];
+    if (row !== group[0]) return [];
+    const holdsAll = (folder: string) => group.every(({ file }) => isInside(folder, folderOf(file.realPath)));
+    const path = levelsOf(folderOf(realPath)).findLast(holdsAll) as string;
+    const folder = { type: "folder", size: 0 } as const;
+    const inside = group.flatMap((each) => (isFolderRow(each) ? each.inside : [each.file]));
+    return [{ file: { path, realPath: path, before: folder, after: folder, isIgnored }, inside }];
+  });
+  return shown.sort((a, b) => Number(a.file.isIgnored ?? false) - Number(b.file.isIgnored ?? false));
+}
+
+function isFolderRow({ file }: Row): boolean {
+  return isFolder(file.before) || isFolder(file.after);
+}
+
+function actionOf({ file, source, inside }: Row): ChangeAction {
   if (source) return "moved";
-  if (!isChange(file)) return "unchanged";
+  if (!isChange(file)) return inside.length > 0 ? "modified" : "unchanged";
   if (!file.after) return "deleted";
   return file.before ? "modified" : "created";
 }
 
-export function listedFiles(files: readonly Entry[]): ChangeSummary["files"] {
-  return withSources(files).map(({ file, source }) => ({
+function nameRow(row: Row): ChangeSummary["files"][number] {
+  const { file, source, inside } = row;
+  const [created, deleted] = [
+    inside.filter(({ before }) => !before).length,
+    inside.filter(({ after }) => !after).length,
+  ];
+  const isCrowd = inside.length > 0 && !isChange(file);
+  return {
     path: file.path,
-    action: actionOf(file, source),
+    action: actionOf(row),
     ...(source && { from: source.path }),
-  }));
+    ...(isCrowd && { folder: { files: inside.length, created, deleted } }),
+  };
 }
 
-/** The unlisted files that change below each folder. */
-function contentsByFolder({ files }: Plan): Map<string, PlannedFile[]> {
-  const contents = new Map<string, PlannedFile[]>();
-  for (const file of files) {
-    if (!file.isUnlisted || isFolder(file.after ?? file.before) || !isChange(file)) continue;
-    for (const folder of levelsOf(parentOf(file.realPath))) {
-      if (!contents.has(folder)) contents.set(folder, []);
-      contents.get(folder)?.push(file);
-    }
-  }
-  return contents;
+export function summaryOf(files: readonly Entry[]): ChangeSummary["files"] {
+  return rowsOf(files).map(nameRow);
 }
 
-export function changedFiles(plan: Plan, mayShow: (file: Names) => boolean): ChangedFile[] {
-  const contents = contentsByFolder(plan);
-  return withSources(plan.files).map(({ file, source }) => {
-    const action = actionOf(file, source);
-    const inside = contents.get(file.realPath) ?? [];
+export function changedFiles(files: readonly Entry[], mayShow: (file: Entry) => boolean): ChangedFile[] {
+  return rowsOf(files).map((row) => {
+    const { file, inside } = row;
     // The hash of a short file can be guessed, so it is given only for content that the caller may read or wrote.
-    const mayHash = file.isRewritten || mayShow(file);
+    const hash = file.after?.sha256 && (file.isRewritten || mayShow(file)) ? file.after.sha256 : null;
+    const { folder = { files: inside.length }, ...named } = nameRow(row);
     return {
-      path: file.path,
-      action,
-      ...(source && { from: source.path }),
+      ...named,
       bytes: inside.reduce((sum, { after }) => sum + (after?.size ?? 0), file.after?.size ?? 0),
-      sha256: (mayHash && file.after?.sha256) || null,
-      ...(isFolder(file.after ?? file.before) && {
-        folder: file.after?.type === "tree" ? {} : { files: inside.length },
-      }),
-      ...(file.isHardLinked && action !== "unchanged" && { hardLinked: true }),
+      sha256: hash,
+      ...(isFolder(file.after ?? file.before) && { folder }),
+      ...(file.isHardLinked && named.action !== "unchanged" && { hardLinked: true }),
     };
   });
 }
 
-/** The plan as a git diff, with a summary for each folder. Files that `mayShow` refuses are named, without their text. */
-export function diffOf(root: string, plan: Plan, mayShow: (file: Names) => boolean): string {
-  const movedAway = new Set(plan.files.map(({ from }) => from));
-  const contents = contentsByFolder(plan);
+/** The change as a git diff, with a summary for each folder. A file whose text cannot be shown is still named. */
+export function diffOf(root: string, files: readonly Entry[], mayShow: (file: Entry) => boolean): string {
+  const moves = movesOf(files);
   let room = LIMITS.changeBytes;
-  const textOf = (state: FileState | null, label: string | undefined) => {
-    if (state && !state.bytes) room -= state.size;
-    return state && !state.bytes && (room < 0 || state.size > LIMITS.changedFileBytes)
-      ? undefined
-      : decode(root, state, label);
-  };
-  const entries = withSources(plan.files).flatMap(({ file, source }) => {
-    if (file.isBulk || !(source || isChange(file))) return [];
-    const summary = [file.before, file.after].some(isFolder)
-      ? [folderSummary(file, source, contents.get(file.realPath) ?? [])]
-      : [];
-    const [old, after] = [file.before, file.after].map((state) => (isFolder(state) ? null : state)) as [
-      FileState | null,
-      FileState | null,
-    ];
-    const before = movedAway.has(file.realPath) ? null : old;
-    const show = (names: Names, from: FileState | null, to: FileState | null) =>
-      entry(names, from, file, to, mayShow(names) && mayShow(file) ? textOf : undefined);
-    if (!source || !after) return isSameState(before, after) ? summary : [...summary, show(file, before, after)];
+
+  function show(old: Entry, before: FileState | null, next: Entry, after: FileState | null): string {
+    const sides = [
+      before && { path: old.path, mode: gitMode(before) },
+      after && { path: next.path, mode: gitMode(after) },
+    ] as const;
+    const noted = (note: string) => `${diffEntry(...sides, "")}${note}\n`;
+    if (before && after && isSameContent(before, after)) return diffEntry(...sides, "");
+    // A link's target may be a path on the host.
+    if (before?.type === "link" || after?.type === "link") return noted("The link's target is not shown");
+    if (!mayShow(old) || !mayShow(next)) return noted("The text is not shown: the policy does not allow reading it");
+    const sizes = `${before?.size ?? 0} bytes before, ${after?.size ?? 0} after`;
+    if (next.isIgnored) return noted(`The text is not shown, as git ignores the file: ${sizes}`);
+    const [oldText, newText] = [before, after].map((state) => textOf(state, next.encoding));
+    if (typeof oldText === "string" && typeof newText === "string") {
+      const isRecoded = oldText === newText && before?.sha256 && after?.sha256;
+      return isRecoded ? noted("Only the encoding changes") : diffEntry(...sides, hunksBetween(oldText, newText));
+    }
+    const isBinary = oldText === undefined || newText === undefined;
+    const binary = `Binary files ${quote(old.path)} (${before?.size ?? 0} bytes) and ${quote(next.path)} differ`;
+    const note = noted(isBinary ? binary : `The text is too large to show, or is no longer kept: ${sizes}`);
+    // Whoever approves must still see the text that takes an unreadable file's place.
+    return newText ? note + diffEntry(null, sides[1], hunksBetween("", newText)) : note;
+  }
+
+  /** Undefined for what is not text, and null for what cannot be read. As in git, a UTF-8 BOM is part of line 1. */
+  function textOf(state: FileState | null, label: string | undefined): string | null | undefined {
+    if (!state) return "";
+    if (!state.bytes && (!state.source || state.size > LIMITS.changedFileBytes || (room -= state.size) < 0))
+      return null;
+    return unlessFailing(() => {
+      const bytes = bytesOf(root, state);
+      return (getBOMEncoding(bytes) === "utf-8" ? BOM : "") + decodeText(bytes, "", label).text;
+    });
+  }
+
+  const parts = rowsOf(files).flatMap((row) => {
+    const { file, source } = row;
+    if (actionOf(row) === "unchanged") return [];
+    const summary = isFolderRow(row) ? [folderSummary(row)] : [];
+    const before = isFolder(file.before) || moves.has(file.realPath) ? null : file.before;
+    const after = isFolder(file.after) ? null : file.after;
+    if (!source || !after) return isSameState(before, after) ? summary : [...summary, show(file, before, file, after)];
     // What a move replaces is lost, so it is shown as deleted.
-    return [...(before ? [show(file, before, null)] : []), show(source, source.before, after)];
+    return [...(before ? [show(file, before, file, null)] : []), show(source, source.before, file, after)];
   });
-  return entries.join("");
+  return parts.join("");
 }
 
-function folderSummary(folder: PlannedFile, source: Names | undefined, inside: PlannedFile[]): string {
+function folderSummary({ file, source, inside }: Row): string {
   const bytes = inside.reduce((sum, { before, after }) => sum + ((after ?? before)?.size ?? 0), 0);
-  const verb = source
-    ? `Move ${quote(source.path)} to`
-    : !isFolder(folder.after)
-      ? "Delete"
-      : isFolder(folder.before)
-        ? "Change the mode of"
-        : "Create";
+  let verb = isFolder(file.after) ? "Create" : "Delete";
+  if (source) verb = `Move ${quote(source.path)} to`;
+  else if (isFolder(file.before) && isFolder(file.after))
+    verb = isChange(file) ? "Change the mode of" : "Change files in";
   const names = inside.slice(0, CONTENTS_NAMED).map(({ realPath }) => `  ${quote(realPath)}\n`);
   const more = inside.length > CONTENTS_NAMED ? `  and ${inside.length - CONTENTS_NAMED} more\n` : "";
-  return `${verb} the folder ${quote(folder.path)}: ${inside.length} files, ${bytes} bytes\n${names.join("")}${more}`;
-}
-
-/** Without `textOf`, the text may not be shown. */
-function entry(
-  old: Names,
-  before: FileState | null,
-  next: PlannedFile,
-  after: FileState | null,
-  textOf: ((state: FileState | null, label: string | undefined) => string | undefined) | undefined,
-): string {
-  const sides = [
-    before && { path: old.path, mode: gitMode(before) },
-    after && { path: next.path, mode: gitMode(after) },
-  ] as const;
-  const noted = (note: string) => `${diffEntry(...sides, "")}${note}\n`;
-  if (before && after && isSameContent(before, after)) return diffEntry(...sides, "");
-  // A link's text may be a host path.
-  if (before?.type === "link" || after?.type === "link") return noted("The link's target is not shown");
-  if (!textOf) return noted("The text is not shown: the policy does not allow reading it");
-  const [oldText, newText] = [textOf(before, next.encoding), textOf(after, next.encoding)];
-  if (oldText !== undefined && newText !== undefined) {
-    const isRecoded = oldText === newText && before?.sha256 && after?.sha256;
-    return isRecoded ? noted("Only the encoding changes") : diffEntry(...sides, hunksBetween(oldText, newText));
-  }
-  const binary = noted(`Binary files ${quote(old.path)} (${before?.size ?? 0} bytes) and ${quote(next.path)} differ`);
-  // Whoever approves must still see the text that takes an unreadable file's place.
-  return newText ? binary + diffEntry(null, sides[1], hunksBetween("", newText)) : binary;
+  return `${verb} the folder ${quote(file.path)}: ${inside.length} files, ${bytes} bytes\n${names.join("")}${more}`;
 }
 
 function gitMode({ type, mode, executable }: FileState): string {
   if (type === "link") return "120000";
   return (mode === undefined ? executable : mode & 0o100) ? "100755" : "100644";
-}
-
-/** Undefined for what is not text. As in git, a UTF-8 byte-order mark is part of the first line. */
-function decode(root: string, state: FileState | null, label: string | undefined): string | undefined {
-  if (!state) return "";
-  try {
-    const bytes = bytesOf(root, state);
-    return (getBOMEncoding(bytes) === "utf-8" ? BOM : "") + decodeText(bytes, "", label).text;
-  } catch {
-    return undefined;
-  }
 }

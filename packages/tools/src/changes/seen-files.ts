@@ -1,16 +1,16 @@
 // What the model last read or wrote of each file, so that it cannot overwrite a save that it has not seen.
 
 import type { Plan } from "./plan/entry.ts";
-import { type FileState, type Fingerprint, isSameContent } from "./plan/entry.ts";
+import { type FileState, isSameContent } from "./plan/entry.ts";
 
 /** Past this, the file that was seen longest ago is forgotten. */
 const FILES_REMEMBERED = 20_000;
 
 /** Part of a session. It holds hashes, never content. */
 export class SeenFiles {
-  readonly #seen = new Map<string, Fingerprint>();
+  readonly #seen = new Map<string, FileState>();
 
-  remember(realPath: string, { size, sha256, mtimeMs }: Omit<Fingerprint, "type">): void {
+  remember(realPath: string, { size, sha256, mtimeMs }: Pick<FileState, "size" | "sha256" | "mtimeMs">): void {
     this.#seen.delete(realPath);
     this.#seen.set(realPath, { type: "file", size, sha256, mtimeMs });
     if (this.#seen.size > FILES_REMEMBERED) this.#seen.delete(this.#seen.keys().next().value as string);
@@ -26,9 +26,9 @@ export class SeenFiles {
   /** Looks at a plan before it is committed. Call the result once it has been. */
   follow({ files }: Plan, addHash: (state: FileState) => void): () => void {
     const byPath = new Map(files.map((file) => [file.realPath, file]));
-    const updates = files.map(({ realPath, from = realPath, after, isRewritten, isUnlisted }) => {
+    const updates = files.map(({ realPath, from = realPath, after, isRewritten, isUnlisted, isIgnored }) => {
       const [seen, old] = [this.#seen.get(from), byPath.get(from)?.before];
-      if (after?.type !== "file" || (isUnlisted && !seen)) return { realPath };
+      if (after?.type !== "file" || ((isUnlisted || isIgnored) && !seen)) return { realPath };
       // An edit or a move does not show the model what someone else has saved meanwhile.
       const isBehind = !isRewritten && old && !this.isAsLastSeen(from, old, addHash);
       return { realPath, state: isBehind ? seen : after };

@@ -1,71 +1,68 @@
-// Makes a sandboxed command's writes into one change: checked, put to a person where needed, journalled and committed.
+// Makes a sandboxed command's writes into one change, with one verdict: they land, a person is asked, or none lands.
 
-import type { LandEntry } from "../changes/plan/land.ts";
+import { isInCache, landCaches } from "../changes/commit/caches.ts";
+import { planLanding } from "../changes/plan/land.ts";
+import { prepareChange } from "../changes/prepare.ts";
+import { listPaths } from "../changes/summary.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { levelsOf } from "../core/paths.ts";
-import type { SandboxRun, Write } from "../sandbox/sandbox.ts";
-import { isUnchanged, linkTextOf } from "../sandbox/writes.ts";
+import { canBeAskedFor, folderOf, isInside, joinPath, levelsOf } from "../core/paths.ts";
+import { succeeded, withGit } from "../git/git.ts";
+import type { Write } from "../sandbox/writes.ts";
 import type { Grant } from "../tool.ts";
-import { accessOf, type BuiltInContext, mustAskAbout } from "../tool-parts.ts";
-import { buildOutputAmong, isRunnersCache } from "./build-output.ts";
+import { accessOf, type BuiltInContext } from "../tool-parts.ts";
 import type { CommandResult } from "./results.ts";
-import { droppedNotes, namesOf, sortWrites, type Terms, toolsOf } from "./sort-writes.ts";
+
+export interface Terms {
+  /** A real path. */
+  root: string;
+  /** Whether each write needs the permission of the file tool that would make it. */
+  isShell: boolean;
+  /** Workspace paths that the action names as read-only. */
+  readOnly: readonly string[];
+}
 
 type Landed = Pick<CommandResult, "changeId" | "files"> & { notes: string[] };
 
-/** Nobody reads a diff of more files than this in one folder, such as a new virtualenv. */
-const FILES_IN_A_DIFF = 200;
-
-export async function landWrites(run: SandboxRun, terms: Terms, context: BuiltInContext): Promise<Landed> {
-  if (run.writes.length === 0) return { notes: [] };
-  const { kept, dropped, rules } = await sortWrites(run.writes, terms, context);
-  // A certificate named *.pem is harmless, but the change mechanism can tell that only of a file in the workspace.
-  // So a new one can arrive only inside a whole new folder, such as a virtualenv.
-  const { protection } = accessOf(context).rules;
-  const isProtectedByName = ({ path }: Write) => protection.covers(path);
-  const ignored = await buildOutputAmong(kept, terms.root, context.signal);
-  const isRunByOthers = (write: Write) => rules.isRunByOthers(write.path) && !isRunnersCache(write);
-  const output = new Set(kept.filter((write) => ignored.has(write) && !isRunByOthers(write)));
-  // Output lands even if only its time changed, since build tools go by times.
-  const own = kept.filter((write) => !output.has(write) && !isUnchanged(write, terms.root));
-  const unshown = tooMuchToShow(own, isProtectedByName);
-  for (const write of dropped.keys()) if (write.after !== null) write.discard();
-
-  const all = entriesOf([...output, ...own], (write) => output.has(write) || unshown.has(write));
-  for (const [write] of all) if (isProtectedByName(write)) dropped.set(write, "protected or hidden");
-  const entries = all.flatMap(([write, entry]) => (dropped.has(write) ? [] : [entry]));
-  const notes = droppedNotes(dropped);
-  if (entries.length === 0) return { notes };
-
-  const programs = own.filter((write) => !dropped.has(write) && isRunByOthers(write)).map(({ path }) => path);
+export async function landWrites(run: { writes: Write[] }, terms: Terms, given: BuiltInContext): Promise<Landed> {
+  const [first] = run.writes;
+  if (!first) return { notes: [] };
+  const context = terms.isShell ? given : asAction(given);
+  const { writes, caches, sockets } = setAside(run.writes, terms, context);
+  const notes = sockets.length > 0 ? [`Sockets and FIFOs hold no data, and are not kept: ${listPaths(sockets)}`] : [];
   try {
-    const { prepareLanding } = await import("../changes/plan/land.ts");
-    const landing = await prepareLanding(terms.isShell ? context : asAction(context), entries, {
-      unchangedSince: run.startedMs,
-    });
-    const wasAsked = await context.authorize({
-      get preview() {
-        const { summary, detail } = landing.preview;
-        const unseen = unshown.size > 0 ? `; ${unshown.size} files and folders are too much to show` : "";
-        return { summary: `Keep what the command wrote: ${summary}${unseen}`, detail };
-      },
-      needs: terms.isShell ? [...new Set(own.flatMap(toolsOf))] : [],
-      mode: "allow",
-      mustAsk: landing.mustAsk ?? mustAskAbout(rules, programs),
-    });
-    const { changeId, files } = await landing.run({ wasAsked });
+    const { changeId, files } = writes.length > 0 ? await land(writes, first) : { changeId: null, files: [] };
+    landCaches(terms.root, caches);
     return changeId ? { changeId, files, notes } : { notes };
   } catch (error) {
     if (!(error instanceof ToolError) || error.code === "ABORTED") throw error;
     // The command has run, and the model still needs its output.
-    const paths = namesOf(entries.map(({ path }) => path));
-    return {
-      notes: [
-        `Did not land, so the workspace is as it was: ${paths}. ${error.code}: ${error.reason}. ${error.hint ?? ""}`.trimEnd(),
-        ...notes,
-      ],
+    const paths = listPaths(
+      writes.map(({ path }) => path),
+      8,
+    );
+    const why = `${error.code}: ${error.reason}. ${error.hint ?? ""}`.trimEnd();
+    return { notes: [`Did not land, so the workspace is as it was: ${paths}. ${why}`] };
+  }
+
+  async function land(writes: Write[], { source, path }: Write) {
+    const landing = {
+      writes,
+      ignored: await ignoredAmong(writes, terms.root, context.signal),
+      readOnly: terms.readOnly,
     };
+    const written = source.slice(0, -path.length - 1);
+    const change = await prepareChange(context, (draft) => planLanding(draft, landing), { written });
+    const wasAsked = await context.authorize({
+      get preview() {
+        const { summary, detail } = change.preview;
+        return { summary: `Keep what the command wrote: ${summary}`, detail };
+      },
+      needs: terms.isShell ? change.needs : [],
+      mode: "allow",
+      mustAsk: change.mustAsk,
+    });
+    return change.run({ wasAsked });
   }
 }
 
@@ -76,39 +73,58 @@ function asAction(context: BuiltInContext): BuiltInContext {
   return { ...context, rules, grantOf: (tool) => (tool === "read_file" ? context.grantOf(tool) : free) };
 }
 
-/** These land without a diff, but need every permission that they would with one. */
-function tooMuchToShow(writes: readonly Write[], needsWholeFolder: (write: Write) => boolean): Set<Write> {
-  const topOf = ({ path }: Write) => levelsOf(path)[0] as string;
-  const counts = new Map<string, number>();
-  for (const write of writes) counts.set(topOf(write), (counts.get(topOf(write)) ?? 0) + 1);
-  const whole = new Set(writes.filter(needsWholeFolder).map(topOf));
-  const isOverLimit = writes.length > LIMITS.changedFiles;
-  let left = { files: LIMITS.changedFiles, bytes: LIMITS.changeBytes / 2 };
-  const isTooMuch = (write: Write) => {
-    const count = counts.get(topOf(write)) ?? 0;
-    if (write.before === null && whole.has(topOf(write))) return true;
-    if (count > FILES_IN_A_DIFF && (isOverLimit || write.before === null)) return true;
-    if (write.size > LIMITS.changedFileBytes) return true;
-    left = { files: left.files - 1, bytes: left.bytes - write.size };
-    return left.files < 0 || left.bytes < 0;
-  };
-  return new Set(writes.filter(isTooMuch));
+/** Takes out what is no part of a change: caches, and new sockets or FIFOs. */
+function setAside(all: readonly Write[], { readOnly }: Terms, context: BuiltInContext) {
+  const { rules } = accessOf(context);
+  const [writes, caches, sockets]: [Write[], Write[], string[]] = [[], [], []];
+  const holdingHidden = new Set(all.filter(({ before }) => before === "hidden").flatMap(({ path }) => levelsOf(path)));
+  const mayLandUnasked = ({ path, after, stats }: Write) =>
+    (after === null || after === "folder" || (after === "file" && !((stats?.mode ?? 0) & 0o6000))) &&
+    canBeAskedFor(path) &&
+    !holdingHidden.has(path) &&
+    !rules.protection.covers(path) &&
+    !rules.isReadOnly(path) &&
+    !readOnly.some((folder) => isInside(folder, path));
+  // A new folder that holds nothing but caches, such as a node_modules with only .vite, is a cache too.
+  const onlyCaches = new Map<string, boolean>();
+  for (const write of all.toReversed()) {
+    const { path, before, after } = write;
+    const isCache = (isInCache(path) && before !== "hidden") || (before === null && onlyCaches.get(path) === true);
+    const isSocket = after === "special" && before === null && !path.includes("\uFFFD");
+    if (isSocket && !isCache) sockets.push(path);
+    else if (!isCache) writes.push(write);
+    if (isCache && mayLandUnasked(write)) caches.push(write);
+    // Left there, it would land with a new folder that is moved whole.
+    else if ((isCache || isSocket) && after) write.discard();
+    onlyCaches.set(folderOf(path), isCache && onlyCaches.get(folderOf(path)) !== false);
+  }
+  return { writes: writes.reverse(), caches: caches.reverse(), sockets };
 }
 
-/** A folder that is removed, or that is new and holds nothing to show, is one entry for all its contents. */
-function entriesOf(writes: readonly Write[], isBulk: (write: Write) => boolean): [Write, LandEntry][] {
-  const foldersOf = ({ path }: Write) => levelsOf(path).slice(0, -1);
-  const shownIn = new Set(writes.filter((write) => !isBulk(write)).flatMap(foldersOf));
-  const isAllBulk = (write: Write) => isBulk(write) && !shownIn.has(write.path);
-  const isTree = (write: Write) => write.before === null && write.after === "folder" && isAllBulk(write);
-  const whole = new Set(writes.filter((write) => isTree(write) || write.before === "folder").map(({ path }) => path));
-  const stateOf = (write: Write): LandEntry["state"] => {
-    const { after, source: hostPath, mode } = write;
-    if (after === "link") return { type: "link", target: linkTextOf(write) };
-    if (after === "folder") return isTree(write) ? { type: "tree", hostPath, mode } : { type: "folder", mode };
-    return after === null ? null : { type: "file", hostPath, mode };
-  };
-  return writes
-    .filter((write) => !foldersOf(write).some((folder) => whole.has(folder)))
-    .map((write) => [write, { path: write.path, state: stateOf(write), bulk: isAllBulk(write) }]);
+/** What git ignores, by the rules from before the command. A tracked file is never ignored. */
+async function ignoredAmong(writes: readonly Write[], root: string, signal: AbortSignal): Promise<Set<string>> {
+  const ignored = new Set<string>();
+  await withGit(root, { timeoutMs: LIMITS.searchTimeoutMs, signal }, async (git) => {
+    const prefix = joinPath(git.folder, "");
+    const tracked = new Set((await git.list(["ls-files", "-z", ...git.within([])])).records);
+    const ask = async (some: readonly Write[]) => {
+      // "./" keeps git from reading a name as a pattern with options. "./" alone asks about the root itself.
+      const names = some.map(({ path, before, after }) => ((after ?? before) === "folder" ? `${path}/` : path));
+      const input = [["", ...names].map((name) => `./${prefix}${name}\0`).join("")];
+      const { records, run } = await git.list(["check-ignore", "--no-index", "--stdin", "-z"], { input });
+      // If an outer repository ignores the whole workspace, that says nothing about its files.
+      if (!succeeded(run) || (prefix !== "" && records[0] === `./${prefix}`)) return;
+      for (const path of records.map((name) => name.slice(`./${prefix}`.length).replace(/\/$/, ""))) {
+        // A submodule is listed as one tracked name.
+        if (path && !levelsOf(prefix + path).some((level) => tracked.has(level))) ignored.add(path);
+      }
+    };
+    // All that lies in a new ignored folder is ignored, so thousands of files there need no question.
+    await ask(writes.filter(({ isInNewFolder }) => !isInNewFolder));
+    const inner = writes.filter(({ isInNewFolder }) => isInNewFolder);
+    for (const { path } of inner) if (ignored.has(folderOf(path))) ignored.add(path);
+    const rest = inner.filter(({ path }) => !ignored.has(path));
+    if (rest.length > 0) await ask(rest);
+  }).catch(() => {});
+  return ignored;
 }

@@ -1,6 +1,7 @@
 // Turns a finished process into a result, and into text for a model.
 
 import { TextDecoder } from "@exodus/bytes/encoding.js";
+import { nameFile } from "../changes/summary.ts";
 import {
   countFitting,
   countLineFeeds,
@@ -15,7 +16,7 @@ import {
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import type { ProcessResult } from "../system/run-process.ts";
-import { type BuiltInContext, showPath } from "../tool-parts.ts";
+import type { BuiltInContext } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
 import { SavedOutputs, type Streams } from "./read-output.ts";
 import type { CommandResult } from "./results.ts";
@@ -87,8 +88,7 @@ export function showResult(result: CommandResult): string {
 
 function showChange({ changeId, files = [] }: CommandResult): string[] {
   if (!changeId) return [];
-  const lines = files.map(({ action, path }) => `${action} ${showPath(path)}`);
-  if (lines.length === 0) lines.push("Only build output changed");
+  const lines = files.map((file) => `${file.action} ${nameFile(file)}`);
   const count = countFitting(lines, (line) => line, FILES_ROOM);
   const more = count < lines.length ? [`and ${lines.length - count} more`] : [];
   return [`[Its writes landed. changeId: ${changeId}]`, ...lines.slice(0, count), ...more];

@@ -17,6 +17,7 @@ const LABELS = {
   ALREADY_EXISTS: "目标已存在",
   TARGET_IS_LINK: "目标是链接",
   STALE_CONTENT: "内容已被改动",
+  FILE_IN_USE: "文件正被其他程序写入",
   NO_MATCH: "未找到匹配文本",
   AMBIGUOUS_MATCH: "匹配文本不唯一",
   BAD_PATCH: "补丁无效",

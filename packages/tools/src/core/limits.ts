@@ -43,9 +43,10 @@ export interface Limits {
   folderEntries: number;
   /** How long a change waits for another process's. */
   lockTimeoutMs: number;
-  /** One workspace's undo journal. */
+  /** The versions in one undo journal that the tools wrote themselves, among its newest changes. Originals do not count. */
   journalBytes: number;
   journalChanges: number;
+  /** How long the journal keeps each change and its originals. */
   journalDays: number;
 }
 

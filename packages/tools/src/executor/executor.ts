@@ -15,6 +15,7 @@ import { Workspace } from "../workspace/workspace.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
+import { type Checkpoints, checkpointsOf } from "./checkpoints.ts";
 import { defaultPolicy, grantsOf, masksSecrets, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
 import { type Outcome, toOutcome } from "./result.ts";
@@ -46,7 +47,7 @@ export interface ExecuteOptions {
   approve?: Approver;
 }
 
-export interface Executor {
+export interface Executor extends Checkpoints {
   /** The tools that the policy permits. */
   describe(): ToolDescription[];
   /** Takes `{ tool, input }`; the request or its input may also be JSON text. Never throws. */
@@ -85,7 +86,7 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
   const running = new Map<AbortController, Promise<Outcome>>();
   let closing: Promise<void> | undefined;
 
-  async function execute(request: unknown, options?: ExecuteOptions): Promise<Outcome> {
+  async function run(state: ExecutorState, request: unknown, options?: ExecuteOptions): Promise<Outcome> {
     if (closing)
       return toOutcome(randomUUID(), new ToolError("AUDIT_FAILED", "Nothing was run. The executor is closed"), []);
     const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
@@ -117,7 +118,8 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
         const grant = state.grants.get(tool.name);
         return grant ? [describeTool(tool, grant)] : [];
       }),
-    execute,
+    execute: (request, options) => run(state, request, options),
+    ...checkpointsOf(state, run),
     close: () => (closing ??= close()),
   };
 }
@@ -147,7 +149,7 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
     sinks: sinksOf(auditTargets, stateDir),
     // Every grant protects the same files, so the rules of the first will do.
     secrets: masksSecrets(policy) ? new WorkspaceSecrets(workspace, [...grants.values()][0]?.rules) : undefined,
-    session: new Session(),
+    session: new Session(given.context.session ?? randomUUID()),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,
   };

@@ -108,6 +108,7 @@ export class RequestRun {
     if (this.#masker) refuseMasksInRequest(effect, admitted.input);
     const prepared = await admitted.tool.prepare(admitted.input, context);
     const wasAsked = await this.#authorize(admitted, prepared);
+    if (effect === "run") await (await import("../changes/prepare.ts")).recoverFirst(context);
     // A program can read any file that is not hidden from it, so it never relies on the watch alone.
     if (effect === "run") workspace.folders.expire();
     if (effect === "run" || wasAsked) await workspace.folders.refresh(this.#signal);

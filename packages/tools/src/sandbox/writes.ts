@@ -2,7 +2,7 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { ToolError, throwIfAborted } from "../core/errors.ts";
+import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath } from "../core/paths.ts";
 import { runProcess } from "../system/run-process.ts";
@@ -17,10 +17,11 @@ export interface Write {
   /** What was there when the program began, and what it left. */
   before: EntryKind | "hidden" | null;
   after: EntryKind | null;
-  /** The host path of what it left, and its permission bits. */
+  /** The host path of what it left, and the status that this had when the program ended. */
   source: string;
-  mode: number;
-  size: number;
+  stats: fs.Stats | undefined;
+  /** Whether its folder is one that the program made. */
+  isInNewFolder: boolean;
   /** Whether someone else has changed this path in the workspace since the program began. */
   isStale(): boolean;
   /** Takes it out of a new folder, so that the rest of that folder can be moved whole. */
@@ -35,24 +36,22 @@ export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSi
   const hidden = new Set(survey.hidden.map(({ path }) => path));
   const writes: Write[] = [];
   const keptFolders: string[] = [];
+  const newFolders = new Set<string>();
   const pace = pacer(signal);
 
   function add(path: string, after: Write["after"], stats?: fs.Stats, address?: Buffer): void {
     const before = hidden.has(path) ? "hidden" : survey.kindAt(path);
     const source = join(overlay.upper, path);
-    const isStale = () => hasChanged(overlay, survey, path, before);
+    const isInNewFolder = newFolders.has(folderOf(path));
+    // Nothing can have changed inside a folder that still does not exist.
+    const isStale = () => !isInNewFolder && hasChanged(overlay, survey, path, before);
     const discard = () => fs.rmSync(address ?? source, { recursive: true, force: true });
     if (before === null && after === null) return;
-    writes.push({
-      path,
-      before,
-      after,
-      source,
-      mode: (stats?.mode ?? 0) & 0o7777,
-      size: stats?.size ?? 0,
-      isStale,
-      discard,
-    });
+    // A program may save a withheld file's stand-in again, as it was. That changes nothing.
+    if (before === "hidden" && after === "file" && isSameText(join(overlay.mount.scratch, "mask", path), source))
+      return;
+    if (after === "folder") newFolders.add(path);
+    writes.push({ path, before, after, source, stats, isInNewFolder, isStale, discard });
     if (before === "folder") for (const name of survey.namesIn(path)) add(joinPath(path, name), null);
   }
 
@@ -86,47 +85,16 @@ export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSi
   const written = new Set(writes.map(({ path }) => path));
   const visible = await listMerged(overlay, keptFolders, signal);
   for (const path of keptFolders.flatMap((folder) => survey.namesIn(folder).map((name) => joinPath(folder, name)))) {
-    const isGone = !visible.has(path) && !written.has(path);
+    // A withheld file was never visible, so its absence means nothing.
+    const isGone = !visible.has(path) && !written.has(path) && !hidden.has(path);
     if (isGone && lstatOrNothing(join(root, path))) add(path, null);
   }
   return writes;
 }
 
-/** Whether the program left a file or link as it found it. Opening one for writing is enough to copy it up. */
-export function isUnchanged({ path, before, after, source, mode, size }: Write, root: string): boolean {
-  const old = before === after ? lstatOrNothing(join(root, path)) : undefined;
-  if (old?.isSymbolicLink() && after === "link") return fs.readlinkSync(join(root, path)) === fs.readlinkSync(source);
-  if (!old?.isFile() || after !== "file" || (Number(old.mode) & 0o7777) !== mode) return false;
-  return Number(old.size) === size && hasSameBytes(join(root, path), source);
-}
-
-export function linkTextOf({ source }: Write): Buffer {
-  return fs.readlinkSync(source, "buffer");
-}
-
-/** Whether a removed file lives on as one of `written`, as after a move. */
-export function isCopyOf(written: readonly Write[], removed: Write, root: string): boolean {
-  const old = join(root, removed.path);
-  const size = Number(lstatOrNothing(old)?.size);
-  return written.some((each) => each.size === size && hasSameBytes(old, each.source));
-}
-
-function hasSameBytes(first: string, second: string): boolean {
-  const files: number[] = [];
-  const [a, b] = [Buffer.allocUnsafe(65_536), Buffer.allocUnsafe(65_536)];
-  try {
-    for (const path of [first, second])
-      files.push(fs.openSync(path, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK));
-    for (;;) {
-      const [countA, countB] = [fs.readSync(files[0] as number, a), fs.readSync(files[1] as number, b)];
-      if (!a.subarray(0, countA).equals(b.subarray(0, countB))) return false;
-      if (countA === 0) return true;
-    }
-  } catch {
-    return false;
-  } finally {
-    for (const file of files) fs.closeSync(file);
-  }
+function isSameText(standIn: string, written: string): boolean {
+  const size = lstatOrNothing(standIn)?.isFile() && lstatOrNothing(standIn)?.size;
+  return size === lstatOrNothing(written)?.size && fs.readFileSync(standIn).equals(fs.readFileSync(written));
 }
 
 function hasChanged({ mount, startedNs }: Overlay, survey: Survey, path: string, before: Write["before"]): boolean {
@@ -166,10 +134,5 @@ function isFolder(path: string): boolean {
 }
 
 function lstatOrNothing(path: string): fs.BigIntStats | undefined {
-  try {
-    return fs.lstatSync(path, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    // A file stands where one of its folders should be.
-    return undefined;
-  }
+  return unlessFailing(() => fs.lstatSync(path, { bigint: true, throwIfNoEntry: false }));
 }

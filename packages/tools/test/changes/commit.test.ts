@@ -44,7 +44,7 @@ function prepared(tree = OLD) {
       fs
         .readdirSync(journalFolder(place.stateDir))
         .map(withoutIds)
-        .filter((name) => name !== "lock")
+        .filter((name) => name !== "lock" && name !== "kept-bytes")
         .sort(),
   };
 }
@@ -106,8 +106,8 @@ test.each([
 test("a change that was complete stays, and can be undone", async () => {
   const { root, options, change, recover, journal } = prepared();
   expect((await crash(/\.change$/, () => change("allKinds"))).changeId).toMatch(/^\w{13}$/);
-  expect(await tools.listChanges(root, options)).toEqual([]);
-  expect((await refusal(tools.undoChange(root, "last", { ...options, dryRun: true }))).code).toBe("NOT_FOUND");
+  expect(await tools.listChanges(root, options)).toMatchObject([{ interrupted: true }]);
+  expect((await tools.undoChange(root, "last", { ...options, dryRun: true })).files).toHaveLength(4);
   expect(await recover()).toBe("Recovered: the interrupted change ID was complete, and stays.");
   expect([snapshot(root), journal()]).toEqual([
     { a: "new\n", c: b, "n/": "", "n/new": "new\n" },
@@ -164,7 +164,7 @@ test("what fails on a half-applied change is planned again, under the same permi
 
 test.each([
   ["openSync", /\.pending\.partial$/, "The undo journal"],
-  ["openSync", /\.files[/\\]\d$/, "The undo journal"],
+  ["mkdirSync", /\.files$/, "The undo journal"],
   ["renameSync", /renaming$/, "The undo journal"],
   ["mkdirSync", /new\.tmp$/, '"n"'],
   ["openSync", /-3-new\.tmp$/, '"n/new"'],
@@ -208,8 +208,8 @@ test.each([
   // With no hard link to the old file, the new one has a single name.
   if (call === "linkSync") beforeCall("renameSync", (_, to) => /renaming$/.test(to) && removed("a")(root));
   beforeCall(call, (_, to) => at.test(to) && userWorks(root));
-  // Linux misses the source early, when it copies attributes. Elsewhere the move is half made, and keeps its target.
-  const isHalfMade = call !== "linkSync" && !has("Linux ACLs");
+  // If the source goes after it was staged, the move is half made, and keeps its target.
+  const isHalfMade = call !== "linkSync";
   const left = isHalfMade ? '. Not taken back: "c". The journal keeps their old content as ID' : "";
   expect(withoutIds((await refusal(change(name))).reason)).toBe(reason + left);
   removed("a")(expected);
@@ -230,6 +230,15 @@ test("a disk with no hard links takes every kind of change, its rollback and its
   await change("allKinds");
   await tools.undoChange(root, "last", options);
   expect(snapshot(root)).toEqual(OLD);
+});
+
+test("there a new file still never replaces one that appears at the last moment", async () => {
+  const { root, change, read } = prepared();
+  beforeCall("linkSync", (_, to) => {
+    if (basename(to) === "c") plant(root, { c: "mine" });
+    throw systemError("EPERM");
+  });
+  expect([(await refusal(change("move"))).code, read("c"), read("a")]).toEqual(["ALREADY_EXISTS", "mine", "a\n"]);
 });
 
 test("a moved file or folder stays the same one, and a folder's files keep their times through an undo", async () => {
@@ -254,9 +263,9 @@ test("the journal's copy of a file does not change with the file's other name", 
 });
 
 test.each([
-  ["overwrite", "ID.pending.partial new renaming.partial journal repo journal"],
-  ["delete", "0 ID.files ID.pending.partial renaming.partial journal repo journal"],
-  ["write", "ID.pending.partial new renaming.partial journal repo n journal"],
+  ["overwrite", "ID.files new ID.pending.partial renaming.partial journal repo journal"],
+  ["delete", "ID.files ID.pending.partial renaming.partial journal repo journal"],
+  ["write", "new ID.pending.partial renaming.partial journal repo n journal"],
 ])("%s flushes its record, its files and its intent, and then the folders", async (name, expected) => {
   needs("/proc");
   const { change } = prepared();
@@ -344,37 +353,6 @@ test("ids rise even when the clock has been set back, and other files in the jou
   ]);
 });
 
-test("a record is kept for 30 days, and then leaves a note of its files", async () => {
-  const { root, stateDir, call } = await changing(OLD);
-  const age = async (tool: string, input, days: number) => {
-    const { changeId } = (await call(tool, input)).result;
-    const then = Date.now() / 1000 - days * 86_400;
-    fs.utimesSync(join(journalFolder(stateDir), `${changeId}.change`), then, then);
-  };
-  await age("delete_file", { path: "a" }, 29.9);
-  await age("delete_file", { path: "d", recursive: true }, 30.1);
-  await age("delete_file", { path: "b" }, 0);
-  const { result, warnings } = await call("list_changes", {});
-  expect(result.changes.map(({ time, files }) => [time.length, files])).toEqual(
-    ["b", "d", "a"].map((path) => [24, [{ path, action: "deleted" }]]),
-  );
-  expect([warnings, result.diff.includes("d/x")]).toEqual([
-    ["The diff leaves out 1 changes that the journal no longer has."],
-    false,
-  ]);
-  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".files"))).toHaveLength(2);
-  expect(await tools.listChanges(root, { stateDir })).toHaveLength(2);
-});
-
-test("copies count towards the journal's size, and the oldest of the largest goes first", async () => {
-  const { stateDir, change } = prepared();
-  const ids = [(await change("delete")).changeId, (await change("deleteFolder")).changeId];
-  const sizeFile = (id: string) => join(journalFolder(stateDir), `${id}.files`, "size");
-  expect(ids.map((id) => fs.readFileSync(sizeFile(id), "utf8"))).toEqual(["2", "2"]);
-  for (const [index, id] of ids.entries()) fs.writeFileSync(sizeFile(id), String(150_000_000 + index));
-  expect((await change("write")).warnings).toEqual([`The journal is full: "${ids[0]}" can no longer be undone.`]);
-});
-
 test("undo names the first later change to the file, and a damaged copy", async () => {
   const { root, stateDir, options, change } = prepared();
   const ids = [];
@@ -382,9 +360,11 @@ test("undo names the first later change to the file, and a damaged copy", async 
   await tools.writeFile(root, "a", "again", options);
   expect(await refusal(tools.undoChange(root, ids[0], options))).toMatchObject({
     reason: `"a" has changed since change ${ids[0]}`,
-    hint: `Change ${ids[2]} touched it later. Undo the later changes first, or set "andLater".`,
+    hint: expect.stringContaining(
+      `Change ${ids[2]} touched it later. Undo the later changes first, or set "andLater".`,
+    ),
   });
-  fs.rmSync(join(journalFolder(stateDir), `${ids[2]}.files`), { recursive: true });
+  plant(journalFolder(stateDir), { [`${ids[2]}.files/0`]: "odd\n" });
   expect((await refusal(tools.undoChange(root, ids[2], { ...options, andLater: true }))).reason).toBe(
     `The undo journal's record "${ids[2]}.files" is damaged, or is from a later release`,
   );

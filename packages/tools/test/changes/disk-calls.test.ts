@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { copyAttributes, copyTree, FileWriter } from "../../src/changes/commit/file-writer.ts";
 import * as disk from "../../src/changes/commit/renames.ts";
-import { linkUnchanged, removeTemporary, stampAt, syncFolderAt } from "../../src/changes/commit/staging.ts";
-import { addHash, bytesOf, inspectAt, tellApart } from "../../src/changes/plan/targets.ts";
+import { identityAt, linkUnchanged, removeTemporary, syncFolderAt } from "../../src/changes/commit/staging.ts";
+import { addHash, bytesOf, hashIfAlike, inspectAt, listAt } from "../../src/changes/plan/targets.ts";
 import { sha256 } from "../../src/core/hash.ts";
 import { beforeCall, openIn, systemError } from "../support/changes.ts";
 import { plant, snapshot, workspace } from "../support/fixtures.ts";
@@ -31,8 +31,8 @@ test.each(["link/x", "a/x", "absent"])("%s is not there for any operation", (pat
   removeTemporary(root, path);
   syncFolderAt(root, path);
   disk.changeFolderMode(root, path, 0o755, 0o700);
-  const answers = [inspectAt, stampAt, disk.listAt, disk.changedAt].map((ask) => ask(root, path));
-  expect([answers, snapshot(root)]).toEqual([[null, undefined, [], 0], before]);
+  const answers = [inspectAt, identityAt, listAt].map((ask) => ask(root, path));
+  expect([answers, snapshot(root)]).toEqual([[null, undefined, []], before]);
 });
 
 test("a folder's mode changes only from the one that was planned", () => {
@@ -44,22 +44,13 @@ test("a folder's mode changes only from the one that was planned", () => {
   expect([modeOf(root, "a"), modeOf(root, "d")]).toEqual([0o750, 0o750]);
 });
 
-test("a stamp tells files and folders apart, and a folder keeps its own when it is filled", () => {
+test("an identity tells files and folders apart, and a folder keeps its own when it is filled", () => {
   const { root } = workspace({ ...TREE, "e/": "" });
-  const stamps = () => ["a", "d", "e"].map((name) => stampAt(root, name));
+  const stamps = () => ["a", "d", "e"].map((name) => identityAt(root, name));
   const before = stamps();
   plant(root, { a: "longer\n", "d/y": "" });
   fs.utimesSync(join(root, "d"), 5, 5);
   expect([new Set(before).size, stamps().map((stamp, at) => stamp === before[at])]).toEqual([3, [false, true, true]]);
-});
-
-test("a folder has changed if anything in it has, but a time from the future does not count", () => {
-  const { root } = workspace({ "d/s/x": "", "d/s/y": "" });
-  for (const name of ["d/s/y", "d/s", "d"]) fs.utimesSync(join(root, name), 5, 5);
-  fs.utimesSync(join(root, "d/s/x"), 6, 6);
-  expect([5_999, 6_000].map((time) => disk.hasChangedSince(root, "d", time))).toEqual([true, false]);
-  fs.utimesSync(join(root, "d/s/x"), 4e9, 4e9);
-  expect(disk.hasChangedSince(root, "d", Date.now() + 60_000)).toBe(false);
 });
 
 test.each([
@@ -96,9 +87,9 @@ test("files are hashed only if nothing else tells them apart", () => {
   const { root } = workspace({ a: "1", b: "2", c: "33" });
   for (const name of ["a", "b"]) fs.utimesSync(join(root, name), 5, 5);
   const [a, b, c] = ["a", "b", "c"].map((name) => inspectAt(root, name));
-  for (const other of [a, c, null]) tellApart(root, a, other);
+  for (const other of [a, c, null]) hashIfAlike(root, a, other);
   expect(a.sha256).toBeUndefined();
-  tellApart(root, a, b);
+  hashIfAlike(root, a, b);
   expect([a.sha256, b.sha256]).toEqual([sha256("1"), sha256("2")]);
 });
 
@@ -128,7 +119,7 @@ test("a copied tree keeps its links, modes and times", async () => {
   expect([modeOf(copy, "a"), fs.statSync(join(copy, "a")).mtimeMs]).toEqual([0o666, 5_000]);
 });
 
-test("a file whose attributes are gone is narrowed, and build output is neither narrowed nor flushed", () => {
+test("a file whose attributes are gone is narrowed", () => {
   needs("Linux ACLs");
   const { base, root } = workspace(TREE);
   const state = { ...inspectAt(root, "a"), mode: 0o660, attributesFrom: { hostPath: join(base, "absent") } };
@@ -136,8 +127,7 @@ test("a file whose attributes are gone is narrowed, and build output is neither 
   let flushes = 0;
   beforeCall("fsyncSync", () => flushes++);
   writer.create(join(root, "kept"), state, "kept");
-  writer.create(join(root, "bulk"), state, "bulk", true);
-  expect([writer.narrowed, modeOf(root, "kept"), modeOf(root, "bulk"), flushes]).toEqual([["kept"], 0o600, 0o660, 1]);
+  expect([writer.narrowed, modeOf(root, "kept"), flushes]).toEqual([["kept"], 0o600, 1]);
   const belowFile = { ...state, attributesFrom: { hostPath: join(root, "a", "x") } };
   expect(() => writer.create(join(root, "n"), belowFile, "n")).toThrow("ENOTDIR");
   expect(openIn(root)).toBe(0);

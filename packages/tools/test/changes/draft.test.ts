@@ -2,11 +2,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Draft } from "../../src/changes/plan/draft.ts";
-import { withBytes } from "../../src/changes/plan/entry.ts";
-import { NO_GUARD } from "../../src/changes/plan/guard.ts";
 import * as tools from "../../src/index.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing } from "../support/changes.ts";
 import { plant, refusal, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
@@ -19,151 +15,59 @@ const renaming = (from: string, to: string, verb = "rename") =>
 const reasonOf = (promise: Promise<unknown>) =>
   promise.then(() => "done").catch(({ code, reason }) => `${code}: ${reason}`);
 
-/** A draft whose guard only notes what it is asked. */
-function drafting(tree: Tree = TREE) {
-  const { root } = workspace(tree);
-  const asked: string[] = [];
-  const check = (kind: string, { path }, pathKind: string) => void asked.push(`${kind} ${pathKind} ${path}`);
-  return { root, asked, draft: new Draft(accessTo(root, {}), { ...NO_GUARD, check }, undefined) };
+async function deleting(tree: Tree, path = "d", meanwhile = (_root: string) => {}) {
+  const { root, stateDir } = workspace(tree);
+  meanwhile(root);
+  return reasonOf(deleteFile(root, path, { stateDir, recursive: true }));
 }
 
-test.each([
-  ["open", (draft) => draft.open("a", "edit"), "edit file a"],
-  ["a new name", (draft) => draft.open("d/n", "write"), "write file d/n"],
-  ["either", (draft) => ["a", "d"].map((name) => draft.openFileOrFolder(name, "move")), "move file a, move folder d"],
-  [
-    "exact",
-    (draft) => ["a", "d", "n"].map((name) => draft.openExact(name, "either", "delete")),
-    "delete file a, delete folder d, delete folder n",
-  ],
-  ["exact, as a file", (draft) => draft.openExact("d", "file", "edit"), "edit file d"],
-  ["a file's target", (draft) => draft.openMoveTarget(draft.open("a"), "n", "move"), "move file n"],
-  ["a folder's target", (draft) => draft.openMoveTarget(draft.openFileOrFolder("d"), "a", "move"), "move folder a"],
-  ["its own target", (draft) => draft.openMoveTarget(draft.open("a"), "a", "move"), "move file a, move file a"],
-  [
-    "contents",
-    (draft) => draft.openContents(draft.openFileOrFolder("d"), ["delete"]),
-    "delete folder d/s, delete file d/s/x",
-  ],
-])("the guard is asked about the right kind of thing: %s", async (_, open, expected) => {
-  const { draft, asked } = drafting();
-  await open(draft);
-  expect(asked.join(", ")).toBe(expected);
+test("a folder that holds a protected file is not deleted", async () => {
+  expect(await deleting({ "d/x": "", "d/.env": "A=1" })).toBe('PROTECTED_PATH: "d" holds something that is protected');
 });
 
-test("a folder's contents are unlisted, and only build output passes over what is protected", async () => {
-  const flags = async (tree: Tree, isBulk: boolean) => {
-    const { draft } = drafting(tree);
-    const found = await draft.openContents(draft.openFileOrFolder("d"), [], isBulk);
-    return found.map(({ path, isUnlisted, isBulk }) => [path, isUnlisted, isBulk]);
-  };
-  const withSecret = { "d/x": "", "d/.env": "A=1" };
-  expect(await flags({ "d/x": "" }, false)).toEqual([["d/x", true, undefined]]);
-  expect(await flags(withSecret, true)).toEqual([["d/x", true, true]]);
-  expect(await reasonOf(flags(withSecret, false))).toBe('PROTECTED_PATH: "d" holds something that is protected');
-});
-
-test("a folder with a name in it that no tool can ask for is left alone", async () => {
+test.each([Buffer.from("a\\b"), Buffer.of(0xff)])("nor is one with a name that no tool can ask for", async (name) => {
   needs("any name");
-  for (const name of [Buffer.from("a\\b"), Buffer.of(0xff)]) {
-    const { root, draft } = drafting({ "d/": "" });
-    fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/d/`), name]), "");
-    expect(await reasonOf(draft.openContents(draft.openFileOrFolder("d"), []))).toMatch(
-      /^INVALID_INPUT: "d\/.+" has a name that the tools cannot address$/,
-    );
-  }
-});
-
-test("a real path is not taken through a link, nor looked for below a file", () => {
-  const { draft } = drafting({ ...TREE, link: { link: "d" } });
-  expect(() => draft.openExact("link/s", "either")).toThrow('"link/s" has changed into a path through a link');
-  draft.open("a");
-  expect(draft.openExact("a/below", "file").before).toBeNull();
-});
-
-test("a file is read once, and refused if it changes meanwhile", () => {
-  const { root, draft } = drafting();
-  draft.open("a");
-  plant(root, { a: "longer\n" });
-  expect(String(draft.open("a").before.bytes)).toBe("a\n");
-  beforeCall("readSync", () => plant(root, { "d/s/x": "grown\n" }));
-  expect(() => draft.open("d/s/x")).toThrow('"d/s/x" has changed while it was being read');
-});
-
-test("only a file with another name counts as hard-linked, and a missing one is told apart from a removed one", () => {
-  const { root, draft } = drafting();
-  fs.linkSync(join(root, "a"), join(root, "b"));
-  expect(["a", "d/s/x", "d"].map((name) => draft.openFileOrFolder(name).isHardLinked)).toEqual([true, false, false]);
-  expect(() => draft.existing(draft.open("n"))).toThrow('"n" does not exist');
-  expect(() => draft.existing(draft.openExact("m", "file"))).toThrow('"m" is already removed');
-});
-
-test("the old bytes of one change are limited", () => {
-  const { draft } = drafting();
-  const load = (size: number) => draft.load({ path: "f", before: { type: "link", size } });
-  for (let left = LIMITS.changeBytes; left > 0; left -= LIMITS.changedFileBytes) load(LIMITS.changedFileBytes);
-  expect(() => load(1)).toThrow("One change can touch at most");
-});
-
-test("the files of one change are limited", () => {
-  const { draft } = drafting({});
-  for (let number = 0; number < LIMITS.changedFiles; number++) draft.open(`f${number}`);
-  expect(() => draft.open("more")).toThrow("One change can touch at most");
-});
-
-const NEW = withBytes(null, Buffer.from("new"));
-const sized = (length: number) => ({ ...NEW, bytes: { length } });
-
-/** The new state of some names; then the finished plan's changes, or its refusal. */
-test.each([
-  [{ n: sized(LIMITS.changedFileBytes), absent: null }, "+n"],
-  [{ n: sized(LIMITS.changedFileBytes + 1) }, '"n" is, or would become, larger than 16777216 bytes'],
-  [{ "n/x": NEW, n: NEW }, '"n/x" treats a file as a folder'],
-  [{ d: null, "d/s": null, "d/s/x": null }, "-d -d/s -d/s/x"],
-  [{ d: null, "d/s": null }, "d d/s"],
-  [{ d: NEW }, '"d" has changed and now holds other files'],
-])("a finished plan is whole (row %#)", (states, expected) => {
-  const { draft } = drafting();
-  for (const [path, after] of Object.entries(states)) draft.openExact(path, "either").after = after;
-  const outline = () => {
-    try {
-      return draft
-        .finish()
-        .files.map(({ path, before, after }) => (before ? (after ? "" : "-") : "+") + path)
-        .join(" ");
-    } catch (error) {
-      return error.reason;
-    }
-  };
-  expect(outline()).toBe(expected);
-});
-
-test("a move needs both of its ends, and two files of one size and time are told apart", () => {
-  const { root, draft } = drafting({ a: "1", b: "2", c: "3", e: "4" });
-  for (const name of ["a", "b", "c"]) fs.utimesSync(join(root, name), 5, 5);
-  const [a, b, c, e, copy, orphan, moved] = ["a", "b", "c", "e", "copy", "orphan", "moved"].map((name) =>
-    draft.openExact(name, "file"),
+  const add = (root: string) => fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/d/`), name]), "");
+  expect(await deleting({ "d/": "" }, "d", add)).toMatch(
+    /^INVALID_INPUT: "d\/.+" has a name that the tools cannot address$/,
   );
-  Object.assign(copy, { after: e.before, from: "e" });
-  Object.assign(orphan, { after: NEW, from: "unknown" });
-  Object.assign(moved, { after: { ...c.before, source: { realPath: "a" } }, from: "c" });
-  Object.assign(c, { after: null, from: "b" });
-  b.after = a.before;
-  draft.finish();
-  expect([copy, orphan, moved, c].map(({ from }) => from)).toEqual([undefined, undefined, "c", undefined]);
-  expect(b.before.sha256).not.toBe(b.after.sha256);
-  expect(c.before.sha256).not.toBe(moved.after.sha256);
 });
 
-test("small files are kept for undo before large ones, up to the journal's size", () => {
-  const { draft } = drafting({ a: "", b: "", c: "" });
-  const files = Object.entries({ a: LIMITS.journalBytes, b: LIMITS.journalBytes - 1, c: 1 }).map(([name, size]) => {
-    const file = draft.openExact(name, "file");
-    file.before.size = size;
-    return Object.assign(file, { after: null });
-  });
-  draft.finish();
-  expect(files.map(({ isNotKept }) => isNotKept)).toEqual([true, undefined, undefined]);
+test("a file that grows while it is read is refused", async () => {
+  const grow = (root: string) => beforeCall("readSync", () => plant(root, { a: "grown\n" }));
+  expect(await deleting(TREE, "a", grow)).toBe('STALE_CONTENT: "a" has changed while it was being read');
+});
+
+test("the old bytes of one change are limited", async () => {
+  const names = Array.from({ length: LIMITS.changeBytes / LIMITS.changedFileBytes + 1 }, (_, number) => `f${number}`);
+  const { root, stateDir } = workspace(Object.fromEntries(names.map((name) => [name, ""])));
+  for (const name of names) fs.truncateSync(join(root, name), LIMITS.changedFileBytes);
+  const patch = begin(names.map((name) => `*** Delete File: ${name}`).join("\n"));
+  expect(await reasonOf(applyPatch(root, patch, { stateDir }))).toContain("One change can touch at most");
+});
+
+test("one name cannot become both a file and a folder", async () => {
+  const { root, stateDir } = workspace();
+  const patch = begin("*** Add File: n/x\n*** Add File: n");
+  expect(await reasonOf(applyPatch(root, patch, { stateDir }))).toBe(
+    'NOT_A_DIRECTORY: "n/x" treats a file as a folder',
+  );
+});
+
+test.each([
+  " *** Begin Patch \n  *** Update File: a \n@@\n-a\n+b\n  *** End of File\n\t*** Add File: n\n+n\n *** End Patch \n",
+  "*** Begin Patch\n*** Add File: n\n+n\n *** Update File: a\n-a\n+b\n*** End Patch",
+  "*** Begin Patch\n*** Add File: n\n+n\n*** Update File: a\n-a\n+b\n  *** End Patch",
+])("spaces around a patch's markers are forgiven (row %#)", async (patch) => {
+  const { root, stateDir } = workspace({ a: "a\n" });
+  await applyPatch(root, patch, { stateDir });
+  expect(snapshot(root)).toEqual({ a: "b\n", n: "n\n" });
+});
+
+test("a context line that looks like a marker stays one", async () => {
+  const { root, stateDir, read } = workspace({ a: "*** Add File: x\n*** End Patch\na\n" });
+  await applyPatch(root, begin("*** Update File: a\n *** Add File: x\n *** End Patch\n-a"), { stateDir });
+  expect(read("a")).toBe("*** Add File: x\n*** End Patch\n");
 });
 
 const ONLY_MD = { extensions: [".md"] };
@@ -216,15 +120,6 @@ test("a patch adds one file in an encoding, and deletes a link", async () => {
   await tools.applyPatch(root, begin("*** Add File: n\n+é"), { stateDir, encoding: "windows-1252" });
   await tools.applyPatch(root, begin("*** Delete File: link"), { stateDir });
   expect(snapshot(root)).toEqual({ "d/": "", n: "\xe9\n" });
-});
-
-test("a folder too large to keep is not deleted", async () => {
-  const { root, stateDir } = workspace({ "d/a": "", "d/b": "" });
-  fs.truncateSync(join(root, "d/a"), LIMITS.journalBytes);
-  const remove = () => reasonOf(tools.deleteFile(root, "d", { stateDir, recursive: true, dryRun: true }));
-  expect(await remove()).toBe("done");
-  plant(root, { "d/b": "1" });
-  expect(await remove()).toBe('FILE_TOO_LARGE: "d" holds more than the 268435456 bytes that can be kept for undo');
 });
 
 const only = (...paths: string[]) => ({ mode: "allow", paths });

@@ -101,15 +101,13 @@ test("the rules hold for everything inside a folder, under both its names", asyn
   expect(snapshot(root)).toEqual(before);
 });
 
-test("a folder with a large file moves and is deleted, unless undo could not keep it", async () => {
+test("a folder with a large file moves and is deleted, and undo brings it back", async () => {
   const { root, stateDir } = workspace({ "d/large": "" });
   fs.truncateSync(join(root, "d/large"), tools.LIMITS.journalBytes + 1);
   await tools.moveFile(root, "d", "e", { stateDir });
-  expect(await codeOf(tools.deleteFile(root, "e", { stateDir, recursive: true }))).toBe("FILE_TOO_LARGE");
-  fs.truncateSync(join(root, "e/large"), tools.LIMITS.changedFileBytes + 1);
   await tools.deleteFile(root, "e", { stateDir, recursive: true });
   await tools.undoChange(root, "last", { stateDir });
-  expect(fs.statSync(join(root, "e/large")).size).toBe(tools.LIMITS.changedFileBytes + 1);
+  expect(fs.statSync(join(root, "e/large")).size).toBe(tools.LIMITS.journalBytes + 1);
 });
 
 test("a file that appears while a person is asked is not deleted with its folder", async () => {

@@ -1,180 +1,229 @@
-// Where a journal lies, and what pruning drops from it.
+// The journal as a trash can: what it keeps, what it prunes, and what undo takes back from it.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Walk } from "../../src/boundary/walk.ts";
-import { endIntent, readIntent, writeIntent } from "../../src/changes/commit/steps.ts";
-import { Journal, journalFolders, settleBirthTime } from "../../src/changes/journal/journal.ts";
-import { prune } from "../../src/changes/journal/prune.ts";
-import { formatRecord, parseRecord } from "../../src/changes/journal/record.ts";
-import { withBytes } from "../../src/changes/plan/entry.ts";
-import { inspectAt, withPlanned, withTarget } from "../../src/changes/plan/targets.ts";
-import { sha256 } from "../../src/core/hash.ts";
-import { LIMITS } from "../../src/index.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
-import { beforeCall, openIn, systemError } from "../support/changes.ts";
-import { plant, type Tree, workspace } from "../support/fixtures.ts";
+import * as tools from "../../src/index.ts";
+import { changing, crash } from "../support/changes.ts";
+import { changerArgs, journalFolder } from "../support/crash-runs.ts";
+import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
+import { git } from "../support/git.ts";
 import { needs } from "../support/needs.ts";
+import { describeInSandbox, shellOn } from "../support/sandbox.ts";
 
-function journalWith(tree: Tree = {}) {
-  const { root } = workspace(tree);
-  return {
-    root,
-    journal: new Journal({ own: root, byPath: root }),
-    names: () => fs.readdirSync(root).sort().join(" "),
-  };
+const MIB = 2 ** 20;
+const build = (mebibytes: number) =>
+  `mkdir -p dist; rm -f dist/bin; echo $RANDOM > dist/bin; truncate -s ${mebibytes}M dist/bin`;
+
+/** "data" and "dist" are ignored, and data/big is a sparse file of 300 MiB. */
+async function withData() {
+  const place = await shellOn({ ".gitignore": "data*\ndist\n", a: "1", "data/big": "mine", older: "mine" });
+  git(place.root, ["init", "-q"]);
+  fs.truncateSync(join(place.root, "data/big"), 300 * MIB);
+  const sizeOf = (path: string) => fs.statSync(join(place.root, path), { throwIfNoEntry: false })?.size;
+  const undo = (changeId: string, more = {}) => place.call("undo_change", { changeId, ...more });
+  const keptSizes = () =>
+    fs.readdirSync(journalFolder(place.stateDir), { recursive: true }).flatMap((name) => {
+      const { size } = fs.statSync(join(journalFolder(place.stateDir), name));
+      return size > MIB ? [size / MIB] : [];
+    });
+  return { ...place, sizeOf, undo, keptSizes };
 }
 
-const file = (text: string) => withBytes(null, Buffer.from(text));
-const entry = (path: string, before, more = {}) => ({ path, realPath: path, before, after: null, ...more });
-
-/** Each record's share of the journal's size, the oldest first; then those that are dropped. */
-test.each([
-  [[0.5, 0.5], []],
-  [[0.5, 0.51], ["0"]],
-  [[0.01, 0.6, 0.6], ["1"]],
-  [[0.3, 0.6, 0.01, 0.2], ["0"]],
-  [
-    [0.01, 0.6, 0.01, 2],
-    ["1", "0", "2"],
-  ],
-])("of records that take %j of the journal, %j go", async (shares, expected) => {
-  const { root, journal } = journalWith({ "8.pending": "", "9.pruned": "" });
-  for (const [id, share] of shares.entries())
-    plant(root, { [`${id}.change`]: "", [`${id}.files/size`]: String(Math.floor(share * LIMITS.journalBytes)) });
-  expect(await prune(journal)).toEqual(expected);
-  const notes = journal.stored().filter(({ status }) => status === "pruned");
-  expect(notes.map(({ id }) => id).sort()).toEqual([...expected, "9"].sort());
-});
-
-test("an expired record frees its room, and its note names 100 listed files", async () => {
-  const files = Array.from({ length: 102 }, (_, at) => entry(String(at), null, { isUnlisted: at === 0 }));
-  const { root, journal, names } = journalWith({
-    "0.change": "damaged",
-    "1.change": formatRecord({ id: "1", time: "then", files }).join(""),
-    "1.files/size": String(2 * LIMITS.journalBytes),
-    "2.change": "",
+describeInSandbox("the journal of a command's writes", () => {
+  test("a huge folder that was moved comes back", async () => {
+    const { sh, undo, sizeOf } = await withData();
+    await undo((await sh("mv data data-v1")).changeId);
+    expect([sizeOf("data/big"), sizeOf("data-v1")]).toEqual([300 * MIB, undefined]);
   });
-  for (const name of ["0.change", "1.change"]) fs.utimesSync(join(root, name), 5, 5);
-  expect([await prune(journal), names()]).toEqual([[], "0.pruned 1.pruned 2.change"]);
-  const [, note, damaged] = await Promise.all(journal.stored().map((stored) => journal.readHeader(stored)));
-  expect([note.time, note.files.length, note.files[0].path, damaged]).toEqual([
-    "then",
-    100,
-    "1",
-    { id: "0", time: "", files: [] },
-  ]);
-});
 
-test("the notes are limited too", async () => {
-  const ids = Array.from({ length: LIMITS.journalChanges + 1 }, (_, at) => 1_000 + at);
-  const { journal } = journalWith({ ...Object.fromEntries(ids.map((id) => [`${id}.pruned`, ""])), "2000.change": "" });
-  await prune(journal);
-  expect(journal.stored().map(({ id }) => Number(id))).toEqual([2_000, ...ids.slice(1).reverse()]);
-});
-
-test("an id is the time, or just after the newest", () => {
-  const before = Date.now();
-  expect(Number.parseInt(journalWith().journal.newId().slice(0, 9), 36)).toBeGreaterThanOrEqual(before);
-  const { journal } = journalWith({
-    "zzzzzzzz0ffff.change": "",
-    "A zzzzzzzzz.change": "",
-    "zzzzzzzzz.change.partial": "",
+  test("builds prune only earlier builds, and never stop a task from being undone", async () => {
+    const { sh, call, undo, sizeOf, keptSizes, read } = await withData();
+    const { changeId } = (await call("write_file", { path: "a", content: "2", overwrite: true })).result;
+    await sh("rm -r data");
+    const builds = [];
+    for (const size of [140, 141, 142, 143]) builds.push((await sh(build(size))).changeId);
+    expect(keptSizes().sort()).toEqual([142, 300]);
+    expect((await undo(builds[1], { andLater: true, dryRun: true })).result.left).toEqual([
+      { path: "dist/bin", reason: "its old version is no longer in the journal" },
+    ]);
+    expect((await undo(changeId, { andLater: true })).result.left).toBeUndefined();
+    expect([read("a"), sizeOf("data/big"), sizeOf("dist")]).toEqual(["1", 300 * MIB, undefined]);
   });
-  expect(journal.newId()).toMatch(/^zzzzzzzz1[\da-f]{4}$/);
+
+  test("a build that the user has touched is an original", async () => {
+    const { sh, root, keptSizes } = await withData();
+    await sh(build(140));
+    fs.truncateSync(join(root, "dist/bin"), 139 * MIB);
+    for (const size of [141, 142, 143]) await sh(build(size));
+    expect(keptSizes()).toContain(139);
+  });
+
+  test("undo removes only the very files that the command made", async () => {
+    const { sh, root, undo } = await withData();
+    const { changeId } = await sh("mkdir dist; echo made | tee dist/a > dist/b; touch -d @5 dist/b");
+    fs.utimesSync(join(root, "older"), 5, 5);
+    fs.renameSync(join(root, "older"), join(root, "dist/older"));
+    plant(root, { twin: "mine\n" });
+    fs.utimesSync(join(root, "twin"), 5, 5);
+    fs.renameSync(join(root, "twin"), join(root, "dist/b"));
+    expect((await undo(changeId)).error.message).toContain('"dist/b" has changed since');
+    const { text } = await undo(changeId, { skipChanged: true });
+    expect(snapshot(join(root, "dist"))).toEqual({ b: "mine\n", older: "mine" });
+    expect(text).toMatch(/Left "dist\/b": it has changed since.\nLeft "dist": it holds files .*\ndeleted dist\/a\n/);
+  });
+
+  test("output that an undo has put back can be undone in its turn, and output that is gone is no obstacle", async () => {
+    const { sh, root, undo, sizeOf, read } = await withData();
+    const first = await sh(`${build(1)}; echo x > dist/other; echo 2 > a`);
+    await undo((await sh(build(2))).changeId);
+    fs.rmSync(join(root, "dist/other"));
+    await undo(first.changeId);
+    expect([sizeOf("dist"), read("a")]).toEqual([undefined, "1"]);
+  });
+
+  test("an ignored file that the user has changed since is named, with the way to its old version", async () => {
+    const { sh, root, undo, read, call } = await withData();
+    plant(root, { "data.db": "100 rows" });
+    const { changeId } = await sh("echo empty > data.db");
+    fs.appendFileSync(join(root, "data.db"), "1 row");
+    expect((await undo(changeId)).text).toContain(`agent-tools undo ${changeId} --file data.db`);
+    await undo(changeId, { file: "data.db" });
+    expect(read("data.db")).toBe("100 rows");
+    await call("undo_change", { changeId: "last" });
+    expect(read("data.db")).toBe("empty\n1 row");
+  });
+
+  test("a command never sees half a change, and a killed landing takes none of the user's files along", async () => {
+    const { sh, root, stateDir } = await shellOn({ a: "old\n" });
+    const request = { tool: "run_shell", input: { script: "echo new > a; mkdir -p d/e; touch d/e/x" } };
+    for (let renames = 1; !fs.existsSync(join(root, "d")); renames++) {
+      await tools.undoChange(root, "interrupted", { stateDir });
+      spawnSync(process.execPath, [
+        ...changerArgs(),
+        "die",
+        root,
+        stateDir,
+        String(renames + 4),
+        JSON.stringify(request),
+      ]);
+    }
+    plant(root, { "d/mine": "" });
+    const { stdout, warnings } = await sh("cat a; ls d");
+    expect([stdout, warnings]).toEqual(["old\nmine\n", [expect.stringContaining("rolled back")]]);
+  });
 });
 
-test("a record holds the inline bytes of each file in turn, and says where the copies are", () => {
-  const files = [
-    entry("a", file("one"), { kept: "inline" }),
-    entry("b", file("two"), { kept: "copy" }),
-    entry("c", file("three")),
-    entry("d", null, { kept: "inline" }),
-    entry("e", file("four"), { kept: "inline" }),
-  ];
-  const data = Buffer.concat(formatRecord({ id: "1", time: "", files }).map((piece) => Buffer.from(piece)));
-  expect(String(data)).toMatch(/\}\nonefour$/);
-  const read = parseRecord(data, (index) => `copy ${index}`).files;
-  expect(read.map(({ before }) => before?.bytes?.toString() ?? before?.source?.hostPath)).toEqual([
-    "one",
-    "copy 1",
-    undefined,
-    undefined,
-    "four",
-  ]);
-});
-
-test("only what a change loses is copied, into a private folder, by a hard link where that is safe", async () => {
-  needs("modes");
-  const { root } = workspace({ alone: "1", shared: "22", stays: "333", huge: "4444" });
-  fs.linkSync(join(root, "shared"), join(root, "other"));
-  const files = ["alone", "shared", "stays", "huge"].map((name) =>
-    entry(name, inspectAt(root, name), { isNotKept: name === "huge" }),
-  );
-  files[2].after = files[2].before;
-  const { journal } = journalWith();
-  await journal.write(root, "1", "change", files);
-  const copies = join(journal.folder, "1.files");
-  expect([fs.readdirSync(copies).sort(), fs.statSync(copies).mode & 0o777]).toEqual([["0", "1", "size"], 0o700]);
-  expect(["0", "1"].map((name) => fs.statSync(join(copies, name)).nlink)).toEqual([2, 1]);
-  expect([fs.readFileSync(join(copies, "size"), "utf8"), openIn(journal.folder)]).toEqual(["3", 0]);
-});
-
-test("an intent is read back whole, is flushed once renames are due, and ends without a trace", () => {
-  const { journal, names } = journalWith();
-  const steps = ["put", "swap", "rename", "chmod"].map((action) => ({
-    realPath: "a",
-    anchor: "",
-    action,
-    modes: [1, 2],
-  }));
-  const intent = { v: 2, id: "1", timeMs: 5, steps };
-  let flushes = 0;
-  beforeCall("fsyncSync", () => flushes++);
-  writeIntent(journal, "staging", intent);
-  expect(flushes).toBe(0);
-  writeIntent(journal, "renaming", intent);
-  expect([flushes, readIntent(journal, "renaming")]).toEqual([
-    process.platform === "win32" ? expect.any(Number) : 2,
-    intent,
-  ]);
-  endIntent(journal);
-  expect(names()).toBe("");
-});
-
-test("a journal goes by its root's identity, which settling leaves as it is", ({ skip }) => {
-  needs("birth times", "modes");
-  const { root, stateDir } = workspace();
-  const walk = new Walk(root);
-  onTestFinished(() => walk.close());
-  const { ino, birthtimeMs, uid, gid } = fs.statSync(root);
-  if (birthtimeMs === 0) skip("this disk keeps no time of birth");
-  const calls = [];
-  beforeCall("chownSync", (_, ...ids) => calls.push(ids));
-  settleBirthTime(walk);
-  expect([calls, fs.statSync(root)]).toEqual([
-    process.platform === "linux" ? [[-1, -1]] : [],
-    expect.objectContaining({ uid, gid }),
-  ]);
-  expect(Object.values(journalFolders(stateDir, walk)).map((folder) => basename(folder))).toEqual(
-    [`${ino} ${birthtimeMs}`, root].map((key) => sha256(key).slice(0, 32)),
-  );
-});
-
-test("a target says whether it is read-only, names itself in an error, and is closed afterwards", () => {
-  needs("modes");
-  const { root } = workspace({ a: "", locked: "", "d/": "", link: { link: "d" } });
-  fs.chmodSync(join(root, "locked"), 0o444);
-  const here = accessTo(root, {});
-  const isReadOnly = (path: string) => withTarget(here, path, "either", (target) => target.isReadOnly);
-  expect(["a", "locked", "d", "link", "absent"].map(isReadOnly)).toEqual([false, true, false, false, false]);
-  expect(() => isReadOnly("link/")).toThrow('"link" treats a file as a folder');
-  const fail = () => {
-    throw systemError("EIO");
+test("records go after 30 days, and so does the journal of a workspace that is gone", async () => {
+  const { root, outside, stateDir } = workspace({ a: "", b: "", c: "" });
+  const age = (path: string, days: number) => fs.utimesSync(path, new Date(), Date.now() / 1000 - days * 86_400);
+  const deleteAt = async (folder: string, path: string, days: number) => {
+    const { changeId } = await tools.deleteFile(folder, path, { stateDir });
+    const names = fs.readdirSync(join(stateDir, "undo"), { recursive: true });
+    age(
+      join(
+        stateDir,
+        "undo",
+        names.find((name) => name.endsWith(`${changeId}.change`)),
+      ),
+      days,
+    );
+    return changeId;
   };
-  expect(() => withTarget(here, "a", "file", fail)).toThrow('"a" met the system error EIO');
-  expect(() => withPlanned(root, "a", fail)).toThrow('"a" met the system error EIO');
-  expect(() => withPlanned(root, "", fail)).toThrow('"." met the system error EIO');
-  beforeCall("accessSync", fail);
-  expect([isReadOnly("a"), openIn(root)]).toEqual([true, 0]);
+  await deleteAt(root, "a", 30.1);
+  const kept = await deleteAt(root, "b", 29.9);
+  await deleteAt(outside, "secret.txt", 30.1);
+  fs.rmSync(outside, { recursive: true });
+  age(join(stateDir, "undo-expired"), 1.1);
+  const newest = await deleteAt(root, "c", 0);
+  expect((await tools.listChanges(root, { stateDir })).map(({ changeId }) => changeId)).toEqual([newest, kept]);
+  expect(fs.readdirSync(join(stateDir, "undo"))).toHaveLength(1);
+  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".files"))).toHaveLength(2);
+});
+
+test("no tool, and no undo, replaces or removes a file that another process has open for writing", async () => {
+  needs("/proc");
+  const { root, stateDir } = workspace({ "d/log": "1", other: "", read: "" });
+  const options = { stateDir, overwrite: true };
+  const patch = "*** Begin Patch\n*** Update File: d/log\n-1\n+2\n*** Add File: new\n*** End Patch";
+  const { changeId } = await tools.applyPatch(root, patch, { stateDir });
+  const hold = 'fs.openSync("d/log", "a"); fs.openSync("read", "r"); console.log("open"); process.stdin.resume()';
+  const child = spawn(process.execPath, ["-e", hold], { cwd: root });
+  onTestFinished(() => void child.kill());
+  await once(child.stdout, "data");
+  const before = snapshot(root);
+  for (const change of [
+    () => tools.writeFile(root, "d/log", "x", options),
+    () => tools.moveFile(root, "other", "d/log", options),
+    () => tools.moveFile(root, "d", "e", options),
+    () => tools.deleteFile(root, "d", { stateDir, recursive: true }),
+    () => tools.undoChange(root, changeId, { stateDir }),
+  ]) {
+    expect(await refusal(change())).toMatchObject({ code: "FILE_IN_USE", reason: expect.stringContaining('"d/log"') });
+  }
+  expect(snapshot(root)).toEqual(before);
+  expect((await tools.undoChange(root, changeId, { stateDir, skipChanged: true })).left).toMatchObject([
+    { path: "d/log" },
+  ]);
+  expect((await tools.deleteFile(root, "read", { stateDir })).changeId).toBeTruthy();
+});
+
+test("after a crash, the last change is the interrupted one", async () => {
+  const { root, stateDir, call } = await changing({ a: "1", b: "1" });
+  await call("write_file", { path: "a", content: "2", overwrite: true });
+  for (const undo of [
+    () => call("undo_change", { changeId: "last" }),
+    () => tools.undoChange(root, "last", { stateDir }),
+  ]) {
+    await crash(/^cleaning$/, () => tools.deleteFile(root, "b", { stateDir }));
+    await undo();
+    expect(snapshot(root)).toEqual({ a: "2", b: "1" });
+  }
+});
+
+test("with skipChanged, a move is left whole", async () => {
+  const { root, stateDir } = workspace({ a: "1" });
+  await tools.moveFile(root, "a", "b", { stateDir });
+  plant(root, { a: "mine" });
+  const { left } = await tools.undoChange(root, "last", { stateDir, skipChanged: true });
+  expect([left.map(({ path }) => path), snapshot(root)]).toEqual([["a", "b"], { a: "mine", b: "1" }]);
+  expect((await refusal(tools.undoChange(root, "last", { stateDir, file: "a" }))).reason).toContain('moved, to "b"');
+});
+
+test("an undo does not move a file that may not be read to a name that may", async () => {
+  const { root, stateDir, call } = await changing({ shown: "1" }, "allow", {
+    read_file: { mode: "allow", paths: ["shown"] },
+  });
+  await tools.moveFile(root, "shown", "hidden", { stateDir });
+  expect((await call("undo_change", { changeId: "last" })).error?.code).toBe("PATH_NOT_ALLOWED");
+});
+
+test("a checkpoint shows and takes back its own session's work, whatever the policy, also after a restart", async () => {
+  const { root, stateDir, executor, call, records } = await changing({ a: "1\n" }, "allow", {
+    undo_change: "deny",
+    list_changes: "deny",
+  });
+  await call("write_file", { path: "before", content: "" });
+  const checkpoint = await executor.checkpoint();
+  expect(await executor.diffSince(checkpoint)).toEqual({ changeId: null, diff: "", files: [] });
+  await call("edit_file", { path: "a", edits: [{ oldText: "1", newText: "2" }] });
+  await call("move_file", { from: "a", to: "b" });
+  await call("write_file", { path: ".husky/hook", content: "" });
+  await tools.writeFile(root, "theirs", "", { stateDir });
+  expect((await executor.diffSince(checkpoint)).diff).toMatch(/rename to b\n.*-1\n\+2\n/s);
+
+  const later = await tools.createExecutor({ root, stateDir });
+  onTestFinished(() => later.close());
+  plant(root, { ".husky/hook": "mine" });
+  expect(await codeOf(later.undoTo(checkpoint))).toBe("STALE_CONTENT");
+  const { changeId, undone, left } = await later.undoTo(checkpoint, { skipChanged: true });
+  expect([undone.length, left[0].path]).toEqual([3, ".husky/hook"]);
+  expect(snapshot(root)).toEqual({ a: "1\n", before: "", theirs: "", ".husky/": "", ".husky/hook": "mine" });
+  expect(records().at(-1)).toMatchObject({ tool: "undo_to", changeId });
+  expect([await codeOf(later.diffSince("no")), await codeOf(later.undoTo("000000000"))]).toEqual([
+    "INVALID_INPUT",
+    "NOT_FOUND",
+  ]);
+  expect((await call("undo_to", { checkpoint })).error?.code).toBe("UNKNOWN_TOOL");
 });

@@ -19,7 +19,7 @@ const said = ({ error }) =>
   [error?.code, error?.reason ?? error?.message.replace(/ \([^(]*\)$/, ""), error?.hint].filter(Boolean).join(" | ");
 
 const READ_AGAIN = "Nothing was written. Read it again, then send a new request.";
-const KEEPS = "It keeps the last 500 changes, for up to 30 days, within 268435456 bytes.";
+const KEEPS = "It keeps each change for 30 days.";
 const NO_ROOM = 'ALREADY_EXISTS | "b" already exists | Set "overwrite" to true to replace it.';
 const PATCH_IT =
   'ALREADY_EXISTS | "b" already exists | Patch the file as it is, with context lines, or delete it first.';
@@ -270,7 +270,7 @@ test("a change to what other programs run asks, but not as a dry run, nor for wh
   await call("delete_file", { path: ".husky", recursive: true });
   await call("write_file", { path: ".husky/deep/hook", content: "" });
   expect(person.asked.map(({ preview }) => /other programs run "[^"]*"(?: and \d+ more)?/.exec(preview)?.[0])).toEqual([
-    'other programs run ".husky" and 1 more',
+    'other programs run ".husky/pre-commit"',
     'other programs run ".husky/deep/hook"',
   ]);
 });
@@ -322,7 +322,7 @@ test.each([
   [true, 1_900, "To see it all, try the change in smaller parts."],
 ])("a diff is cut (dry run: %s) after about %i lines, with the way on", (dryRun, lines, wayOn) => {
   const files = [{ path: "a", action: "modified", hardLinked: true }];
-  const textOf = (count: number) => changeText({ changeId: "1", diff: "+\n".repeat(count), files }, dryRun);
+  const textOf = (count: number) => changeText({ changeId: "1", diff: "+\n".repeat(count), files }, { dryRun });
   const start = "Done. changeId: 1\nmodified a (its other hard links keep the old bytes)\n";
   expect(textOf(lines)).toBe(start + "+\n".repeat(lines));
   expect(textOf(2 * lines)).toContain(wayOn);

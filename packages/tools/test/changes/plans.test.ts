@@ -5,7 +5,6 @@ import { stepsOf } from "../../src/changes/commit/steps.ts";
 import { isSameState, withBytes } from "../../src/changes/plan/entry.ts";
 import { changedFiles, diffOf } from "../../src/changes/report.ts";
 import { SeenFiles } from "../../src/changes/seen-files.ts";
-import { SessionChanges } from "../../src/changes/session-changes.ts";
 import { LIMITS } from "../../src/index.ts";
 
 const file = (text: string, more = {}) => ({ ...withBytes(null, Buffer.from(text, "latin1")), ...more });
@@ -30,7 +29,10 @@ test.each([
   [[entry("f", A, null)], DELETED],
   [[entry("f", A, A)], ""],
   [[entry("f", DIR, DIR)], ""],
-  [[entry("f", A, B, { isBulk: true })], ""],
+  [
+    [entry("f", A, B, { isIgnored: true })],
+    `${HEAD}The text is not shown, as git ignores the file: 2 bytes before, 2 after\n`,
+  ],
   [[entry("f", file("a", { mode: 0o644 }), file("a", { mode: 0o744 }))], `${HEAD}old mode 100644\nnew mode 100755\n`],
   [[entry("f", null, LINK)], `${HEAD}new file mode 120000\n${NO_TARGET}`],
   [[entry("f", LINK, null)], `${HEAD}deleted file mode 120000\n${NO_TARGET}`],
@@ -39,7 +41,10 @@ test.each([
   [[entry("f", file(""), null)], `${HEAD}deleted file mode 100644\n`],
   [[entry("f", null, BINARY)], `${HEAD}new file mode 100644\nBinary files "f" (0 bytes) and "f" differ\n`],
   [[entry("f", BINARY, A)], `${HEAD}Binary files "f" (3 bytes) and "f" differ\n${CREATED}`],
-  [[entry("f", UNREAD, null)], `${HEAD}deleted file mode 100644\nBinary files "f" (16777217 bytes) and "f" differ\n`],
+  [
+    [entry("f", UNREAD, null)],
+    `${HEAD}deleted file mode 100644\nThe text is too large to show, or is no longer kept: 16777217 bytes before, 0 after\n`,
+  ],
   [moved("g", "f", BINARY), RENAMED],
   [moved("g", "f", B, B, A), DELETED + RENAMED],
   [
@@ -53,18 +58,18 @@ test.each([
     `Delete the folder "f": 2 files, 4 bytes\n  "f/d/x"\n  "f/y"\n${CREATED}`,
   ],
 ])("the diff of a plan (row %#)", (files, expected) => {
-  expect(diffOf("", { files }, () => true)).toBe(expected);
+  expect(diffOf("", files, () => true)).toBe(expected);
 });
 
 test("a moved file's text is shown only if both of its names may be read", () => {
   for (const readable of ["f", "g"])
-    expect(diffOf("", { files: moved("g", "f", A, B) }, ({ path }) => path === readable)).toMatch(/not shown.*\n$/);
+    expect(diffOf("", moved("g", "f", A, B), ({ path }) => path === readable)).toMatch(/not shown.*\n$/);
 });
 
 test("a folder's summary names 50 files", () => {
   const lastLine = (count: number) => {
     const contents = Array.from({ length: count }, (_, number) => inner(`d/${number}`, A, null));
-    return diffOf("", { files: [entry("d", DIR, null), ...contents] }, () => true)
+    return diffOf("", [entry("d", DIR, null), ...contents], () => true)
       .split("\n")
       .slice(50)
       .join("|");
@@ -81,14 +86,14 @@ test("the list of files has sizes, hashes, counts and hard links", () => {
     inner("new/b", null, B),
     entry("old", DIR, null),
     inner("old/a", A, null),
-    entry("dist", null, { type: "tree", size: 0 }),
+    inner("stays/a", A, null),
   ];
-  expect(changedFiles({ files }, () => true)).toStrictEqual([
+  expect(changedFiles(files, () => true)).toStrictEqual([
     { path: "same", action: "unchanged", bytes: 2, sha256: A.sha256 },
     { path: "linked", action: "modified", bytes: 2, sha256: B.sha256, hardLinked: true },
     { path: "new", action: "created", bytes: 4, sha256: null, folder: { files: 2 } },
     { path: "old", action: "deleted", bytes: 0, sha256: null, folder: { files: 1 } },
-    { path: "dist", action: "created", bytes: 0, sha256: null, folder: {} },
+    { path: "stays/a", action: "deleted", bytes: 0, sha256: null },
   ]);
 });
 
@@ -160,10 +165,4 @@ test("a change shows the model what it wrote, but not what lies in a folder that
   seen.follow({ files }, () => {})();
   const stale = (state) => files.map(({ path }) => path).filter((path) => !seen.isAsLastSeen(path, state, () => {}));
   expect([stale(B), stale(C)]).toEqual([["rewritten", "was-gone", "e/read"], ["e/read"]]);
-});
-
-test("a session keeps as many ids as the journal keeps changes", () => {
-  const session = new SessionChanges();
-  for (let id = 0; id <= LIMITS.journalChanges; id++) session.add(String(id));
-  expect([session.ids.size, session.ids.has("0")]).toEqual([LIMITS.journalChanges, false]);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { utimesSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeFile } from "../../src/index.ts";
@@ -45,24 +45,38 @@ test("a write that runs out of room says so, and leaves the old content", () => 
   expect(snapshot(root)).toEqual({ f: "old" });
 });
 
-test("the command lists what was pruned, undoes a task, and recovers", async () => {
+test("the command lists, recovers, undoes a task, restores a file, and empties the journal", async () => {
   const { root, stateDir } = workspace();
   const undo = (...args: string[]) =>
     startNode([...CLI_ARGS, "undo", "--root", root, ...args], { AGENT_STATE_DIR: stateDir }).done;
   const write = async (name: string) => (await writeFile(root, name, "", { stateDir })).changeId as string;
   const old = await write("old");
-  utimesSync(join(journalFolder(stateDir), `${old}.change`), 1, 1);
   const [first] = [await write("a"), await write("b")];
   writeFileSync(join(journalFolder(stateDir), "staging"), "");
   expect(await undo()).toMatchObject({
-    stdout: expect.stringMatching(`${old} .*pruned.*Create old`),
+    stdout: expect.stringMatching(`${old} .*Create old\n\nThe journal holds 3 changes \\(0.0 MiB`),
     stderr: expect.stringContaining("interrupted"),
   });
   expect((await undo("--recover")).stdout).toMatch(/^Recovered/);
   const policy = join(stateDir, "policy.json");
-  writeFileSync(policy, JSON.stringify({ version: 1, tools: { undo_change: "allow", delete_file: "allow" } }));
-  await undo(first, "--and-later", "--policy", policy);
-  expect(snapshot(root)).toEqual({ old: "" });
+  writeFileSync(
+    policy,
+    JSON.stringify({ version: 1, tools: { undo_change: "allow", delete_file: "allow", write_file: "allow" } }),
+  );
+  writeFileSync(join(root, "b"), "mine");
+  expect((await undo(first, "--and-later", "--policy", policy)).stderr).toContain("--skip-changed");
+  const { stdout } = await undo(first, "--and-later", "--skip-changed", "--policy", policy);
+  expect([stdout, snapshot(root)]).toEqual([
+    expect.stringContaining('Left "b": it has changed since'),
+    { old: "", b: "mine" },
+  ]);
+  expect((await undo("last", "--file", "a", "--policy", policy)).stdout).toMatch(/^Restored "a" from change/);
+  expect((await undo("--empty")).stderr).toContain("Nothing was deleted");
+  expect((await undo("--empty", "--yes")).stdout).toMatch(/^Deleted 5 changes/);
+  expect([(await undo()).stdout, snapshot(root)]).toEqual([
+    expect.stringContaining("no change"),
+    { old: "", a: "", b: "mine" },
+  ]);
 });
 
 test("a change that waits for the lock can be cancelled at once", async () => {

@@ -5,14 +5,13 @@ import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
 import { withWorkspaceLock } from "../../src/changes/commit/lock.ts";
 import { withBytes } from "../../src/changes/plan/entry.ts";
-import { prepareLanding } from "../../src/changes/plan/land.ts";
 import { Changes, prepareChange } from "../../src/changes/prepare.ts";
 import * as tools from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/locks.ts";
 import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
-import { plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
+import { CLI_ARGS, plant, refusal, snapshot, startNode, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const NEW = withBytes(null, Buffer.from("new"));
@@ -67,46 +66,6 @@ test("with masking off, an edit is made, with nothing to warn of or recover", as
   expect([read("a"), warnings, "recovered" in records().at(-1)]).toEqual(["new", [], false]);
 });
 
-test("a landing needs the permission to delete all that a folder holds", async () => {
-  const entries = { delete_file: { mode: "allow", paths: ["d/other"] } };
-  const { outcome } = await custom({ "d/x": "" }, entries, (context) =>
-    prepareLanding(context, [{ path: "d", state: null }]),
-  );
-  expect(outcome.error?.code).toBe("PATH_NOT_ALLOWED");
-});
-
-test("a landing holds a file to the rules for files, and a folder to those for folders", async () => {
-  const onlyMarkdown = { mode: "allow", extensions: [".md"] };
-  const codes = [];
-  for (const path of ["a", "d"]) {
-    const land = (context) => prepareLanding(context, [{ path, state: null }]);
-    codes.push((await custom({ a: "", "d/": "" }, { delete_file: onlyMarkdown }, land)).outcome.error?.code);
-  }
-  expect(codes).toEqual(["EXTENSION_NOT_ALLOWED", undefined]);
-});
-
-test("a landed file keeps the owner and attributes of the one that it replaces, unless it is build output", async () => {
-  const source = join(workspace({ new: "new" }).root, "new");
-  let states: unknown[];
-  await custom({ a: "", b: "", "d/x": "", e: "" }, {}, async (context) => {
-    const state = { type: "file", hostPath: source };
-    const { plan } = await prepareLanding(context, [
-      { path: "a", state },
-      { path: "b", state, bulk: true },
-      { path: "d", state: { type: "folder", mode: 0o700 } },
-      { path: "e", state: { type: "link", target: "a" } },
-    ]);
-    states = plan.files.map(({ after }) => [after.type, after.attributesFrom, "owner" in after]);
-    return { preview: "", run: () => ({}) };
-  });
-  expect(states).toEqual([
-    ["file", { realPath: "a" }, true],
-    ["file", undefined, false],
-    ["folder", undefined, false],
-    ["link", undefined, false],
-  ]);
-});
-
 test("a wait for the lock ends in a timeout, and starts again whenever the line moves", async () => {
   const { base } = workspace();
   const names = { name: basename(base), folder: base };
@@ -136,10 +95,9 @@ test("a wait for the lock ends in a timeout, and starts again whenever the line 
 
 test("two workspaces do not wait for each other", async () => {
   const [one, other] = [workspace(), workspace()];
-  const changes = await Changes.open(accessTo(one.root, {}), one.stateDir);
-  await changes.commit(async () => {
+  const changes = new Changes(accessTo(one.root, {}), one.stateDir);
+  await changes.underLock(async () => {
     await tools.writeFile(other.root, "a", "", { stateDir: other.stateDir, signal: AbortSignal.timeout(2_000) });
-    return { files: [], warnings: [] };
   });
   expect(snapshot(other.root)).toEqual({ a: "" });
 });
@@ -150,7 +108,7 @@ async function recovered(tree, change, at: RegExp, meanwhile = (_root: string, _
   let isDead = false;
   const mends = ["renameSync", "linkSync", "rmSync"].map((call) =>
     beforeCall(call, (from, to) => {
-      isDead ||= call === "renameSync" && at.test(basename(to));
+      isDead ||= call !== "rmSync" && at.test(basename(to));
       if (isDead && !from.includes("lock")) throw systemError("EIO");
     }),
   );
@@ -218,6 +176,6 @@ test("a damaged record is listed with no time and no files", async () => {
   const { root, stateDir } = workspace();
   await tools.writeFile(root, "a", "", { stateDir });
   plant(journalFolder(stateDir), { "0.change": "{\n" });
-  const changes = await Changes.open(accessTo(root, {}), stateDir);
-  expect(await changes.history(new Set(["0"]))).toEqual([{ changeId: "0", time: "", files: [], status: "damaged" }]);
+  const { stdout } = await startNode([...CLI_ARGS, "undo", "--root", root], { AGENT_STATE_DIR: stateDir }).done;
+  expect(stdout).toMatch(/^0 +\[damaged: cannot be undone\]$/m);
 });

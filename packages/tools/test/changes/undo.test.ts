@@ -78,45 +78,12 @@ test("the journal is private to the user", async () => {
   expect(modes).toEqual([0o700, 0o700, 0o600]);
 });
 
-test("the journal is bounded in age, size and count", async () => {
-  const { root, stateDir, ids, fileOf, listed } = await journalled(3);
-  const another = async (name: string) => (await tools.writeFile(root, name, "", { stateDir })).changeId;
-  expect(await listed()).toEqual(ids.toReversed());
-
-  fs.utimesSync(fileOf(ids[0]), 1, 1);
-  const afterAge = await another("b");
-  expect(await listed()).toEqual([afterAge, ids[2], ids[1]]);
-
-  fs.truncateSync(fileOf(ids[1]), tools.LIMITS.journalBytes);
-  const afterSize = await another("c");
-  expect(await listed()).toEqual([afterSize, afterAge, ids[2]]);
-
-  expect((await refusal(tools.undoChange(root, ids[1], { stateDir }))).message).toContain("has pruned");
-
-  for (let n = 0; n < tools.LIMITS.journalChanges - 3; n++) fs.linkSync(fileOf(ids[2]), fileOf(`00${n}`));
-  await another("d");
-  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".change"))).toHaveLength(
-    tools.LIMITS.journalChanges,
-  );
-  expect(fs.existsSync(fileOf("000"))).toBe(false);
-});
-
 test("a damaged record is named, restores nothing, and hides no other", async () => {
   const { root, stateDir, ids, fileOf, listed, read } = await journalled(2);
   fs.writeFileSync(fileOf(ids[0]), "{");
   fs.truncateSync(fileOf(ids[1]), fs.statSync(fileOf(ids[1])).size - 1);
   expect((await refusal(tools.undoChange(root, "last", { stateDir }))).message).toContain("damaged");
   expect([read("a"), await listed()]).toEqual(["text 1", [ids[1]]]);
-});
-
-test("small changes outlive large ones, and what is pruned is told", async () => {
-  const { root, stateDir, ids, fileOf, listed } = await journalled(3);
-  for (const id of ids.slice(1)) fs.truncateSync(fileOf(id), (tools.LIMITS.journalBytes * 5) / 8);
-  const { changeId, warnings } = await tools.writeFile(root, "b", "", { stateDir });
-  expect([await listed(), warnings]).toEqual([[changeId, ids[2], ids[0]], [expect.stringContaining(ids[1])]]);
-  expect((await refusal(tools.undoChange(root, ids[0], { stateDir, andLater: true }))).message).toContain(
-    `pruned change ${ids[1]}`,
-  );
 });
 
 test("undo tells a later change from someone else's", async () => {

@@ -1,9 +1,12 @@
 // A second process that changes a workspace: changer.ts <job> <root> <stateDir> [arguments]
-import { existsSync, writeFileSync } from "node:fs";
+
+import fs, { existsSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { applyPatch, editFile, undoChange, writeFile } from "../../src/index.ts";
 import { flipPatch } from "./crash-runs.ts";
+import { policyFor, tools } from "./under-test.ts";
 
 const [job, root, stateDir, ...rest] = process.argv.slice(2) as [string, string, string, ...string[]];
 
@@ -18,6 +21,25 @@ if (job === "edit") {
     await applyPatch(root, flipPatch(isNew), { stateDir });
     console.log("flipped");
   }
+} else if (job === "die") {
+  const request = JSON.parse(rest[1]);
+  const policy = policyFor(request.tool === "run_shell");
+  const executor = await tools.createExecutor({
+    root,
+    stateDir,
+    policy,
+    approve: () => true,
+    context: { session: rest[2] ?? "killed" },
+  });
+  const { renameSync } = fs;
+  let left = Number(rest[0]);
+  fs.renameSync = (from, to) => {
+    if (--left === 0) process.kill(process.pid, "SIGKILL");
+    renameSync(from, to);
+  };
+  syncBuiltinESMExports();
+  await executor.execute(request);
+  await executor.close();
 } else if (job === "many") {
   const names = Array.from({ length: Number(rest[0]) }, (_, n) => `f${n}`);
   for (const name of names) writeFileSync(join(root, name), "old\n");

@@ -3,17 +3,28 @@
 import { ToolError, toToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { pacer } from "../../core/pace.ts";
-import { joinPath } from "../../core/paths.ts";
+import { folderOf, isInside } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import type { Journal } from "../journal/journal.ts";
-import { type Entry, isChange, isFolder, type Plan, type PlannedFile, parentOf, staleContent } from "../plan/entry.ts";
-import { standsAt } from "../plan/targets.ts";
+import { type Entry, isChange, isFolder, type Plan, staleContent } from "../plan/entry.ts";
+import { isStillAt } from "../plan/targets.ts";
 import { listPaths } from "../summary.ts";
+import { occupantsOf } from "./caches.ts";
 import { FileWriter } from "./file-writer.ts";
-import { followMoves, stampAnchors } from "./moved-folders.ts";
+import { followMoves, identifyFolders } from "./moved-folders.ts";
+import { refuseOpenFiles } from "./open-files.ts";
 import { discard, finish, rollBack } from "./recovery.ts";
-import { changeFolderMode, listAt, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
-import { stageNew, stageOld, stampAt, syncFolderAt, type Temporaries, temporariesOf } from "./staging.ts";
+import { changeFolderMode, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
+import {
+  identityAt,
+  identityOf,
+  stageNew,
+  stageOld,
+  statAt,
+  syncFolderAt,
+  type Temporaries,
+  temporariesOf,
+} from "./staging.ts";
 import { enterPhase, type Intent, type PlannedStep, phaseOf, stepsOf, writeIntent } from "./steps.ts";
 
 export interface Committed {
@@ -24,23 +35,25 @@ export interface Committed {
 }
 
 /**
- * Makes a plan true, under the lock: journal the old content, stage every new file, and only then rename.
+ * Under the lock: keep the old files in the journal, stage every new file, and only then rename.
  * So a full disk is met before any file has changed.
  */
-export async function commit(access: Access, journal: Journal, plan: Plan): Promise<Committed> {
+export async function commit(access: Access, journal: Journal, plan: Plan, session: string): Promise<Committed> {
   const { root, signal } = access;
   const files = plan.files.filter(isChange);
   if (files.length === 0) return { changeId: null, narrowed: [] };
   const steps = stepsOf(files);
-  const intent: Intent = { v: 2, id: journal.newId(), timeMs: 0, steps: steps.map(({ step }) => step) };
+  const intent: Intent = { v: 3, id: journal.newId(), session, steps: steps.map(({ step }) => step) };
   const writer = new FileWriter(root);
-  const touched = new Set<PlannedFile>();
+  const touched = new Set<Entry>();
   try {
-    stampAnchors(root, intent.steps);
+    identifyFolders(root, intent.steps);
     writeIntent(journal, "staging", intent);
-    await journal.write(root, intent.id, "pending", files, signal);
-    await stage(access, intent.id, steps, writer);
-    intent.timeMs = Date.now();
+    await journal.keep(intent.id, files, signal);
+    await stage(access, intent.id, steps, files, writer);
+    const isUndo = plan.undone.length > 0 || undefined;
+    journal.write({ id: intent.id, time: new Date().toISOString(), session, isUndo, files }, "pending");
+    refuseOpenFiles(files);
     writeIntent(journal, "renaming", intent);
     // From here on a cancellation is not heeded: finishing is as quick as going back.
     const pace = pacer(undefined);
@@ -48,7 +61,7 @@ export async function commit(access: Access, journal: Journal, plan: Plan): Prom
       await apply(root, planned, temporariesOf(intent.id, index, planned.step), touched);
       await pace();
     }
-    const folders = steps.flatMap(({ step }) => [step.realPath, step.from ?? step.realPath].map(parentOf));
+    const folders = steps.flatMap(({ step }) => [step.realPath, step.from ?? step.realPath].map(folderOf));
     for (const folder of new Set(folders)) syncFolderAt(root, folder);
     enterPhase(journal, "renaming", "cleaning");
   } catch (error) {
@@ -60,28 +73,42 @@ export async function commit(access: Access, journal: Journal, plan: Plan): Prom
 }
 
 /** The first file that is no longer as the plan found it. */
-export async function findStale({ root, signal }: Access, plan: Plan): Promise<PlannedFile | undefined> {
-  const known = new Set(plan.files.map(({ realPath }) => realPath));
+export async function findStale({ root, signal }: Access, plan: Plan): Promise<Entry | undefined> {
+  const known = new Map(plan.files.map((file) => [file.realPath, file]));
   const pace = pacer(signal);
   for (const file of plan.files) {
     const { realPath, before, after } = file;
-    if (!standsAt(root, realPath, before)) return file;
+    // Nothing can have appeared inside a folder that still does not exist.
+    if (known.get(folderOf(realPath))?.before === null) continue;
+    if (!isStillAt(root, realPath, before)) return file;
     const goes = isFolder(before) && !isFolder(after);
-    if (goes && listAt(root, realPath).some((name) => !known.has(joinPath(realPath, name)))) return file;
+    if (goes && occupantsOf(root, realPath).some((path) => !known.has(path))) return file;
     await pace();
   }
   return undefined;
 }
 
-async function stage({ root, signal }: Access, id: string, steps: PlannedStep[], writer: FileWriter): Promise<void> {
+/** Puts each new file on the disk under a temporary name, and notes in its entry which very file that is. */
+async function stage({ root, signal }: Access, id: string, steps: PlannedStep[], files: Entry[], writer: FileWriter) {
   const pace = pacer(signal);
+  const identify = (file: Entry, temporary: string) => {
+    const stats = statAt(root, temporary);
+    if (!stats || !file.after) throw staleContent(file.path, "since this change was planned");
+    // A moved file keeps the time that it had, by which undo knows that it was only moved.
+    const mtimeMs = (file.from !== undefined && file.after.mtimeMs) || stats.mtimeMs;
+    file.after = { ...file.after, ino: stats.ino, mtimeMs };
+    return identityOf(stats.isDirectory(), stats);
+  };
   for (const [index, { step, file }] of steps.entries()) {
     const { next, old } = temporariesOf(id, index, step);
     try {
-      if (step.action === "rename") step.stamp = stampAt(root, step.from as string);
+      if (step.action === "rename") step.stamp = identityAt(root, step.from as string);
       else if (step.action !== "chmod" && file.after) {
-        await stageNew(root, file, next, writer);
-        step.stamp = stampAt(root, next);
+        const wasCopied = await stageNew(root, file, next, writer);
+        for (const inner of wasCopied ? files.filter(({ realPath }) => isInside(file.realPath, realPath)) : []) {
+          identify(inner, next + inner.realPath.slice(file.realPath.length));
+        }
+        step.stamp = identify(file, next);
         if (step.action === "put" && step.hasOld) stageOld(root, file, old);
       }
     } catch (error) {
@@ -97,14 +124,14 @@ async function apply(
   root: string,
   { step, file }: PlannedStep,
   { next, old }: Temporaries,
-  touched: Set<PlannedFile>,
+  touched: Set<Entry>,
 ): Promise<void> {
   const { realPath, action, hasOld, from, modes } = step;
   if (modes) return changeFolderMode(root, realPath, ...modes);
   if (hasOld) {
     await retryWhileInUse(() => {
       // Editors do not take our lock, so look once more. A folder's planned contents have gone by now.
-      if (!standsAt(root, realPath, file.before) || listAt(root, realPath).length > 0) {
+      if (!isStillAt(root, realPath, file.before) || occupantsOf(root, realPath).length > 0) {
         throw staleContent(file.path, "since this change was planned");
       }
       if (action === "put") renameOver(root, next, realPath);
@@ -120,13 +147,13 @@ async function apply(
 }
 
 interface Progress {
-  files: PlannedFile[];
+  files: Entry[];
   /** Those whose name has changed on the disk. */
-  touched: ReadonlySet<PlannedFile>;
+  touched: ReadonlySet<Entry>;
 }
 
 /** Gives the touched files that could not be reverted. */
-async function rollBackTouched(root: string, intent: Intent, { files, touched }: Progress): Promise<PlannedFile[]> {
+async function rollBackTouched(root: string, intent: Intent, { files, touched }: Progress): Promise<Entry[]> {
   const now = await followMoves(root, intent, files);
   const reverted = new Set(await rollBack(root, now.intent, now.files));
   return files.filter((file, index) => touched.has(file) && !reverted.has(now.files[index] as Entry));

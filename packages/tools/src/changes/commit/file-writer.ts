@@ -3,10 +3,10 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { systemCode } from "../../core/errors.ts";
+import { unlessFailing } from "../../core/errors.ts";
 import { findProgram } from "../../system/find-program.ts";
 import { runProcess } from "../../system/run-process.ts";
-import type { FileState, Fingerprint } from "../plan/entry.ts";
+import type { FileState } from "../plan/entry.ts";
 import { chunksOf, openLocation } from "../plan/targets.ts";
 
 const SET_ID_BITS = 0o6000;
@@ -35,17 +35,17 @@ export class FileWriter {
     return this.#waiting.length >= BATCH;
   }
 
-  /** `address` must not exist yet. Build output gets no attributes, and is not flushed: it can be built again. */
-  create(address: string, state: FileState, name: string, isBulk = false): void {
+  /** `address` must not exist yet. */
+  create(address: string, state: FileState, name: string): void {
     // A private file's new bytes are private from the first moment. Only a new file starts at what the umask leaves.
     const to = fs.openSync(address, "wx", state.mode !== undefined ? 0o600 : state.executable ? 0o777 : 0o666);
     let from: number | undefined;
     try {
-      for (const chunk of chunksOf(this.#root, state)) fs.writeFileSync(to, chunk);
+      writeContent(to, chunksOf(this.#root, state));
       if (!state.bytes && state.mtimeMs !== undefined) fs.futimesSync(to, new Date(), state.mtimeMs / 1000);
-      const wanted = !isBulk && CAN_COPY_ATTRIBUTES && state.attributesFrom;
-      from = wanted ? tryOpen(() => openLocation(this.#root, wanted)) : undefined;
-      if (from === undefined) this.#finish({ name, state, to }, !wanted, !isBulk);
+      const wanted = CAN_COPY_ATTRIBUTES && state.attributesFrom;
+      from = wanted ? unlessFailing(() => openLocation(this.#root, wanted), ["ENOENT"]) : undefined;
+      if (from === undefined) this.#finish({ name, state, to }, !wanted);
       else {
         // Before `cp` lets the group in, it must be the right group.
         setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
@@ -58,7 +58,7 @@ export class FileWriter {
 
   async flush(): Promise<void> {
     const failed = await copyAttributes(this.#waiting);
-    for (const file of this.#waiting) this.#finish(file, !failed.includes(file), true);
+    for (const file of this.#waiting) this.#finish(file, !failed.includes(file));
     this.close();
   }
 
@@ -66,7 +66,7 @@ export class FileWriter {
     for (const descriptor of this.#waiting.splice(0).flatMap(({ from, to }) => [from, to])) fs.closeSync(descriptor);
   }
 
-  #finish({ name, state, to }: Omit<Unfinished, "from">, hasAttributes: boolean, sync: boolean): void {
+  #finish({ name, state, to }: Omit<Unfinished, "from">, hasAttributes: boolean): void {
     const kept = setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
     const isFaithful = hasAttributes && kept !== "neither";
     if (!isFaithful) this.narrowed.push(name);
@@ -74,14 +74,27 @@ export class FileWriter {
       const mode = isFaithful ? state.mode : narrowMode(state.mode);
       fs.fchmodSync(to, kept === "both" ? mode : mode & ~SET_ID_BITS);
     }
-    if (sync) fs.fsyncSync(to);
+    // A copy from the journal or from a command needs no flush: a power cut could not lose the user's only version.
+    if (!state.source || "realPath" in state.source) fs.fsyncSync(to);
   }
+}
+
+/** Runs of zeros are skipped, so that a sparse file such as a disk image does not grow to its full size. */
+function writeContent(descriptor: number, chunks: Iterable<Buffer>): void {
+  let size = 0;
+  for (const chunk of chunks) {
+    const isHole = chunk.length > 4_096 && chunk[0] === 0 && chunk.subarray(1).equals(chunk.subarray(0, -1));
+    for (let at = 0; !isHole && at < chunk.length; )
+      at += fs.writeSync(descriptor, chunk, at, chunk.length - at, size + at);
+    size += chunk.length;
+  }
+  fs.ftruncateSync(descriptor, size);
 }
 
 /** Only root may give a file away, and only a member may give it to a group. */
 export function setOwner(
   chown: (uid: number, gid: number) => void,
-  { owner }: Fingerprint,
+  { owner }: FileState,
 ): "both" | "group" | "neither" {
   if (!owner || succeeds(() => chown(owner.uid, owner.gid))) return "both";
   return succeeds(() => chown(-1, owner.gid)) ? "group" : "neither";
@@ -94,29 +107,15 @@ export function narrowMode(mode: number): number {
 }
 
 export function succeeds(attempt: () => void): boolean {
-  try {
-    attempt();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function tryOpen(open: () => number): number | undefined {
-  try {
-    return open();
-  } catch (error) {
-    if (systemCode(error) === "ENOENT") return undefined;
-    throw error;
-  }
+  return unlessFailing(() => [attempt()]) !== undefined;
 }
 
 /** Writes a small private file of the journal under a temporary name, then renames it: it is whole or absent. */
-export function writeWhole(path: string, pieces: readonly (string | Buffer)[], sync = true): void {
+export function writeWhole(path: string, text: string, sync = true): void {
   const partial = `${path}.partial`;
   const descriptor = fs.openSync(partial, "w", 0o600);
   try {
-    for (const piece of pieces) fs.writeFileSync(descriptor, piece);
+    fs.writeFileSync(descriptor, text);
     if (sync) fs.fsyncSync(descriptor);
   } catch (error) {
     fs.rmSync(partial, { force: true });

@@ -5,19 +5,19 @@ import { type Handle, opener } from "../../boundary/handles.ts";
 import { isShortage, systemCode } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
 import { joinPath, levelsOf } from "../../core/paths.ts";
-import type { Entry } from "../plan/entry.ts";
-import { staleContent } from "../plan/entry.ts";
+import { type Entry, staleContent } from "../plan/entry.ts";
 import { withPlanned } from "../plan/targets.ts";
-import { stampAt, stampOf } from "./staging.ts";
+import { identityAt, identityOf } from "./staging.ts";
 import type { Intent, Step } from "./steps.ts";
 
 /** A search can miss a folder that moves again meanwhile. */
 const SEARCHES = 20;
 
-/** Notes which folder each step's anchor is. A rename keeps that stamp. */
-export function stampAnchors(root: string, steps: readonly Step[]): void {
+/** Notes the identity of the folder that holds each step's temporary files. A rename keeps that identity. */
+export function identifyFolders(root: string, steps: readonly Step[]): void {
   const stamps = new Map<string, string>();
-  const stampIfFolder = (handle?: Handle) => (handle?.stats.isDirectory() ? stampOf(handle.stats) : undefined);
+  const stampIfFolder = (handle?: Handle) =>
+    handle?.stats.isDirectory() ? identityOf(handle.stats.isDirectory(), handle.stats) : undefined;
   for (const step of steps) {
     const { anchor } = step;
     if (anchor === "") continue;
@@ -34,7 +34,7 @@ export async function followMoves(
   files: readonly Entry[],
 ): Promise<{ intent: Intent; files: Entry[] }> {
   const anchors = new Map(intent.steps.map(({ anchor, anchorStamp }) => [anchor, anchorStamp]));
-  const moved = [...anchors].flatMap(([anchor, stamp]) => (stamp && stamp !== stampAt(root, anchor) ? [stamp] : []));
+  const moved = [...anchors].flatMap(([anchor, stamp]) => (stamp && stamp !== identityAt(root, anchor) ? [stamp] : []));
   const found = new Map<string | undefined, string>();
   await findFolders(root, moved, (stamp, _, realPath) => found.set(stamp, realPath));
 
@@ -63,7 +63,7 @@ export async function findFolders(
   let isSettled = false;
 
   async function search(folder: Handle, realPath: string): Promise<void> {
-    const stamp = stampOf(folder.stats);
+    const stamp = identityOf(folder.stats.isDirectory(), folder.stats);
     if (wanted.delete(stamp)) visit(stamp, folder, realPath);
     for (const entry of attempt(() => readdirSync(folder.address, { withFileTypes: true })) ?? []) {
       if (wanted.size === 0) return;
@@ -79,6 +79,7 @@ export async function findFolders(
     }
   }
 
+  // A name that vanishes during the search means that folders are still moving, so the search is repeated.
   function attempt<T>(look: () => T): T | undefined {
     try {
       return look();

@@ -1,15 +1,29 @@
-// Ends a commit: cleans up after it, or rolls it back. After a crash, only what is provably ours is reverted.
+// Ends a commit: cleans up after it, or rolls it back. After a crash, a name is reverted only if it holds the very file
+// that the change put there, since the user may have worked on in the meantime.
 
-import { ToolError, toToolError } from "../../core/errors.ts";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
-import type { Journal } from "../journal/journal.ts";
-import type { Entry, PlannedFile } from "../plan/entry.ts";
-import { isFolder } from "../plan/entry.ts";
-import { inspectAt, standsAt, withPlanned } from "../plan/targets.ts";
+import { levelsOf } from "../../core/paths.ts";
+import { type Journal, removeRecord, type Stored } from "../journal/journal.ts";
+import { upgradePending } from "../journal/old-records.ts";
+import { type Entry, isFolder } from "../plan/entry.ts";
+import { inspectAt, isStillAt, withPlanned } from "../plan/targets.ts";
+import { occupantsOf } from "./caches.ts";
 import { findFolders, followMoves } from "./moved-folders.ts";
-import * as disk from "./renames.ts";
-import { removeTemporariesIn, removeTemporary, stampAt, stampOf, type Temporaries, temporariesOf } from "./staging.ts";
-import { endIntent, enterPhase, type Intent, phaseOf, readIntent, type Step, upgradePending } from "./steps.ts";
+import { type IsOpen, openForWriting } from "./open-files.ts";
+import { changeFolderMode, isFree, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
+import {
+  identityAt,
+  identityOf,
+  removeTemporariesIn,
+  removeTemporary,
+  statAt,
+  type Temporaries,
+  temporariesOf,
+} from "./staging.ts";
+import { endIntent, enterPhase, type Intent, phaseOf, readIntent, type Step } from "./steps.ts";
 
 /** What recovery did about an interrupted change. */
 export interface Recovery {
@@ -27,13 +41,13 @@ export function isInterrupted(journal: Journal): boolean {
   return phaseOf(journal) !== undefined || journal.locate("pending") !== undefined;
 }
 
-/** Under the lock. It can be interrupted itself, and run again. */
+/** Runs under the lock. It can be interrupted itself, and run again. */
 export async function recover(root: string, journal: Journal): Promise<Recovery | undefined> {
   try {
     const phase = phaseOf(journal);
     const oldId = phase ? undefined : upgradePending(journal, root);
     if (!phase && !oldId) return undefined;
-    const intent = phase ? readIntent(journal, phase) : { v: 2 as const, id: oldId as string, timeMs: 0, steps: [] };
+    const intent: Intent = phase ? readIntent(journal, phase) : { v: 3, id: oldId as string, steps: [] };
     const recovery: Recovery = { changeId: intent.id, wasComplete: phase === "cleaning", reverted: [], leftAlone: [] };
     const path = journal.locate(`${intent.id}.pending`);
     if (phase === "cleaning") await finish(root, journal, intent);
@@ -42,11 +56,10 @@ export async function recover(root: string, journal: Journal): Promise<Recovery 
       const { intent: now, files } = await followMoves(root, intent, journal.read({ id: intent.id, path }).files);
       recovery.keptAs = await keepReplaced(root, journal, now, files);
       recovery.reverted = (await rollBack(root, now, files)).map((file) => file.path);
-      const differing = files.filter(
-        ({ realPath, before }) => !isFolder(before) && !holds(() => standsAt(root, realPath, before)),
-      );
-      recovery.leftAlone = differing.filter(({ after }) => after?.type !== "folder").map(({ path }) => path);
-      // Their old content exists nowhere else.
+      const differs = ({ realPath, before, after }: Entry) =>
+        !isFolder(before) && !isFolder(after) && !unlessFailing(() => isStillAt(root, realPath, before));
+      recovery.leftAlone = files.filter(differs).map(({ path }) => path);
+      // The record stays if it holds the only copy of their old content.
       if (recovery.leftAlone.length > 0) journal.rename(intent.id, "pending", "interrupted");
       await discard(root, journal, intent);
     }
@@ -57,7 +70,24 @@ export async function recover(root: string, journal: Journal): Promise<Recovery 
   }
 }
 
-/** After the last rename. The change is made and must be reported as made, whatever fails here. */
+/** An undo may be planned before recovery has run. This gives the journal as it is, or will be, afterwards. */
+export function recordsAfterRecovery(
+  journal: Journal,
+  recovery?: Recovery,
+): { records: Stored[]; rolledBack?: string } {
+  const phase = phaseOf(journal);
+  const isComplete = recovery?.wasComplete ?? phase === "cleaning";
+  const records = journal.stored().flatMap((stored): Stored[] => {
+    if (stored.status !== "pending") return [stored];
+    return isComplete ? [{ ...stored, status: "change" }] : [];
+  });
+  return {
+    records,
+    rolledBack: isComplete ? undefined : (recovery?.changeId ?? (phase && readIntent(journal, phase).id)),
+  };
+}
+
+/** Runs after the last rename. The change is made and must be reported as made, whatever fails here. */
 export async function finish(root: string, journal: Journal, intent: Intent): Promise<void> {
   try {
     journal.rename(intent.id, "pending", "change");
@@ -68,107 +98,123 @@ export async function finish(root: string, journal: Journal, intent: Intent): Pr
   }
 }
 
-/** Forgets a change of which nothing is in place. */
+/** Cleans up after a change that was rolled back, or never began. */
 export async function discard(root: string, journal: Journal, intent: Intent): Promise<void> {
-  // A missing temporary file is evidence, so say first that the evidence no longer counts.
+  // Recovery takes a missing temporary file to mean that its rename happened.
+  // So go back to the staging phase before deleting them.
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
-  const isAllBack = !journal.locate(`${intent.id}.interrupted`);
-  // In a folder that the rollback did not reach, a temporary name may be a file's only one.
-  await removeTemporaries(root, intent, isAllBack);
-  if (isAllBack) journal.remove(intent.id, "pending");
+  const path = journal.locate(`${intent.id}.interrupted`);
+  // In a folder that moved and that the rollback did not reach, a temporary name may be a file's only one.
+  await removeTemporaries(root, intent, !path);
+  if (!path) removeRecord(join(journal.folder, `${intent.id}.pending`));
+  // A file that is back in the workspace must not stay hard-linked to the journal.
+  for (const [index, { realPath, before }] of (path ? journal.read({ id: intent.id, path }).files : []).entries()) {
+    if (before?.ino && statAt(root, realPath)?.ino === before.ino)
+      rmSync(journal.keptPath(intent.id, index), { force: true });
+  }
   endIntent(journal);
 }
 
-/** Takes back, in reverse, each step whose result still stands untouched. Gives the files reverted. */
+/** Takes back, in reverse, each step whose result is still untouched. Gives the files that it reverted. */
 export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<Entry[]> {
   const reverted: Entry[] = [];
   const pace = pacer(undefined);
-  for (const traced of revertible(root, intent, files).reverse()) {
-    const didRevert = await disk.retryWhileInUse(() => revert(root, traced, intent.timeMs));
-    if (didRevert) reverted.push(traced.file);
+  for (const taken of revertible(root, intent, files).reverse()) {
+    if (await retryWhileInUse(() => revert(root, taken))) reverted.push(taken.file);
     await pace();
   }
   return reverted.reverse();
 }
 
-interface Traced extends Temporaries {
+/** A step with its entry and its two temporary names. */
+interface StepOnDisk extends Temporaries {
   step: Step;
   file: Entry;
+  isOpen: IsOpen;
 }
 
 /** The steps that may be taken back. If someone has deleted or reused a moved file's old name, the new one must stay. */
-function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]): Traced[] {
+function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]): StepOnDisk[] {
   const entries = new Map(files.map((file) => [file.realPath, file]));
-  const traced = steps.map((step, index) => ({
+  const isOpen = openForWriting();
+  const all = steps.map((step, index) => ({
     step,
     file: entries.get(step.realPath) as Entry,
+    isOpen,
     ...temporariesOf(id, index, step),
   }));
-  const byPath = new Map<string | undefined, Traced>(traced.map((each) => [each.step.realPath, each]));
-  return traced.filter(({ step }) => {
-    const source = byPath.get(step.from);
+  const byPath = new Map(all.filter(({ step }) => !step.modes).map((each) => [each.step.realPath, [each]]));
+  // The files of a new folder arrived with it in one step. They are taken back one by one, so that the user's can stay.
+  for (const file of files) {
+    const { realPath, after, from } = file;
+    const group = byPath.get(levelsOf(realPath).findLast((level) => byPath.has(level)) ?? "");
+    const [top] = group ?? [];
+    if (!after || from !== undefined || !top || top.step.realPath === realPath) continue;
+    const step: Step = { realPath, anchor: top.step.anchor, action: "put", stamp: identityOf(isFolder(after), after) };
+    group?.push({ ...top, step, file });
+  }
+  const ordered = [...[...byPath.values()].flat(), ...all.filter(({ step }) => step.modes)];
+  return ordered.filter(({ step }) => {
+    const [source] = byPath.get(step.from ?? "") ?? [];
     return !source || isFolder(source.file.before) || endsAsBefore(root, source);
   });
 }
 
-/** Whether the name holds the very file that we staged, as we left it. */
-function isOurs(root: string, { step, file, next }: Traced): boolean {
-  if (step.stamp === undefined || stampAt(root, step.realPath) !== step.stamp) return false;
-  // A moved file is the same file whoever moved it. If we did, its temporary name is gone.
-  if (step.from !== undefined && stampAt(root, next) !== undefined) return false;
-  return isFolder(file.after) || standsAt(root, step.realPath, file.after);
+/** Whether the name holds the very file that the change put there, unchanged and not open for writing. */
+function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): boolean {
+  const stats = statAt(root, step.realPath);
+  if (!stats || step.stamp !== identityOf(stats.isDirectory(), stats) || isOpen(step.realPath, stats.ino)) return false;
+  // A moved file is the same file whoever moved it. If the user did, our temporary name is there and the old one is not.
+  if (step.from !== undefined && statAt(root, next) && identityAt(root, step.from) !== step.stamp) return false;
+  return isFolder(file.after) || isStillAt(root, step.realPath, file.after);
 }
 
 /** Whether the name holds its old file, or will once its step is taken back. */
-function endsAsBefore(root: string, traced: Traced): boolean {
-  const { realPath, before } = traced.file;
-  if (holds(() => standsAt(root, realPath, before))) return true;
-  return (
-    stampAt(root, traced.old) !== undefined && (isOurs(root, traced) || holds(() => standsAt(root, realPath, null)))
-  );
+function endsAsBefore(root: string, taken: StepOnDisk): boolean {
+  const { realPath, before } = taken.file;
+  if (unlessFailing(() => isStillAt(root, realPath, before))) return true;
+  return statAt(root, taken.old) !== undefined && (holdsOurFile(root, taken) || !statAt(root, realPath));
 }
 
-function revert(root: string, traced: Traced, timeMs: number): boolean {
-  const { step, file, next, old } = traced;
+function revert(root: string, taken: StepOnDisk): boolean {
+  const { step, file, next, old } = taken;
   const { realPath, from, modes } = step;
-  if (modes) disk.changeFolderMode(root, realPath, modes[1], modes[0]);
-  const hasOld = stampAt(root, old) !== undefined;
+  if (modes) changeFolderMode(root, realPath, modes[1], modes[0]);
+  const hasOld = step.hasOld === true && statAt(root, old) !== undefined;
   if (modes || (step.hasOld && !hasOld)) return false;
-  if (!isOurs(root, traced)) {
-    // The old file under our temporary name proves that it was we who took it away.
-    if (step.action !== "swap" || !disk.isFree(root, realPath)) return false;
-    disk.renameToFreeName(root, old, realPath);
+  if (!holdsOurFile(root, taken)) {
+    // The old file is under our temporary name, which proves that we took it away and that the user did not.
+    if (step.action !== "swap" || !isFree(root, realPath)) return false;
+    renameToFreeName(root, old, realPath);
     return true;
   }
   if (step.action === "rename") {
-    if (!disk.isFree(root, from as string)) return false;
-    disk.renameToFreeName(root, realPath, from as string);
+    if (!isFree(root, from as string)) return false;
+    renameToFreeName(root, realPath, from as string);
     return true;
   }
-  if (file.after?.type === "folder" && disk.listAt(root, realPath).length > 0) return false;
-  if (file.after?.type === "tree" && disk.hasChangedSince(root, realPath, timeMs)) return false;
-  if (step.action === "put" && hasOld) disk.renameOver(root, old, realPath);
+  if (isFolder(file.after) && occupantsOf(root, realPath).length > 0) return false;
+  if (step.action === "put" && hasOld) renameOver(root, old, realPath);
   else {
     removeTemporary(root, next);
-    disk.renameAway(root, realPath, next);
-    if (hasOld) disk.renameToFreeName(root, old, realPath);
+    renameAway(root, realPath, next);
+    if (hasOld) renameToFreeName(root, old, realPath);
   }
   return true;
 }
 
 /** Journals the files that the rollback is about to replace, so that it can be undone like any change. */
 async function keepReplaced(root: string, journal: Journal, intent: Intent, files: readonly Entry[]) {
-  const replaced = revertible(root, intent, files).flatMap((traced): PlannedFile[] => {
-    const { path, realPath, before, after, isUnlisted, isBulk } = traced.file;
+  const replaced = revertible(root, intent, files).flatMap((taken): Entry[] => {
+    const { realPath, before, after } = taken.file;
     if (isFolder(before) || isFolder(after)) return [];
-    const isApplied = after
-      ? isOurs(root, traced)
-      : stampAt(root, traced.old) !== undefined && disk.isFree(root, realPath);
-    return isApplied ? [{ path, realPath, isUnlisted, isBulk, before: inspectAt(root, realPath), after: before }] : [];
+    const isApplied = after ? holdsOurFile(root, taken) : statAt(root, taken.old) && isFree(root, realPath);
+    return isApplied ? [{ ...taken.file, from: undefined, before: inspectAt(root, realPath), after: before }] : [];
   });
   if (replaced.length === 0) return undefined;
   const id = journal.newId();
-  await journal.write(root, id, "recovery", replaced);
+  await journal.keep(id, replaced);
+  journal.write({ id, time: new Date().toISOString(), session: intent.session, files: replaced }, "recovery");
   return id;
 }
 
@@ -176,27 +222,19 @@ async function removeTemporaries(root: string, { id, steps }: Intent, followsMov
   const pace = pacer(undefined);
   const moved = new Set<string>();
   for (const [index, step] of steps.entries()) {
-    const stamp = await disk.retryWhileInUse(() =>
+    const identity = await retryWhileInUse(() =>
       withPlanned(root, step.anchor, (target) => {
         if (!target?.handle?.stats.isDirectory()) return undefined;
         removeTemporariesIn(target.handle, id, index, step);
-        return stampOf(target.handle.stats);
+        return identityOf(true, target.handle.stats);
       }),
     );
-    if (followsMoves && step.anchorStamp && step.anchorStamp !== stamp) moved.add(step.anchorStamp);
+    if (followsMoves && step.anchorStamp && step.anchorStamp !== identity) moved.add(step.anchorStamp);
     await pace();
   }
-  await findFolders(root, moved, (stamp, folder) => {
-    for (const [index, step] of steps.entries())
-      if (step.anchorStamp === stamp) removeTemporariesIn(folder, id, index, step);
+  await findFolders(root, moved, (identity, folder) => {
+    for (const [index, step] of steps.entries()) {
+      if (step.anchorStamp === identity) removeTemporariesIn(folder, id, index, step);
+    }
   });
-}
-
-/** False also if the name has become something that cannot be looked at, such as a socket. */
-function holds(test: () => boolean): boolean {
-  try {
-    return test();
-  } catch {
-    return false;
-  }
 }

@@ -1,10 +1,10 @@
 // The renames that make a change visible, and take it back. None follows a link.
 
 import * as fs from "node:fs";
-import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { systemCode, ToolError } from "../../core/errors.ts";
-import { foldName, staleContent } from "../plan/entry.ts";
+import { caseless } from "../../core/paths.ts";
+import { staleContent } from "../plan/entry.ts";
 import { type WriteTarget, withPlanned, withReached } from "../plan/targets.ts";
 
 const RETRY_DELAYS_MS = [10, 30, 60, 100, 200, 300, 400];
@@ -43,35 +43,43 @@ export function renameAway(root: string, realPath: string, temporary: string): v
   withBoth(root, realPath, temporary, (source, target) => fs.renameSync(source.address, target.address));
 }
 
-/** Fails if the name is taken. For a new file the system checks that, in the same call that makes the name. */
+/** Fails if the name is taken. For a file the system checks that, in the same call that makes the name. */
 export function renameToFreeName(root: string, from: string, realPath: string): void {
   withBoth(root, realPath, from, (target, source) => {
     if (target.handle) throw staleContent(realPath, "since this change was planned");
-    const stats = source.handle?.stats;
+    const isFile = source.handle?.stats.isFile();
+    if (isFile && claims(target, () => fs.linkSync(source.address, target.address)))
+      return fs.unlinkSync(source.address);
+    // Some disks have no hard links (FAT, some shares). There an empty file claims the name, and the rename replaces it.
+    const isClaimed = isFile && claims(target, () => fs.closeSync(fs.openSync(target.address, "wx")));
     try {
-      if (stats?.isFile() && stats.nlink === 1) {
-        fs.linkSync(source.address, target.address);
-        return fs.unlinkSync(source.address);
-      }
+      fs.renameSync(source.address, target.address);
     } catch (error) {
-      // Anything else means that the disk has no hard links (FAT, some shares), and a rename must do.
-      if (systemCode(error) === "EEXIST" && isListed(target)) throw error;
+      if (isClaimed) fs.rmSync(target.address, { force: true });
+      throw error;
     }
-    fs.renameSync(source.address, target.address);
   });
 }
 
+/** Throws if someone else has taken the name, and gives false if the disk cannot claim it in this way. */
+function claims(target: WriteTarget, create: () => void): boolean {
+  try {
+    create();
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST" && isListed(target)) throw error;
+    return false;
+  }
+}
+
+/** After a rename, some drivers go on finding the old spelling of a name for a moment. */
 function isListed({ folder, walk }: WriteTarget): boolean {
-  return fs.readdirSync(folder.address).some((name) => foldName(name) === foldName(walk.missing[0] as string));
+  return fs.readdirSync(folder.address).some((name) => caseless(name) === caseless(walk.missing[0] as string));
 }
 
 /** Whether the name is free, and its folder exists. */
 export function isFree(root: string, realPath: string): boolean {
   return withPlanned(root, realPath, (target) => target?.walk.missing.length === 1);
-}
-
-export function listAt(root: string, realPath: string): string[] {
-  return withPlanned(root, realPath, (target) => target?.list() ?? []);
 }
 
 /** Does nothing unless the folder has the mode `from`. */
@@ -80,20 +88,4 @@ export function changeFolderMode(root: string, realPath: string, from: number, t
     const folder = target?.handle;
     if (folder?.stats.isDirectory() && (folder.stats.mode & 0o777) === (from & 0o777)) fs.chmodSync(folder.address, to);
   });
-}
-
-/** Whether a file or folder, or anything in it, has been written since a moment. */
-export function hasChangedSince(root: string, realPath: string, timeMs: number): boolean {
-  const isNewer = (address: string): boolean => {
-    const stats = fs.lstatSync(address);
-    // An unpacked archive can hold times from the future, but cannot set the time of the last change.
-    if (Math.floor(Math.min(stats.mtimeMs, stats.ctimeMs)) > timeMs) return true;
-    return stats.isDirectory() && fs.readdirSync(address).some((name) => isNewer(join(address, name)));
-  };
-  return withReached(root, realPath, ({ address }) => isNewer(address));
-}
-
-/** When a name was last written or renamed, in whole milliseconds. */
-export function changedAt(root: string, realPath: string): number {
-  return withPlanned(root, realPath, (target) => Math.floor(target?.handle?.stats.ctimeMs ?? 0));
 }

@@ -7,7 +7,7 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { joinPath } from "../../core/paths.ts";
 import { syncFolder } from "../../system/files.ts";
-import type { FileState, PlannedFile } from "../plan/entry.ts";
+import type { Entry, FileState } from "../plan/entry.ts";
 import { withPlanned, withReached } from "../plan/targets.ts";
 import { copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
 import type { Step } from "./steps.ts";
@@ -23,33 +23,43 @@ export function temporariesOf(changeId: string, index: number, { anchor }: Step)
   return { next: named("new"), old: named("old") };
 }
 
-/** A rename keeps all of this. A folder's time is left out, as it moves with each file that is put in. */
-export function stampOf(stats: fs.Stats): string {
-  return stats.isDirectory() ? `folder ${stats.ino}` : `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+/** Which very file or folder this is. A rename keeps it. A folder's time is left out, as each new file changes it. */
+export function identityOf(isFolder: boolean, { ino, size, mtimeMs }: Omit<FileState, "type">): string {
+  return isFolder ? `folder ${ino}` : `${ino} ${size} ${mtimeMs}`;
 }
 
-export function stampAt(root: string, realPath: string): string | undefined {
-  return withPlanned(root, realPath, (target) => target?.handle && stampOf(target.handle.stats));
+export function statAt(root: string, realPath: string): fs.Stats | undefined {
+  return withPlanned(root, realPath, (target) => target?.handle?.stats);
 }
 
-/** Makes the new state under a temporary name. */
-export async function stageNew(root: string, file: PlannedFile, temporary: string, writer: FileWriter): Promise<void> {
+export function identityAt(root: string, realPath: string): string | undefined {
+  const stats = statAt(root, realPath);
+  return stats && identityOf(stats.isDirectory(), stats);
+}
+
+/** Makes the new state under a temporary name. Gives true if a command's folder had to be copied from another disk. */
+export async function stageNew(root: string, file: Entry, temporary: string, writer: FileWriter): Promise<boolean> {
   const state = file.after as FileState;
-  const spare = state.source && "hostPath" in state.source && state.source.isSpare ? state.source.hostPath : undefined;
-  const treeToCopy = withReached(root, temporary, ({ address }) => {
+  const scratch = scratchPathOf(state);
+  const folderToCopy = withReached(root, temporary, ({ address }) => {
     if (state.type === "link") return makeLink(state.bytes as Buffer, address);
-    if (spare && moveSpare(spare, state, address)) return undefined;
-    if (state.type === "tree") return spare;
-    if (state.type === "folder") return makeFolder(address, state);
+    if (scratch && moveScratch(scratch, state, address)) return undefined;
+    if (state.type === "folder") return scratch ?? makeFolder(address, state);
     // A moved file gets a second name, so that it stays the same file.
     if (file.from !== undefined && linkUnchanged(root, state, address, false)) return undefined;
-    return writer.create(address, state, file.path, file.isBulk);
+    return writer.create(address, state, file.path);
   });
-  if (treeToCopy) await copyTreeTo(root, treeToCopy, temporary, file.path);
+  if (folderToCopy) await copyTreeTo(root, folderToCopy, temporary, file.path);
+  return folderToCopy !== undefined;
+}
+
+/** Where a command left it. A command's new folder is moved into place whole, with all that it holds. */
+export function scratchPathOf(state: FileState | null): string | undefined {
+  return state?.source && "hostPath" in state.source && state.source.isScratch ? state.source.hostPath : undefined;
 }
 
 /** Holds the old file under a second name, so that a rollback needs no room on the disk. */
-export function stageOld(root: string, { realPath, before }: PlannedFile, temporary: string): void {
+export function stageOld(root: string, { realPath, before }: Entry, temporary: string): void {
   withReached(root, realPath, ({ address, handle }) =>
     withReached(root, temporary, (copy) => {
       if (!handle || succeeds(() => fs.linkSync(address, copy.address))) return;
@@ -78,7 +88,7 @@ export function removeTemporary(root: string, realPath: string): void {
   withPlanned(root, realPath, (target) => target?.handle && fs.rmSync(target.address, { recursive: true }));
 }
 
-/** Removes a step's temporary names from its anchor, wherever that is now. */
+/** Removes a step's temporary names from their folder, wherever that is now. */
 export function removeTemporariesIn(folder: Handle, changeId: string, index: number, step: Step): void {
   const { next, old } = temporariesOf(changeId, index, { ...step, anchor: "" });
   const remove = (name: string) => fs.rmSync(childAddress(folder, name), { recursive: true, force: true });
@@ -115,9 +125,9 @@ function makeFolder(address: string, state: FileState): void {
 }
 
 /** False if it lies on another disk, or must take its attributes from the file that it replaces. */
-function moveSpare(hostPath: string, { mode, attributesFrom, type }: FileState, address: string): boolean {
+function moveScratch(hostPath: string, { attributesFrom, type, mode }: FileState, address: string): boolean {
   if (attributesFrom) return false;
-  if (mode !== undefined) fs.chmodSync(hostPath, type === "tree" ? mode | 0o700 : mode);
+  if (type === "file" && mode !== undefined) fs.chmodSync(hostPath, mode);
   return succeeds(() => fs.renameSync(hostPath, address));
 }
 

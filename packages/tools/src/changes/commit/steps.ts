@@ -1,26 +1,30 @@
-// Turns a plan into the steps of a commit, in an order that the disk accepts.
+// Turns a plan into the steps of a commit, in an order that the disk accepts. The steps are saved as the "intent"
+// before any is taken, so that after a crash recovery can tell our work from anyone else's.
 
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { comparePaths, isInside, joinPath, levelsOf } from "../../core/paths.ts";
+import { caseless, comparePaths, folderOf, isInside, levelsOf } from "../../core/paths.ts";
 import { syncFolder } from "../../system/files.ts";
 import type { Journal } from "../journal/journal.ts";
-import { foldName, isFolder, type PlannedFile, parentOf } from "../plan/entry.ts";
+import { type Entry, isFolder } from "../plan/entry.ts";
 import { writeWhole } from "./file-writer.ts";
-import { removeTemporary } from "./staging.ts";
+import { scratchPathOf } from "./staging.ts";
 
 export interface PlannedStep {
   step: Step;
-  file: PlannedFile;
+  file: Entry;
 }
 
 /** `files` are those that change. */
-export function stepsOf(files: readonly PlannedFile[]): PlannedStep[] {
-  const sorted = files.toSorted((a, b) => comparePaths(a.realPath, b.realPath));
+export function stepsOf(files: readonly Entry[]): PlannedStep[] {
+  // What a command wrote inside a new folder arrives with that folder, so it needs no step of its own.
+  const whole = new Set(files.filter(({ after }) => isFolder(after) && scratchPathOf(after)).map((f) => f.realPath));
+  const byName = (a: Entry, b: Entry) => comparePaths(a.realPath, b.realPath);
+  const sorted = files.filter(({ realPath }) => !whole.has(folderOf(realPath))).sort(byName);
   const moving = sorted.filter(({ before, after }) => !(isFolder(before) && isFolder(after)));
   const byPath = new Map(moving.map((file) => [file.realPath, file]));
-  const anchorOf = (path: string) => parentOf(levelsOf(path).find((level) => byPath.has(level)) ?? path);
+  const anchorOf = (path: string) => folderOf(levelsOf(path).find((level) => byPath.has(level)) ?? path);
   const removalsFirst = mustClearTheWay(moving);
   const renamed = removalsFirst ? [] : moving.filter((file) => movesWhole(file, byPath));
   const carried = new Set(renamed.flatMap(({ realPath, from }) => [realPath, from]));
@@ -36,20 +40,23 @@ export function stepsOf(files: readonly PlannedFile[]): PlannedStep[] {
   // A folder is made before its contents, and removed after them.
   const [puts, removals] = [steps.filter(({ file }) => file.after), steps.filter(({ file }) => !file.after).reverse()];
   // Removals come last if they can, so that at no moment is a moved file under neither of its names.
-  return [...(removalsFirst ? [...removals, ...puts] : [...puts, ...removals]), ...modeSteps(sorted)];
+  return [
+    ...(removalsFirst ? [...removals, ...puts] : [...puts, ...removals]),
+    ...modeSteps(files.filter(({ after }) => isFolder(after)).sort(byName)),
+  ];
 }
 
 /** Whether a folder becomes a file, or a name only changes its letter case. */
-function mustClearTheWay(files: readonly PlannedFile[]): boolean {
-  const removed = new Set(files.filter(({ after }) => !after).map(({ realPath }) => foldName(realPath)));
-  return files.some(({ realPath, before, after }) => after && (isFolder(before) || removed.has(foldName(realPath))));
+function mustClearTheWay(files: readonly Entry[]): boolean {
+  const removed = new Set(files.filter(({ after }) => !after).map(({ realPath }) => caseless(realPath)));
+  return files.some(({ realPath, before, after }) => after && (isFolder(before) || removed.has(caseless(realPath))));
 }
 
 /** Whether a folder moves with all its contents untouched. One rename does that, and keeps all its attributes. */
-function movesWhole({ realPath, from, before, after }: PlannedFile, byPath: Map<string, PlannedFile>): boolean {
+function movesWhole({ realPath, from, before, after }: Entry, byPath: Map<string, Entry>): boolean {
   if (from === undefined || before || !isFolder(after)) return false;
   // Only the outermost folder of a move is tried.
-  if (byPath.get(parentOf(realPath))?.from === parentOf(from)) return false;
+  if (byPath.get(folderOf(realPath))?.from === folderOf(from)) return false;
   return [...byPath.values()].every((file) => {
     if (isInside(from, file.realPath)) {
       return !file.after && byPath.get(realPath + file.realPath.slice(from.length))?.after === file.before;
@@ -59,10 +66,10 @@ function movesWhole({ realPath, from, before, after }: PlannedFile, byPath: Map<
 }
 
 /** Folders get their modes last and from the inside out: a read-only one could not be filled. */
-function modeSteps(sorted: readonly PlannedFile[]): PlannedStep[] {
+function modeSteps(sorted: readonly Entry[]): PlannedStep[] {
   return sorted.toReversed().flatMap((file): PlannedStep[] => {
     const { realPath, before, after } = file;
-    if (!isFolder(after) || after?.mode === undefined) return [];
+    if (after?.mode === undefined) return [];
     const mode = isFolder(before) ? (before?.mode as number) : after.mode | 0o700;
     return mode === after.mode
       ? []
@@ -72,7 +79,7 @@ function modeSteps(sorted: readonly PlannedFile[]): PlannedStep[] {
 
 const step = z.object({
   realPath: z.string(),
-  /** The nearest folder that exists before and after. The step's temporary names lie there. */
+  /** The folder of the step's temporary files: the nearest one that exists both before and after the change. */
   anchor: z.string(),
   /** The identity of that folder, by which it is found if someone renames it. The root needs none. */
   anchorStamp: z.string().optional(),
@@ -90,10 +97,10 @@ const step = z.object({
 });
 export type Step = z.output<typeof step>;
 
-const intent = z.object({ v: z.literal(2), id: z.string(), timeMs: z.number(), steps: z.array(step) });
+const intent = z.object({ v: z.literal([2, 3]), id: z.string(), session: z.string().optional(), steps: z.array(step) });
 export type Intent = z.output<typeof intent>;
 
-/** The file's name. "staging": only temporary files exist. "renaming": half applied. "cleaning": all is new. */
+/** The intent file's name. "staging": only temporary files exist. "renaming": half applied. "cleaning": all is new. */
 export type Phase = "staging" | "renaming" | "cleaning";
 const PHASES: readonly Phase[] = ["cleaning", "renaming", "staging"];
 
@@ -104,7 +111,7 @@ export function phaseOf(journal: Journal): Phase | undefined {
 export function writeIntent(journal: Journal, phase: Phase, value: Intent): void {
   // If the power fails while staging, the worst that is left is a temporary file.
   const mustLast = phase !== "staging";
-  writeWhole(join(journal.folder, phase), [JSON.stringify(value)], mustLast);
+  writeWhole(join(journal.folder, phase), JSON.stringify(value), mustLast);
   if (mustLast) syncFolder(journal.folder);
 }
 
@@ -113,7 +120,7 @@ export function readIntent(journal: Journal, phase: Phase): Intent {
   try {
     return intent.parse(JSON.parse(text));
   } catch (error) {
-    if (phase === "staging") return { v: 2, id: "", timeMs: 0, steps: [] };
+    if (phase === "staging") return { v: 3, id: "", steps: [] };
     throw journal.damaged(phase, error);
   }
 }
@@ -123,19 +130,7 @@ export function enterPhase(journal: Journal, from: Phase, to: Phase): void {
   syncFolder(journal.folder);
 }
 
-/** "staging" goes first: left alone, it would disown a change that is complete. */
+/** "staging" is removed first. If a crash left only that file, recovery would discard a change that is complete. */
 export function endIntent(journal: Journal): void {
   for (const phase of PHASES.toReversed()) fs.rmSync(join(journal.folder, phase), { force: true });
-}
-
-/** Version 1 had only a record named "pending", and no proof of what it wrote. Gives the record today's name. */
-export function upgradePending(journal: Journal, root: string): string | undefined {
-  const path = journal.locate("pending");
-  if (!path) return undefined;
-  const { id, files } = journal.read({ id: "", path });
-  for (const [index, { realPath }] of files.entries()) {
-    removeTemporary(root, joinPath(parentOf(realPath), `.agent-tools-${id}-${index}.tmp`));
-  }
-  fs.renameSync(path, join(journal.folder, `${id}.pending`));
-  return id;
 }

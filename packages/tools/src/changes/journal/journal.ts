@@ -1,21 +1,23 @@
-// The undo journal: the old content of every change, in the state folder. Write to it only under the lock.
+// The undo journal: a record of each change, and every file that the change replaced or removed.
+// It lies in the state folder. Write to it only under the workspace's lock.
 
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import type { Walk } from "../../boundary/walk.ts";
-import { systemCode, ToolError, toToolError } from "../../core/errors.ts";
+import { systemCode, ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { pacer } from "../../core/pace.ts";
 import { syncFolder } from "../../system/files.ts";
 import { readLines } from "../../system/log-file.ts";
-import { FileWriter, succeeds, writeWhole } from "../commit/file-writer.ts";
+import { FileWriter, writeWhole } from "../commit/file-writer.ts";
 import { linkUnchanged } from "../commit/staging.ts";
-import type { FileState } from "../plan/entry.ts";
-import { losingContent, type PlannedFile } from "../plan/entry.ts";
-import { formatRecord, type JournalRecord, type Kept, parseHeader, parseRecord } from "./record.ts";
+import { type Entry, isSameState, movesOf } from "../plan/entry.ts";
+import { summaryOf } from "../report.ts";
+import { contentsOfTrees, parseOldRecord } from "./old-records.ts";
+import { formatRecord, type Header, type JournalRecord, parseHeader, parseRecord } from "./record.ts";
 
-/** A record's file name is `<id>.<status>`. */
+/** A record's file is named `<id>.<status>`. Only version 2 wrote "pruned" ones. */
 const STATUSES = ["change", "pending", "interrupted", "recovery", "pruned"] as const;
 export type Status = (typeof STATUSES)[number];
 
@@ -27,35 +29,46 @@ export interface Stored {
 
 const TIME_DIGITS = 9;
 
+/** An id starts with its time, so every change made from `timeMs` on has an id that sorts after this text. */
+export function firstIdAt(timeMs: number): string {
+  return timeMs.toString(36).padStart(TIME_DIGITS, "0");
+}
+
+export function timeOfId(id: string): number {
+  return Number.parseInt(id.slice(0, TIME_DIGITS), 36);
+}
+
 export class Journal {
   readonly folder: string;
   readonly #folders: string[];
+  readonly #root: string;
 
-  constructor({ own, byPath }: JournalFolders) {
-    this.folder = own;
-    this.#folders = [...new Set([own, byPath])];
+  /**
+   * The folder is named after the root's inode and creation time, so the history follows a rename. The inode alone
+   * would not do, as the next new folder can reuse it. Version 1, and disks with no creation time, use the path.
+   */
+  constructor(stateDir: string, root: string, walk: Walk) {
+    const folderFor = (key: string) => join(stateDir, "undo", sha256(key).slice(0, 32));
+    const { ino, birthtimeMs } = fs.statSync(walk.last.address);
+    const byPath = folderFor(walk.realRoot);
+    this.folder = birthtimeMs > 0 && knowsCreationTimes() ? folderFor(`${ino} ${birthtimeMs}`) : byPath;
+    this.#folders = [...new Set([this.folder, byPath])];
+    this.#root = root;
   }
 
   /** Later ids sort later, even within one millisecond, and when the clock has been set back. */
+  nextTime(): number {
+    const newest = this.#folders.flatMap(namesIn).reduce((a, b) => (b > a && /^\w{13}\.[a-z]+$/.test(b) ? b : a), "0");
+    return Math.max(Date.now(), timeOfId(newest) + 1);
+  }
+
   newId(): string {
-    const newest = Number.parseInt(this.stored()[0]?.id.slice(0, TIME_DIGITS) ?? "0", 36);
-    return (
-      Math.max(Date.now(), newest + 1)
-        .toString(36)
-        .padStart(TIME_DIGITS, "0") + randomBytes(2).toString("hex")
-    );
+    return firstIdAt(this.nextTime()) + randomBytes(2).toString("hex");
   }
 
   /** Every record, the newest first. */
   stored(): Stored[] {
-    const found = this.#folders.flatMap((folder) =>
-      namesIn(folder).flatMap((name) => {
-        const [, id = "", ending] = /^([\da-z]+)\.(\w+)$/.exec(name) ?? [];
-        const status = STATUSES.find((known) => known === ending);
-        return status ? [{ id, status, path: join(folder, name) }] : [];
-      }),
-    );
-    return found.sort((a, b) => (a.id < b.id ? 1 : -1));
+    return this.#folders.flatMap(recordsIn).sort((a, b) => (a.id < b.id ? 1 : -1));
   }
 
   /** The path of one of the journal's own files, if it exists. */
@@ -71,30 +84,37 @@ export class Journal {
     }
   }
 
-  /** Returns once the record is on the disk, so that no file is touched that could not be put back. */
-  async write(
-    root: string,
-    id: string,
-    status: Status,
-    files: readonly PlannedFile[],
-    signal?: AbortSignal,
-  ): Promise<void> {
-    const losing = new Set(losingContent(files));
-    const keptAs = (file: PlannedFile): Kept | undefined => {
-      if (file.before?.type === "link") return "inline";
-      if (!losing.has(file) || file.isNotKept) return undefined;
-      // A file that is replaced hands its attributes on. One that is deleted needs a copy of its own to keep them.
-      return file.before?.bytes && file.after?.type === "file" && !file.from ? "inline" : "copy";
-    };
-    const entries = files.map((file) => ({ ...file, kept: keptAs(file) }));
+  /** Where the old file of a record's entry is kept. */
+  keptPath(id: string, index: number): string {
+    return join(this.folder, `${id}.files`, String(index));
+  }
+
+  /** Keeps each file that the entries replace or remove, whatever its size. If it cannot, the change must not be made. */
+  async keep(id: string, files: readonly Entry[], signal?: AbortSignal): Promise<void> {
+    const moves = movesOf(files);
+    const isLost = ({ before, realPath }: Entry) =>
+      before?.type === "file" && !isSameState(before, moves.get(realPath)?.after ?? null);
+    if (!files.some(isLost)) return;
+    const folder = join(this.folder, `${id}.files`);
+    const [writer, pace] = [new FileWriter(this.#root), pacer(signal)];
     try {
-      await this.#keepCopies(root, id, entries, signal);
-      const record = formatRecord({ id, time: new Date().toISOString(), files: entries });
-      writeWhole(join(this.folder, `${id}.${status}`), record);
-    } catch (error) {
-      this.remove(id, status);
-      throw toToolError(error, "The undo journal");
+      fs.mkdirSync(folder, { mode: 0o700 });
+      for (const [index, file] of files.entries()) {
+        if (!file.before || !isLost(file)) continue;
+        // A hard link takes no time or room. But a file with another name could change through it, so that is copied.
+        const kept = this.keptPath(id, index);
+        if (!linkUnchanged(this.#root, file.before, kept, true)) writer.create(kept, file.before, file.path);
+        await (writer.isFull ? writer.flush() : pace());
+      }
+      await writer.flush();
+      syncFolder(folder);
+    } finally {
+      writer.close();
     }
+  }
+
+  write(record: JournalRecord, status: Status): void {
+    writeWhole(join(this.folder, `${record.id}.${status}`), formatRecord(record));
   }
 
   /** Does nothing if that has been done. */
@@ -103,23 +123,34 @@ export class Journal {
     if (path) fs.renameSync(path, join(this.folder, `${id}.${to}`));
   }
 
-  remove(id: string, status: Status): void {
-    const names = [`${id}.${status}`, `${id}.${status}.partial`, `${id}.files`];
-    for (const name of names) fs.rmSync(join(this.folder, name), { recursive: true, force: true });
-  }
-
-  read({ id, path }: Pick<Stored, "id" | "path">): JournalRecord<FileState> {
+  /** An old file's `source` is where it was kept. It may have been pruned since, and a moved file was never there. */
+  read({ id, path }: Pick<Stored, "id" | "path">): JournalRecord {
     try {
-      return parseRecord(fs.readFileSync(path), (index) => join(this.#copies(id), String(index)));
+      const data = fs.readFileSync(path);
+      const end = data.indexOf("\n") + 1;
+      const [json, rest] = [JSON.parse(data.toString("utf8", 0, end)), data.subarray(end)];
+      const record = json.v === 3 ? parseRecord(json, rest) : parseOldRecord(json, rest);
+      for (const [index, { before }] of record.files.entries()) {
+        if (before?.type === "file" && !before.bytes) before.source = { hostPath: this.keptPath(id, index) };
+        if (before) before.attributesFrom = before.source;
+      }
+      const trees = json.v === 2 ? contentsOfTrees(json, this.#root, fs.statSync(path).ctimeMs) : [];
+      return { ...record, files: record.files.concat(trees) };
     } catch (error) {
       throw systemCode(error) ? toToolError(error, "The undo journal") : this.damaged(basename(path), error);
     }
   }
 
-  /** Without the old bytes. Undefined if it is damaged: asking for it by id says what is wrong. */
-  async readHeader({ path }: Stored, signal: AbortSignal | undefined): Promise<JournalRecord | undefined> {
+  /** Undefined if it is damaged. Asking for it by its id then says what is wrong. */
+  async readHeader({ path }: Stored, signal: AbortSignal | undefined): Promise<Header | undefined> {
     try {
-      for await (const [line] of readLines(path, signal)) if (line !== undefined) return parseHeader(line);
+      for await (const [line] of readLines(path, signal)) {
+        if (line === undefined) continue;
+        const json = JSON.parse(line);
+        if (json.v === 3) return parseHeader(json);
+        const record = parseOldRecord(json);
+        return { ...record, files: summaryOf(record.files) };
+      }
     } catch (error) {
       if (systemCode(error) && systemCode(error) !== "ENOENT") throw error;
     }
@@ -133,70 +164,44 @@ export class Journal {
     });
   }
 
-  /** The room that a record takes, with its copies. */
-  measure({ id, path }: Stored): { bytes: number; mtimeMs: number } {
-    const { size, mtimeMs } = fs.statSync(path);
-    const total = join(this.#copies(id), "size");
-    return { bytes: size + (fs.existsSync(total) ? Number(fs.readFileSync(total, "utf8")) : 0), mtimeMs };
-  }
-
-  #copies(id: string): string {
-    return join(this.folder, `${id}.files`);
-  }
-
-  async #keepCopies(
-    root: string,
-    id: string,
-    entries: JournalRecord<FileState>["files"],
-    signal?: AbortSignal,
-  ): Promise<void> {
-    if (!entries.some(({ kept }) => kept === "copy")) return;
-    const folder = this.#copies(id);
-    fs.mkdirSync(folder, { mode: 0o700 });
-    const [writer, pace] = [new FileWriter(root), pacer(signal)];
-    let total = 0;
-    try {
-      for (const [index, { kept, before, path, isBulk }] of entries.entries()) {
-        if (kept !== "copy" || !before) continue;
-        const copy = join(folder, String(index));
-        // A hard link costs nothing, but only a file with no other name is sure to stay as it is.
-        if (before.bytes || !linkUnchanged(root, before, copy, true)) writer.create(copy, before, path, isBulk);
-        total += before.size;
-        await (writer.isFull ? writer.flush() : pace());
-      }
-      await writer.flush();
-    } finally {
-      writer.close();
-    }
-    fs.writeFileSync(join(folder, "size"), String(total));
-    syncFolder(folder);
+  /** The room that the records and their files take. */
+  size(): number {
+    const sizeOf = (path: string) => unlessFailing(() => fs.statSync(path).size) ?? 0;
+    const pathsOf = ({ id, path }: Stored) => {
+      const folder = join(this.folder, `${id}.files`);
+      return [path, ...namesIn(folder).map((name) => join(folder, name))];
+    };
+    return this.stored()
+      .flatMap(pathsOf)
+      .reduce((sum, path) => sum + sizeOf(path), 0);
   }
 }
 
-function namesIn(folder: string): string[] {
+export function recordsIn(folder: string): Stored[] {
+  return namesIn(folder).flatMap((name) => {
+    const [, id = "", ending] = /^([\da-z]+)\.(\w+)$/.exec(name) ?? [];
+    const status = STATUSES.find((known) => known === ending);
+    return status ? [{ id, status, path: join(folder, name) }] : [];
+  });
+}
+
+/** Deletes a record with the files that it kept. The record goes last, so a kill leaves no file that nothing names. */
+export function removeRecord(path: string): void {
+  for (const each of [path.replace(/\w+$/, "files"), `${path}.partial`, path]) {
+    fs.rmSync(each, { recursive: true, force: true });
+  }
+}
+
+export function namesIn(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 }
 
-export interface JournalFolders {
-  own: string;
-  /** Where version 1 put it, and where it is on a disk that keeps no time of birth. */
-  byPath: string;
-}
-
-/** An inode number alone will not do: the next folder that is made can get it again. */
-export function journalFolders(stateDir: string, walk: Walk): JournalFolders {
-  const folderFor = (key: string) => join(stateDir, "undo", sha256(key).slice(0, 32));
-  const { ino, birthtimeMs } = fs.statSync(walk.last.address);
-  const byPath = folderFor(walk.realRoot);
-  return { own: birthtimeMs > 0 && knowsBirthTimes() ? folderFor(`${ino} ${birthtimeMs}`) : byPath, byPath };
-}
-
 /** On a Linux without `statx`, Node gives the time of the last change instead. Then even /proc seems to have one. */
-function knowsBirthTimes(): boolean {
+function knowsCreationTimes(): boolean {
   return process.platform !== "linux" || !fs.statSync("/proc/self", { throwIfNoEntry: false })?.birthtimeMs;
 }
 
-/** A folder from a container's image is born anew at the first write to it. This empty change gets that over with. */
-export function settleBirthTime(walk: Walk): void {
-  if (process.platform === "linux") succeeds(() => fs.chownSync(walk.last.address, -1, -1));
+/** On overlayfs the first write copies a folder and changes its creation time, which names our journal. Force that now. */
+export function settleCreationTime(walk: Walk): void {
+  if (process.platform === "linux") unlessFailing(() => fs.chownSync(walk.last.address, -1, -1));
 }

@@ -1,44 +1,77 @@
-// Keeps the journal within its limits, and leaves a note of each change that it drops.
+// Keeps the journal small. An original, which is any version that the tools did not write, always stays for 30 days.
+// Only versions that the tools wrote and nobody touched, such as the last build, are dropped sooner.
 
-import { join } from "node:path";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { unlessFailing } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { writeWhole } from "../commit/file-writer.ts";
-import type { Journal, Stored } from "./journal.ts";
-import { formatRecord } from "./record.ts";
+import { pacer } from "../../core/pace.ts";
+import { smallText } from "../../system/files.ts";
+import { tryFolderLock } from "../../system/locks.ts";
+import { type Entry, type FileState, isSameContent } from "../plan/entry.ts";
+import { type Journal, namesIn, recordsIn, removeRecord } from "./journal.ts";
 
 const DAY_MS = 86_400_000;
-const FILES_NOTED = 100;
 
-/** Never drops the newest record. Gives the ids of those dropped for want of room, which nobody would expect. */
-export async function prune(journal: Journal): Promise<string[]> {
-  const stored = journal.stored();
-  const [newest, ...older] = stored
-    .filter(({ status }) => status !== "pruned" && status !== "pending")
-    .map((record) => ({ ...record, ...journal.measure(record) }));
-  const expired = older.filter(
-    ({ mtimeMs }, rank) => rank + 1 >= LIMITS.journalChanges || Date.now() - mtimeMs > LIMITS.journalDays * DAY_MS,
-  );
-  const rest = older.filter((record) => !expired.includes(record));
-  let total = rest.reduce((sum, { bytes }) => sum + bytes, newest?.bytes ?? 0);
-  // The largest go first, and of those that are about as large, the oldest.
-  const sizeClass = ({ bytes }: { bytes: number }) => Math.floor(Math.log2(bytes + 1) / 2);
-  const crowdedOut: Stored[] = [];
-  for (const record of rest.reverse().sort((a, b) => sizeClass(b) - sizeClass(a))) {
-    if (total <= LIMITS.journalBytes) break;
-    total -= record.bytes;
-    crowdedOut.push(record);
-  }
-  for (const record of [...expired, ...crowdedOut]) await drop(journal, record);
-  const notes = stored.filter(({ status }) => status === "pruned");
-  for (const { id } of notes.slice(LIMITS.journalChanges)) journal.remove(id, "pruned");
-  return crowdedOut.map(({ id }) => id);
+/** Runs after each change, under the lock. `files` are that change's entries. */
+export async function prune(journal: Journal, files: readonly Entry[]): Promise<void> {
+  expireDaily(journal.folder);
+  // Reading all the records is slow. So this file adds up what was kept, and they are read when that reaches the limit.
+  const tally = join(journal.folder, "kept-bytes");
+  const bytes = files.reduce((sum, { before }) => sum + (before?.size ?? 0), Number(smallText(tally)) || 0);
+  fs.writeFileSync(tally, String(bytes > LIMITS.journalBytes ? await dropToolVersions(journal) : bytes));
 }
 
-async function drop(journal: Journal, stored: Stored): Promise<void> {
-  const { id, status } = stored;
-  const header = await journal.readHeader(stored, undefined);
-  const listed = (header?.files ?? []).filter(({ isUnlisted }) => !isUnlisted).slice(0, FILES_NOTED);
-  const files = listed.map((file) => ({ ...file, kept: undefined }));
-  writeWhole(join(journal.folder, `${id}.pruned`), formatRecord({ id, time: header?.time ?? "", files }), false);
-  journal.remove(id, status);
+/** Drops the largest first, down to half of the limit. Gives the size of those that stay. */
+async function dropToolVersions(journal: Journal): Promise<number> {
+  const records = journal.stored().slice(0, LIMITS.journalChanges);
+  const identity = ({ ino, size, mtimeMs }: FileState) => `${ino} ${size} ${mtimeMs}`;
+  const written = new Map<string, FileState>();
+  const versions: { path: string; size: number; isNewest: boolean }[] = [];
+  const pace = pacer(undefined);
+  for (const stored of records.filter(({ status }) => status === "change").reverse()) {
+    const { files = [], isUndo = false } = unlessFailing(() => journal.read(stored)) ?? {};
+    for (const [index, { before, after, from }] of files.entries()) {
+      const path = journal.keptPath(stored.id, index);
+      const ours = before && written.get(identity(before));
+      if (ours && isSameContent(before, ours) && fs.existsSync(path)) {
+        versions.push({ path, size: before.size, isNewest: stored === records[0] });
+      }
+      // A file that was moved or restored may be the user's.
+      if (after?.type === "file" && after.ino && from === undefined && !isUndo) written.set(identity(after), after);
+      await pace();
+    }
+  }
+  let total = versions.reduce((sum, { size }) => sum + size, 0);
+  // The last change can always be undone in full.
+  for (const { path, size } of versions.filter(({ isNewest }) => !isNewest).sort((a, b) => b.size - a.size)) {
+    if (total <= LIMITS.journalBytes / 2) break;
+    fs.rmSync(path);
+    total -= size;
+  }
+  return total;
+}
+
+/** Looks at every workspace's journal, since that of a deleted workspace never sees another change. */
+function expireDaily(own: string): void {
+  const isOlder = (path: string, days: number) => Date.now() - fs.statSync(path).mtimeMs > days * DAY_MS;
+  const marker = `${dirname(own)}-expired`;
+  if (fs.existsSync(marker) && !isOlder(marker, 1)) return;
+  fs.writeFileSync(marker, new Date().toISOString());
+  const expire = (folder: string) => {
+    const records = recordsIn(folder);
+    // Recovery still needs a pending record, however old it is.
+    const old = records.filter(({ path, status }) => status !== "pending" && isOlder(path, LIMITS.journalDays));
+    const isUnused = folder !== own && old.length === records.length && (old.length > 0 || isOlder(folder, 1));
+    if (!isUnused && old.length === 0) return;
+    const release = folder === own ? () => {} : tryFolderLock(folder);
+    if (!release) return;
+    try {
+      for (const { path } of old) removeRecord(path);
+      if (isUnused && recordsIn(folder).length === 0) fs.rmSync(folder, { recursive: true });
+    } finally {
+      release();
+    }
+  };
+  for (const name of namesIn(dirname(own))) unlessFailing(() => expire(join(dirname(own), name)));
 }

@@ -1,71 +1,75 @@
-// The format of one journal record: a line of JSON, then the old bytes of small files. See docs/changes.md.
+// The format of one journal record, version 3: a line of JSON that sums the change up, then a line with its entries.
 
 import * as z from "zod";
 import { sha256 } from "../../core/hash.ts";
-import type { Entry, FileState, Fingerprint } from "../plan/entry.ts";
-
-/** Where an entry's old content is: after the header, or in a file of its own. Absent if it is not kept. */
-export type Kept = "inline" | "copy";
+import { type Entry, type FileState, linkTo } from "../plan/entry.ts";
+import { summaryOf } from "../report.ts";
+import { type ChangeSummary, changeSummarySchema } from "../results.ts";
 
 /** One change, with all that it takes to revert it. */
-export interface JournalRecord<State extends Fingerprint = Fingerprint> {
+export interface JournalRecord {
   id: string;
   time: string;
-  files: (Entry<State> & { kept?: Kept })[];
+  /** The executor's session. It is "" for a plain function, and absent before version 3. */
+  session?: string;
+  /** It puts back earlier versions, which may be the user's. Any other change's new files were written by the tools. */
+  isUndo?: boolean;
+  files: Entry[];
 }
 
-const fingerprint = z.object({
-  type: z.enum(["file", "link", "folder", "tree"]),
-  // Version 1 has no size for a new state.
-  size: z.int().default(0),
-  sha256: z.string().optional(),
-  mode: z.int().optional(),
-  mtimeMs: z.number().optional(),
-  owner: z.object({ uid: z.int(), gid: z.int() }).optional(),
-});
-const entry = z.object({
-  path: z.string(),
-  realPath: z.string(),
-  from: z.string().optional(),
-  encoding: z.string().optional(),
-  isUnlisted: z.boolean().optional(),
-  isBulk: z.boolean().optional(),
-  before: fingerprint.nullable(),
-  after: fingerprint.nullable(),
-  kept: z.enum(["inline", "copy"]).optional(),
-});
+/** What a listing needs. It comes first, so that a listing need not read thousands of entries. */
+export type Header = Omit<JournalRecord, "files"> & Pick<ChangeSummary, "files">;
+
 const header = z.object({
-  v: z.literal([1, 2]),
+  v: z.literal(3),
   id: z.string(),
   time: z.string(),
-  files: z.array(entry),
-  madeFolders: z.array(z.string()).optional(),
+  session: z.string().optional(),
+  isUndo: z.boolean().optional(),
+  files: changeSummarySchema.shape.files,
+  /** Of the second line, so that damage to it is noticed. */
+  sha256: z.string(),
 });
 
-export function formatRecord(record: JournalRecord<FileState>): (string | Buffer)[] {
-  const inline = record.files.flatMap(({ kept, before }) => (kept === "inline" && before?.bytes ? [before.bytes] : []));
-  return [`${JSON.stringify(header.parse({ ...record, v: 2 }))}\n`, ...inline];
+type StoredState = FileState & { target?: string };
+
+export function formatRecord({ files, ...about }: JournalRecord): string {
+  const stored = (state: FileState | null): StoredState | null => {
+    if (!state) return null;
+    const { type, size, sha256, mode, mtimeMs, ino, owner, bytes } = state;
+    const target = type === "link" ? bytes?.toString("base64") : undefined;
+    return { type, size, sha256, mode, mtimeMs, ino, owner, target };
+  };
+  const entries = JSON.stringify(
+    files.map(({ path, realPath, from, encoding, isUnlisted, isIgnored, isProtected, before, after }) => {
+      return {
+        path,
+        realPath,
+        from,
+        encoding,
+        isUnlisted,
+        isIgnored,
+        isProtected,
+        before: stored(before),
+        after: stored(after),
+      };
+    }),
+  );
+  return `${JSON.stringify({ v: 3, ...about, files: summaryOf(files), sha256: sha256(entries) })}\n${entries}\n`;
 }
 
-/** Version 1 kept all old bytes inline, and listed the folders that it made apart from the files. */
-export function parseHeader(line: string): JournalRecord {
-  const { v, id, time, files, madeFolders = [] } = header.parse(JSON.parse(line));
-  if (v === 2) return { id, time, files };
-  const after = { type: "folder", size: 0 } as const;
-  const folders = madeFolders.map((path) => ({ path, realPath: path, before: null, after, isUnlisted: true }));
-  return { id, time, files: [...files.map((file) => ({ ...file, kept: "inline" as const })), ...folders] };
+export function parseHeader(json: unknown): Header & { sha256: string } {
+  return header.parse(json);
 }
 
-/** `copyPath` says where the copy of the entry at an index lies. */
-export function parseRecord(data: Buffer, copyPath: (index: number) => string): JournalRecord<FileState> {
-  let at = data.indexOf("\n") + 1;
-  const record: JournalRecord<FileState> = parseHeader(data.toString("utf8", 0, at));
-  for (const [index, { before, kept }] of record.files.entries()) {
-    if (before && kept === "copy") before.source = before.attributesFrom = { hostPath: copyPath(index) };
-    if (!before || kept !== "inline") continue;
-    before.bytes = data.subarray(at, at + before.size);
-    at += before.size;
-    if (sha256(before.bytes) !== before.sha256) throw new Error("The stored bytes fail their hash");
+export function parseRecord(json: unknown, rest: Buffer): JournalRecord {
+  const about = parseHeader(json);
+  const line = rest.subarray(0, -1);
+  if (sha256(line) !== about.sha256) throw new Error("The entries fail their hash");
+  const files: Entry[] = JSON.parse(line.toString());
+  for (const file of files) {
+    const { target }: Partial<StoredState> = file.before ?? {};
+    if (target !== undefined) file.before = linkTo(Buffer.from(target, "base64"));
   }
-  return record;
+  return { ...about, files };
 }

@@ -10,7 +10,7 @@
 //
 // What is forgiven, because it has one meaning:
 // - Text around the patch, such as a Markdown fence or a shell's `<<'EOF'`, unless it holds another entry.
-// - A byte-order mark, CRLF, and spaces after a marker.
+// - A byte-order mark, CRLF, and spaces around a marker.
 // - An empty line in a hunk, which is an empty context line; at its end, it is dropped.
 // - No "@@" before a file's first hunk. Line numbers after "@@" are ignored.
 //
@@ -30,7 +30,7 @@ export function isBeginPatch(patch: string): boolean {
 }
 
 export function parseBeginPatch(patch: string): FilePatch[] {
-  const lines = new Lines(toLineFeeds(patch));
+  const lines = new Lines(unindentMarkers(toLineFeeds(patch)));
   const start = lines.find((line) => BEGIN.test(line));
   const end = lines.find((line) => line.trimEnd() === "*** End Patch");
   if (lines.length === 1 && patch.includes("\r"))
@@ -53,6 +53,21 @@ export function parseBeginPatch(patch: string): FilePatch[] {
   }
   if (entries.length === 0) throw badPatch("names no file");
   return entries;
+}
+
+/**
+ * In a hunk, a line that starts with a space is context, even if it looks like a marker. So there an indented marker
+ * counts only if that entry's own marker is indented too, or if it is the last "End Patch".
+ */
+function unindentMarkers(patch: string): string {
+  const lastEnd = /^\*\*\* End Patch/m.test(patch) ? -1 : patch.lastIndexOf("*** End Patch");
+  let isInPlainHunk = false;
+  const marker = /^([ \t]*)\*\*\* (?:(Add|Delete|Update) File:|Move to:|End of File|End Patch)/gm;
+  return patch.replace(marker, (text, indent: string, verb: string | undefined, at: number) => {
+    if (indent && isInPlainHunk && at + indent.length !== lastEnd) return text;
+    if (verb) isInPlainHunk = verb === "Update" && !indent;
+    return text.slice(indent.length);
+  });
 }
 
 type Details = Partial<FilePatch> & Pick<FilePatch, "action">;

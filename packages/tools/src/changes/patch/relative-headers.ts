@@ -1,7 +1,7 @@
 // Takes the workspace root off the absolute paths in a patch's headers, as the executor does for any other path.
 
-/** In the `*** Begin Patch` format no line of a file starts with "***". */
-const NAMED_FILE = /^(\*\*\* (?:(?:Add|Update|Delete) File|Move to): )([^\r\n]+)/gm;
+/** A marker of the `*** Begin Patch` format, which may be indented. */
+const NAMED_FILE = /^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): )([^\r\n]+)/gm;
 /** A removed line can start with "---" too, so the whole header must be there. */
 const UNIFIED_HEADER = /^--- ([^\t\r\n]+)((?:[\t\r][^\n]*)?\n)\+\+\+ ([^\t\r\n]+)(?=(?:[\t\r][^\n]*)?\n@@)/gm;
 

@@ -1,6 +1,6 @@
 // Collects the old and new state of each name while a change is planned. It reads the disk, and never writes.
 
-import type { PathKind } from "../../boundary/file-rules.ts";
+import type { PathKind, Rules } from "../../boundary/file-rules.ts";
 import { notFound } from "../../boundary/not-found.ts";
 import { notAFolder } from "../../boundary/walk.ts";
 import { ToolError } from "../../core/errors.ts";
@@ -8,155 +8,210 @@ import { quote } from "../../core/escape.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { pacer } from "../../core/pace.ts";
-import { canBeAskedFor, comparePaths, joinPath, levelsOf, parsePath } from "../../core/paths.ts";
+import { canBeAskedFor, comparePaths, folderOf, joinPath, levelsOf, parsePath } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp } from "../../workspace-path.ts";
-import { listAt } from "../commit/renames.ts";
+import { occupantsOf } from "../commit/caches.ts";
+import type { Recovery } from "../commit/recovery.ts";
 import type { Journal } from "../journal/journal.ts";
+import type { LeftFile } from "../results.ts";
 import { type EditableText, TextFile } from "../text/text-file.ts";
 import {
   alreadyExists,
   type ChangeKind,
+  type Entry,
   type FileState,
-  type Fingerprint,
-  foldName,
   isChange,
   isFolder,
-  losingContent,
+  isSameState,
+  movesOf,
   type Names,
   type Plan,
-  type PlannedFile,
-  parentOf,
   staleContent,
   tooLargeToChange,
   tooMuchAtOnce,
   withBytes,
 } from "./entry.ts";
 import type { Guard } from "./guard.ts";
-import { addHash, bytesOf, inspectAt, matches, tellApart, type WriteTarget, withTarget } from "./targets.ts";
+import {
+  addHash,
+  bytesOf,
+  hashIfAlike,
+  inspectAt,
+  listAt,
+  matches,
+  type WriteTarget,
+  withPlanned,
+  withTarget,
+} from "./targets.ts";
 
 /** Each name is looked at once, and later steps see what earlier ones did to its `after`. */
 export class Draft {
   readonly guard: Guard;
   readonly journal: Journal;
-  readonly warnings: string[] = [];
+  readonly root: string;
+  readonly rules: Rules;
+  /** Set if this request has just recovered from a crash. */
+  readonly recovery: Recovery | undefined;
+  readonly undone: string[] = [];
+  readonly left: LeftFile[] = [];
   /** For a long loop to await: it lets other work run, and heeds a cancellation. */
   readonly pace: () => Promise<void>;
   readonly #access: Access;
-  readonly #files = new Map<string, PlannedFile>();
+  readonly #files = new Map<string, Entry>();
   readonly #readOnly = new Set<string>();
   readonly #notFound = new Map<string, ToolError>();
   #filesHeld = 0;
   #bytesHeld = 0;
 
-  constructor(access: Access, guard: Guard, journal: Journal) {
+  constructor(access: Access, guard: Guard, journal: Journal, recovery?: Recovery) {
     this.#access = access;
+    this.root = access.root;
+    this.rules = access.rules;
+    this.recovery = recovery;
     this.guard = guard;
     this.journal = journal;
     this.pace = pacer(access.signal);
   }
 
-  get files(): PlannedFile[] {
+  get files(): Entry[] {
     return [...this.#files.values()];
   }
 
   /** The file or link under a name, with its content, once each of `kinds` is permitted there. It need not exist. */
-  open(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
+  open(input: unknown, ...kinds: ChangeKind[]): Entry {
     const file = this.#find(input, "file", kinds);
     if (isFolder(file.after)) throw new ToolError("NOT_A_FILE", `${quote(file.path)} is a folder, not a file`);
     return this.load(file);
   }
 
   /** `open` for a name that may be a folder's. */
-  openFileOrFolder(input: unknown, ...kinds: ChangeKind[]): PlannedFile {
+  openFileOrFolder(input: unknown, ...kinds: ChangeKind[]): Entry {
     return this.load(this.#find(input, "either", kinds));
   }
 
-  /**
-   * The entry for a real path, without its content. On a disk that ignores case, a file under another spelling does
-   * not count. `kind` says which rules apply; with "either", what is there decides.
-   */
-  openExact(realPath: string, kind: PathKind | "either", ...kinds: ChangeKind[]): PlannedFile {
-    const file = this.#files.get(realPath) ?? this.#find(realPath, kind, [], true);
-    this.check(file, kind, ...kinds);
+  /** The entry for a real path, if the draft has one. */
+  known(realPath: string): Entry | undefined {
+    return this.#files.get(realPath);
+  }
+
+  /** The entry for a real path, without its content. No link is followed, and no rule is checked yet. */
+  openReal(realPath: string): Entry {
+    const known = this.#files.get(realPath);
+    if (known) return known;
+    const names = { path: realPath, realPath };
+    // Below a name that is only becoming a folder, the disk has nothing: "a/b" where "a" is still a file.
+    const above = this.#files.get(folderOf(realPath));
+    if (above && !isFolder(above.before)) return this.#add(names, null);
+    return withPlanned(this.root, realPath, (target) => {
+      if (!target) throw staleContent(realPath, "into a path through a link or a file");
+      // On a disk that ignores case, a file under another spelling does not count.
+      return target.realPath === realPath ? this.#addFromDisk(target) : this.#add(names, null);
+    });
+  }
+
+  /** `openReal`, once each of `kinds` is permitted there. With "either", what is there decides which rules apply. */
+  openExact(realPath: string, kind: PathKind | "either", ...kinds: ChangeKind[]): Entry {
+    const file = this.openReal(realPath);
+    this.#check(file, kind !== "either" ? kind : file.after && !isFolder(file.after) ? "file" : "folder", kinds);
     return file;
   }
 
   /** The target of a move. It is a name of its own even if it differs from the source only in letter case. */
-  openMoveTarget(source: PlannedFile, input: unknown, ...kinds: ChangeKind[]): PlannedFile {
+  openMoveTarget(source: Entry, input: unknown, ...kinds: ChangeKind[]): Entry {
     const kind = isFolder(source.after) ? "folder" : "file";
     const target = kind === "folder" ? this.#find(input, kind, kinds) : this.open(input, ...kinds);
-    const name = parsePath(input, this.#access.root).path.split("/").at(-1) as string;
-    return target === source ? this.openExact(joinPath(parentOf(source.realPath), name), kind, ...kinds) : target;
+    const name = parsePath(input, this.root).path.split("/").at(-1) as string;
+    return target === source ? this.openExact(joinPath(folderOf(source.realPath), name), kind, ...kinds) : target;
   }
 
-  /** Everything that is in a folder on the disk, each folder before its contents. `isBulk` passes over refusals. */
-  async openContents(folder: PlannedFile, kinds: ChangeKind[], isBulk = false): Promise<PlannedFile[]> {
-    const found: PlannedFile[] = [];
+  /** Everything that is in a folder on the disk, each folder before its contents. */
+  async openContents(folder: Entry, kind: ChangeKind): Promise<Entry[]> {
+    const found: Entry[] = [];
     const folders = [folder];
     for (const { realPath, before } of folders) {
-      for (const name of isFolder(before) ? listAt(this.#access.root, realPath) : []) {
-        if (!isBulk && found.length >= LIMITS.folderEntries) {
+      for (const name of isFolder(before) ? listAt(this.root, realPath) : []) {
+        if (found.length >= LIMITS.folderEntries) {
           throw new ToolError("INVALID_INPUT", `${quote(folder.path)} holds more than ${LIMITS.folderEntries} entries`);
         }
-        try {
-          const file = this.#openInside(joinPath(realPath, name), kinds);
-          if (!file.isBulk) Object.assign(file, { isUnlisted: file.isUnlisted ?? true, isBulk: isBulk || undefined });
-          found.push(file);
-          if (isFolder(file.before)) folders.push(file);
-        } catch (error) {
-          if (isBulk) continue;
-          if ((error as ToolError).code !== "PROTECTED_PATH") throw error;
+        const path = joinPath(realPath, name);
+        if (this.rules.protection.covers(path)) {
           throw new ToolError("PROTECTED_PATH", `${quote(folder.path)} holds something that is protected`);
         }
+        const file = canBeAskedFor(path) ? this.openExact(path, "either", kind) : undefined;
+        if (!file?.before)
+          throw new ToolError("INVALID_INPUT", `${quote(path)} has a name that the tools cannot address`);
+        file.isUnlisted = true;
+        found.push(file);
+        if (isFolder(file.before)) folders.push(file);
         await this.pace();
       }
     }
     return found;
   }
 
-  /** Applies the workspace's rules and the guard to an entry. */
-  check(file: PlannedFile, kind: PathKind | "either", ...kinds: ChangeKind[]): void {
-    const known = kind === "either" ? (isFolder(file.after) || !file.after ? "folder" : "file") : kind;
-    for (const name of new Set([file.path, file.realPath])) this.#access.rules.check(name, known, file.path);
-    for (const change of kinds) this.guard.check(change, file, known);
+  /** For an undo or a command, which know only at the end what they do: each entry needs the tool whose work it is. */
+  checkPermissions(): void {
+    const changed = this.files.filter(isChange);
+    const moves = movesOf(changed);
+    for (const file of changed) {
+      const isOnlyFolder = [file.before, file.after].every((state) => !state || isFolder(state));
+      const source = file.from === undefined ? undefined : this.#files.get(file.from);
+      const kinds = isOnlyFolder && file.isUnlisted ? [] : kindsOf(file, source, moves.has(file.realPath));
+      // A protected name that was allowed once may be made or removed again. A protected file is never overwritten.
+      const isExempt = file.isProtected && !(file.before && file.after) && !this.rules.protection.isReserved(file.path);
+      if (isExempt) for (const kind of kinds) this.guard.require(kind);
+      else this.#check(file, isOnlyFolder ? "folder" : "file", kinds);
+    }
+  }
+
+  #check(file: Entry, pathKind: PathKind, kinds: ChangeKind[]): void {
+    const { path, realPath } = file;
+    this.rules.check(realPath, pathKind, path);
+    if (pathKind === "file" && this.rules.protection.leadsToReserved(realPath)) {
+      throw new ToolError("PROTECTED_PATH", `${quote(path)} leads to a protected path`);
+    }
+    if (file.isHardLinked && this.rules.refusesHardLinks) {
+      throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} has a second name (a hard link), which the rules refuse`);
+    }
+    for (const kind of kinds) this.guard.check(kind, file, pathKind);
   }
 
   /** Reads a file's old content into memory, within the limits on one change. */
-  load(file: PlannedFile): PlannedFile {
+  load(file: Entry): Entry {
     const { before } = file;
     if (before?.bytes && before.type === "file") return file;
     if (before && before.size > LIMITS.changedFileBytes) throw tooLargeToChange(quote(file.path));
     this.#bytesHeld += before?.size ?? 0;
     if (this.#bytesHeld > LIMITS.changeBytes) throw tooMuchAtOnce();
     if (before?.type !== "file") return file;
-    const bytes = bytesOf(this.#access.root, before);
+    const bytes = bytesOf(this.root, before);
     if (bytes.length !== before.size) throw staleContent(file.path, "while it was being read");
     Object.assign(before, { bytes, sha256: sha256(bytes) });
     return file;
   }
 
   /** What is there now, as far as the draft has got. */
-  existing(file: PlannedFile): FileState {
+  existing(file: Entry): FileState {
     if (file.after) return file.after;
     throw this.#notFound.get(file.realPath) ?? new ToolError("NOT_FOUND", `${quote(file.path)} is already removed`);
   }
 
   isEmpty({ realPath }: Names): boolean {
-    return listAt(this.#access.root, realPath).length === 0;
+    return listAt(this.root, realPath).length === 0;
   }
 
   /** Reads the file only if that is the way to tell. */
-  matches(state: FileState | null, expected: Fingerprint | null): boolean {
-    return matches(this.#access.root, state, expected);
+  matches(state: FileState | null, expected: FileState | null): boolean {
+    return matches(this.root, state, expected);
   }
 
   addHash(state: FileState): void {
-    addHash(this.#access.root, state);
+    addHash(this.root, state);
   }
 
   /** Throws if the file is a link: writing through one would change a file that was not named. */
-  refuseLink({ path, after }: PlannedFile): void {
+  refuseLink({ path, after }: Entry): void {
     if (after?.type !== "link") return;
     let hint = "It can be moved or deleted, but not written through.";
     try {
@@ -167,7 +222,7 @@ export class Draft {
     throw new ToolError("TARGET_IS_LINK", `${quote(path)} is a link`, { hint });
   }
 
-  refuseReadOnly({ path, realPath, from }: PlannedFile): void {
+  refuseReadOnly({ path, realPath, from }: Entry): void {
     if (this.#readOnly.has(from ?? realPath)) throw new ToolError("PERMISSION_DENIED", `${quote(path)} is read-only`);
   }
 
@@ -179,14 +234,14 @@ export class Draft {
   }
 
   /** Throws unless the file has the hash that the caller gave. */
-  checkHash(file: PlannedFile, expectedSha256: string | undefined): void {
+  checkHash(file: Entry, expectedSha256: string | undefined): void {
     if (!expectedSha256) return;
     this.guard.checkMatching(file);
     if (expectedSha256.toLowerCase() !== file.after?.sha256) throw staleContent(file.path, "since it had that hash");
   }
 
   /** Before a file is replaced or deleted whole: throws if it has changed since the caller last saw it. */
-  checkSeen(file: PlannedFile): void {
+  checkSeen(file: Entry): void {
     if (
       file.before?.type !== "file" ||
       this.guard.isAsLastSeen(file.realPath, file.before, (state) => this.addHash(state))
@@ -196,7 +251,7 @@ export class Draft {
   }
 
   /** Throws unless the name is free, or may be taken from the file that has it. */
-  makeRoom(file: PlannedFile, kind: "write" | "move", overwrite: boolean): void {
+  makeRoom(file: Entry, kind: "write" | "move", overwrite: boolean): void {
     if (!file.after) return;
     this.refuseLink(file);
     this.guard.checkOverwrite(kind, file);
@@ -205,12 +260,12 @@ export class Draft {
   }
 
   /** Gives a file the bytes that `change` makes of its text. Every edit and every hunk is matched in here. */
-  changeText(file: PlannedFile, change: (text: EditableText) => Buffer): void {
+  changeText(file: Entry, change: (text: EditableText) => Buffer): void {
     const state = this.existing(file);
     this.refuseReadOnly(file);
     if (state.size > 0) this.guard.checkMatching(file);
     try {
-      const text = new TextFile(bytesOf(this.#access.root, state), quote(file.path), file.encoding);
+      const text = new TextFile(bytesOf(this.root, state), quote(file.path), file.encoding);
       file.after = withBytes(state, change(this.guard.asShown(text, file)));
     } catch (error) {
       if (!(error instanceof ToolError) || !error.details || this.guard.mayShow(file)) throw error;
@@ -221,113 +276,95 @@ export class Draft {
 
   /** Removes the folders above a file, as far as the change leaves them empty. */
   removeEmptiedFolders({ realPath }: Names): void {
-    for (const level of levelsOf(parentOf(realPath))) {
-      if (!this.#files.has(level)) Object.assign(this.openExact(level, "folder"), { after: null, isUnlisted: true });
+    for (const level of levelsOf(folderOf(realPath))) {
+      if (!this.#files.has(level)) Object.assign(this.openReal(level), { after: null, isUnlisted: true });
     }
   }
 
+  /** Makes the entries into a whole, with the folders that they need. */
   finish(): Plan {
-    const files = finishPlan(this.#access.root, this.#files);
-    for (const { path, realPath } of files.filter(isChange)) {
-      for (const name of new Set([path, realPath])) this.#access.rules.checkWritable(name, path);
+    const tooLarge = this.files.find(({ after }) => (after?.bytes?.length ?? 0) > LIMITS.changedFileBytes);
+    if (tooLarge) throw tooLargeToChange(quote(tooLarge.path));
+    this.#addMissingFolders();
+    this.#keepOccupiedFolders();
+    const files = this.files.filter(({ before, after }) => before || after);
+    const sourceOf = ({ from }: Entry) => (from === undefined ? undefined : this.#files.get(from));
+    for (const file of files) for (const old of [file, sourceOf(file)]) hashIfAlike(this.root, old?.before, file.after);
+    let byName: Rules | undefined;
+    for (const file of files) {
+      const source = sourceOf(file);
+      // A move needs both of its ends.
+      if (!file.after || !source?.before || !isChange(source)) file.from = undefined;
+      if (!isChange(file)) continue;
+      this.rules.checkWritable(file.realPath, file.path);
+      if (file.path !== file.realPath) this.rules.checkWritable(file.path);
+      // A certificate named *.pem is allowed for what it holds. Once it is gone, only this mark lets undo put it back.
+      byName ??= file.after ? undefined : this.rules.withHarmless(() => false);
+      if (!file.after && byName?.protection.covers(file.realPath)) file.isProtected = true;
     }
-    return { files, warnings: this.warnings };
+    return { files, undone: this.undone, left: this.left };
   }
 
-  #openInside(realPath: string, kinds: ChangeKind[]): PlannedFile {
-    const file = canBeAskedFor(realPath) ? this.openExact(realPath, "either", ...kinds) : undefined;
-    if (file?.before) return file;
-    throw new ToolError("INVALID_INPUT", `${quote(realPath)} has a name that the tools cannot address`);
+  #addMissingFolders(): void {
+    const needed = new Map(this.files.filter(({ after }) => after).map((file) => [folderOf(file.realPath), file.path]));
+    for (const [folder, path] of needed) {
+      for (const level of levelsOf(folder)) {
+        const known = this.#files.get(level);
+        const before = known ? known.before : inspectAt(this.root, level);
+        const now = known ? known.after : before;
+        if (now && !isFolder(now)) throw notAFolder(path);
+        if (now) continue;
+        const file = known ?? Object.assign(this.#add({ path: level, realPath: level }, before), { isUnlisted: true });
+        if (isFolder(before)) Object.assign(file, { after: before, isUnlisted: true });
+        else file.after = { type: "folder", size: 0 };
+      }
+    }
   }
 
-  #find(input: unknown, kind: PathKind | "either", kinds: ChangeKind[], isExact = false): PlannedFile {
-    const { path } = parsePath(input, this.#access.root);
-    // Below a name that is only becoming a folder, the disk has nothing: "a/b" where "a" is still a file.
-    const above = this.#files.get(parentOf(path));
-    if (isExact && above && !isFolder(above.before)) return this.#add({ path, realPath: path }, null);
+  /** A folder that is to go stays if it holds anything that the change does not remove. */
+  #keepOccupiedFolders(): void {
+    const going = this.files.filter(({ before, after }) => isFolder(before) && !isFolder(after));
+    for (const folder of going.sort((a, b) => comparePaths(b.realPath, a.realPath))) {
+      if (occupantsOf(this.root, folder.realPath).every((path) => this.#files.get(path)?.after === null)) continue;
+      if (folder.after) throw staleContent(folder.path, "and now holds other files");
+      Object.assign(folder, { after: folder.before, isUnlisted: true });
+    }
+  }
+
+  #find(input: unknown, kind: PathKind | "either", kinds: ChangeKind[]): Entry {
     return withTarget(this.#access, input, kind === "file" ? kind : "either", (target) => {
-      if (isExact && target.realPath !== path) return this.#addOtherSpelling(path, target);
-      // Before the file is looked at, so that a refusal tells nothing about it.
-      const found = kind !== "either" ? kind : target.walk.last.stats.isDirectory() ? "folder" : "file";
+      const { path, realPath, walk, handle } = target;
+      // The permissions are checked before the file is looked at, so that a refusal tells nothing about it.
+      const found = kind !== "either" ? kind : walk.last.stats.isDirectory() ? "folder" : "file";
       for (const change of kinds) this.guard.check(change, target, found);
-      return this.#files.get(target.realPath) ?? this.#addFromDisk(target, isExact);
+      const known = this.#files.get(realPath);
+      if (known) return known;
+      if (++this.#filesHeld > LIMITS.changedFiles) throw tooMuchAtOnce();
+      if (!handle) this.#notFound.set(realPath, notFound(path, walk, this.rules));
+      return this.#addFromDisk(target);
     });
   }
 
-  #addOtherSpelling(path: string, { realPath }: WriteTarget): PlannedFile {
-    if (foldName(path) === foldName(realPath)) return this.#add({ path, realPath: path }, null);
-    throw staleContent(path, "into a path through a link");
-  }
-
-  #addFromDisk(target: WriteTarget, isExact: boolean): PlannedFile {
-    const { path, realPath, walk, handle } = target;
-    if (!isExact && ++this.#filesHeld > LIMITS.changedFiles) throw tooMuchAtOnce();
+  #addFromDisk(target: WriteTarget): Entry {
+    const { path, realPath, handle } = target;
     if (target.isReadOnly) this.#readOnly.add(realPath);
-    if (!handle && !isExact) this.#notFound.set(realPath, notFound(path, walk, this.#access.rules));
     const file = this.#add({ path, realPath }, target.inspect());
     file.isHardLinked = handle?.stats.isFile() && handle.stats.nlink > 1;
     return file;
   }
 
-  #add(names: Names, before: FileState | null): PlannedFile {
+  #add(names: Names, before: FileState | null): Entry {
     const file = { ...names, before, after: before };
     this.#files.set(names.realPath, file);
     return file;
   }
 }
 
-export function finishPlan(root: string, byPath: Map<string, PlannedFile>): PlannedFile[] {
-  const tooLarge = [...byPath.values()].find(({ after }) => (after?.bytes?.length ?? 0) > LIMITS.changedFileBytes);
-  if (tooLarge) throw tooLargeToChange(quote(tooLarge.path));
-  addMissingFolders(root, byPath);
-  keepOccupiedFolders(root, byPath);
-  const files = [...byPath.values()].filter(({ before, after }) => before || after);
-  for (const { before, after, from } of files) {
-    tellApart(root, before, after);
-    if (from !== undefined) tellApart(root, byPath.get(from)?.before, after);
-  }
-  // A move needs both of its ends.
-  for (const file of files) {
-    const source = file.from === undefined ? undefined : byPath.get(file.from);
-    if (!file.after || !source?.before || !isChange(source)) file.from = undefined;
-  }
-  markNotKept(files);
-  return files;
-}
-
-function addMissingFolders(root: string, byPath: Map<string, PlannedFile>): void {
-  const checked = new Set<string>();
-  for (const { path, realPath } of [...byPath.values()].filter(({ after }) => after)) {
-    for (const level of levelsOf(parentOf(realPath)).filter((folder) => !checked.has(folder))) {
-      checked.add(level);
-      const known = byPath.get(level);
-      const before = known ? known.before : inspectAt(root, level);
-      const now = known ? known.after : before;
-      if (now && !isFolder(now)) throw notAFolder(path);
-      if (now) continue;
-      const after = isFolder(before) ? before : { type: "folder" as const, size: 0 };
-      byPath.set(level, Object.assign(known ?? { path: level, realPath: level, before, isUnlisted: true }, { after }));
-    }
-  }
-}
-
-/** A folder that is to go stays if it holds anything that the change does not remove. */
-function keepOccupiedFolders(root: string, byPath: Map<string, PlannedFile>): void {
-  const going = [...byPath.values()].filter(({ before, after }) => isFolder(before) && !isFolder(after));
-  for (const folder of going.sort((a, b) => comparePaths(b.realPath, a.realPath))) {
-    const { path, realPath, before, after } = folder;
-    if (listAt(root, realPath).every((name) => byPath.get(joinPath(realPath, name))?.after === null)) continue;
-    if (after) throw staleContent(path, "and now holds other files");
-    folder.after = before;
-  }
-}
-
-/** One change may fill the journal, and no more. The small files are kept first. */
-function markNotKept(files: PlannedFile[]): void {
-  const sizeOf = ({ before }: PlannedFile) => before?.size ?? 0;
-  let total = 0;
-  for (const file of losingContent(files).sort((a, b) => sizeOf(a) - sizeOf(b))) {
-    total += sizeOf(file);
-    if (total > LIMITS.journalBytes) file.isNotKept = true;
-  }
+/** The file tools whose work an entry does. */
+function kindsOf({ before, after }: Entry, source: Entry | undefined, isMovedAway: boolean): ChangeKind[] {
+  const kinds: ChangeKind[] = source || isMovedAway ? ["move"] : [];
+  if (source && !isSameState(source.before, after)) kinds.push("edit");
+  const [old, next] = [isMovedAway ? null : before, source ? null : after];
+  if (old && old.type === next?.type) return [...kinds, "edit"];
+  return [...kinds, ...(old ? ["delete" as const] : []), ...(next ? ["write" as const] : [])];
 }

@@ -1,76 +1,36 @@
-// What stands under a name, before or after a change.
+// A change is a list of entries: one for each name that it touches, with what is there before and after.
+// Plans, journal records and reports are all made of these.
 
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
+import type { LeftFile } from "../results.ts";
 
-/** What stands under a name, without its bytes. A "tree" is a new folder with all that it holds, as one entry. */
-export interface Fingerprint {
-  type: "file" | "link" | "folder" | "tree";
+/** Where a file's content is: in the workspace, or elsewhere on the host. A scratch file may be moved from there. */
+export type Location = { realPath: string } | { hostPath: string; isScratch?: boolean };
+
+/** One version of a file, a link or a folder. */
+export interface FileState {
+  type: "file" | "link" | "folder";
   size: number;
   /** Absent for a folder, and for a file that nobody had a reason to read. */
   sha256?: string;
   /** The permission bits. Absent for a link, and for anything new whose mode the umask decides. */
   mode?: number;
-  /** With the size, it stands in for a missing hash. */
+  /** With the size and the inode number, this tells versions apart without reading them. */
   mtimeMs?: number;
+  ino?: number;
   owner?: { uid: number; gid: number };
-}
-
-/** Where a file lies: in the workspace, or elsewhere on the host. A spare one may be moved away from there. */
-export type Location = { realPath: string } | { hostPath: string; isSpare?: boolean };
-
-export interface FileState extends Fingerprint {
-  /** The content, if it is in memory. A link's bytes are its text, and always are. */
+  /** The content, if it is in memory. A link's content is its target, and is always in memory. */
   bytes?: Buffer;
-  /** A file that has this very content. */
+  /** A file that has this content. */
   source?: Location;
-  /** The file whose ACL and extended attributes it is to have. */
+  /** The file whose ACL and extended attributes it should get. */
   attributesFrom?: Location;
   /** For a new file. */
   executable?: boolean;
 }
-
-/** `old` with other bytes, or a new file. */
-export function withBytes(old: FileState | null, bytes: Buffer): FileState {
-  return {
-    ...old,
-    type: "file",
-    bytes,
-    size: bytes.length,
-    sha256: sha256(bytes),
-    source: undefined,
-    mtimeMs: undefined,
-  };
-}
-
-export function isFolder(state: Fingerprint | null | undefined): boolean {
-  return state?.type === "folder" || state?.type === "tree";
-}
-
-/** Null stands for nothing there. A folder's contents have states of their own. */
-export function isSameState(a: Fingerprint | null, b: Fingerprint | null): boolean {
-  if (!a || !b) return a === b;
-  const sameMode = a.mode === undefined || b.mode === undefined || (a.mode & 0o777) === (b.mode & 0o777);
-  return sameMode && isSameContent(a, b);
-}
-
-export function isSameContent(a: Fingerprint, b: Fingerprint): boolean {
-  if (isFolder(a) || isFolder(b)) return isFolder(a) && isFolder(b);
-  if (a.type !== b.type) return false;
-  if (a.sha256 && b.sha256) return a.sha256 === b.sha256;
-  // A time that is copied to another file is rounded on the way.
-  return a.size === b.size && Math.abs((a.mtimeMs ?? Number.NaN) - (b.mtimeMs ?? Number.NaN)) < 0.01;
-}
-
-/** Names that a disk may take for one and the same have the same folded form. */
-export function foldName(name: string): string {
-  return name.normalize("NFC").toUpperCase();
-}
-
-/** The tool whose permission a step needs: `write_file`, `edit_file`, `move_file` or `delete_file`. */
-export type ChangeKind = "write" | "edit" | "move" | "delete";
 
 export interface Names {
   /** As it was asked for. */
@@ -78,49 +38,72 @@ export interface Names {
   realPath: string;
 }
 
-/** One name of a change. Plans and journal records are both lists of these. */
-export interface Entry<State extends Fingerprint = Fingerprint> extends Names {
-  before: State | null;
-  after: State | null;
+export interface Entry extends Names {
+  /** Null means that the name is free. */
+  before: FileState | null;
+  after: FileState | null;
   /** The real path that `after` is moved from. */
   from?: string;
-  /** The label that its text was changed under, to show it again. */
+  /** The encoding that its text was changed in, so that a diff can decode it again. */
   encoding?: string;
-  /** Not listed in a result: a folder made or emptied along the way, or the contents of a folder that is listed. */
+  /** A report counts it under its folder, or leaves it out if it is a folder that was only made on the way. */
   isUnlisted?: boolean;
-  /** Build output: never read, shown or counted. */
-  isBulk?: boolean;
-}
-
-export interface PlannedFile extends Entry<FileState> {
+  /** git ignores it, so a report names it without its text. */
+  isIgnored?: boolean;
+  /** Its name is a protected one, and the change was allowed anyway. So undo may touch it too. */
+  isProtected?: boolean;
+  /** The old file has other names too. */
   isHardLinked?: boolean;
   /** The caller supplied all of its new content. */
   isRewritten?: boolean;
-  /** Its old content is too large for the journal. */
-  isNotKept?: boolean;
 }
 
 /** A change that has been checked and not yet made. */
 export interface Plan {
-  files: PlannedFile[];
-  warnings: string[];
+  files: Entry[];
+  /** For an undo: the changes that it reverts, and the files that it does not. */
+  undone: string[];
+  left: LeftFile[];
+}
+
+/** The tool whose permission a step needs: `write_file`, `edit_file`, `move_file` or `delete_file`. */
+export type ChangeKind = "write" | "edit" | "move" | "delete";
+
+/** `old` with other bytes, or a new file. */
+export function withBytes(old: FileState | null, bytes: Buffer): FileState {
+  const content = { bytes, size: bytes.length, sha256: sha256(bytes) };
+  return { ...old, ...content, type: "file", source: undefined, mtimeMs: undefined, ino: undefined };
+}
+
+export function linkTo(target: Buffer): FileState {
+  return { type: "link", bytes: target, size: target.length, sha256: sha256(target) };
+}
+
+export function isFolder(state: FileState | null | undefined): boolean {
+  return state?.type === "folder";
 }
 
 export function isChange({ before, after }: Entry): boolean {
   return !isSameState(before, after);
 }
 
-/** The entries whose old content the journal must keep. A file that only moves still has its content. */
-export function losingContent<File extends Entry>(files: readonly File[]): File[] {
-  const movedTo = new Map(files.map((file) => [file.from, file.after]));
-  return files.filter(
-    (file) =>
-      file.before?.type === "file" && isChange(file) && !isSameState(file.before, movedTo.get(file.realPath) ?? null),
-  );
+/** A folder's contents are not compared: they have entries of their own. */
+export function isSameState(a: FileState | null, b: FileState | null): boolean {
+  if (!a || !b) return a === b;
+  const sameMode = a.mode === undefined || b.mode === undefined || (a.mode & 0o777) === (b.mode & 0o777);
+  return sameMode && isSameContent(a, b);
 }
 
-export function parentOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export function isSameContent(a: FileState, b: FileState): boolean {
+  if (a.type !== b.type || a.type === "folder") return a.type === b.type;
+  if (a.sha256 && b.sha256) return a.sha256 === b.sha256;
+  // A time that is copied to another file is rounded on the way.
+  return a.size === b.size && Math.abs((a.mtimeMs ?? Number.NaN) - (b.mtimeMs ?? Number.NaN)) < 0.01;
+}
+
+/** For each moved file's old path, the entry of its new one. */
+export function movesOf(files: readonly Entry[]): Map<string | undefined, Entry> {
+  return new Map(files.filter(({ from }) => from !== undefined).map((file) => [file.from, file]));
 }
 
 export function alreadyExists({ path }: { path: string }, hint: string): ToolError {

@@ -2,28 +2,25 @@
 // A rule about where a change may go belongs in `check`; a rule about matching text, in `checkMatching`;
 // a rule about the new content, in `checkPlan`.
 
-import type { PathKind, Rules } from "../../boundary/file-rules.ts";
+import type { FileRules, PathKind, Rules } from "../../boundary/file-rules.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import type { Span } from "../../secrets/masks.ts";
 import { MaskedText, refuseMasks } from "../../secrets/masks.ts";
 import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";
+import type { Access } from "../../workspace/workspace.ts";
 import { SeenFiles } from "../seen-files.ts";
 import type { EditableText, TextFile } from "../text/text-file.ts";
-import {
-  type ChangeKind,
-  type FileState,
-  isChange,
-  isFolder,
-  type Names,
-  type Plan,
-  type PlannedFile,
-} from "./entry.ts";
+import { type ChangeKind, type Entry, type FileState, isChange, isFolder, type Names, type Plan } from "./entry.ts";
 
 export interface Guard {
   /** Throws unless this kind of change may be made to the file or folder. */
   check(kind: ChangeKind, file: Names, pathKind: PathKind): void;
+  /** Throws if the policy denies this kind of change everywhere. */
+  require(kind: ChangeKind): void;
+  /** Has a person approve a new file with a protected name. */
+  askAboutProtected(file: Names): void;
   /** Throws unless a write or a move may take the place of an existing file. */
   checkOverwrite(kind: "write" | "move", file: Names): void;
   /** Called before the outcome starts to depend on the file's content. */
@@ -31,7 +28,7 @@ export interface Guard {
   /** The text as the caller was shown it, with secrets masked. Edits and hunks are matched against that. */
   asShown(text: TextFile, file: Names): EditableText;
   /** Throws if text that the caller typed holds a mask. */
-  checkTyped(text: string, file: PlannedFile): void;
+  checkTyped(text: string, file: Entry): void;
   /** Called with the finished plan. */
   checkPlan(plan: Plan): void;
   /** Whether the rules of reading exclude the file. */
@@ -45,6 +42,8 @@ export interface Guard {
 /** A plain function call has no policy and no memory. */
 export const NO_GUARD: Guard = {
   check() {},
+  require() {},
+  askAboutProtected() {},
   checkOverwrite() {},
   checkMatching() {},
   asShown: (text) => text,
@@ -55,8 +54,12 @@ export const NO_GUARD: Guard = {
   isAsLastSeen: () => true,
 };
 
+const QUESTIONS_NAMED = 5;
+
 interface GuardOptions {
   dryRun?: boolean;
+  /** How a grant's rules are applied, if not as `accessOf` does it. */
+  accessUnder?: (rules?: FileRules) => Access;
   /** Undefined if the policy turns masking off. */
   findSecrets?: (text: string) => Span[];
 }
@@ -70,11 +73,13 @@ export class PolicyGuard implements Guard {
   /** Files whose content decides the outcome, and which the caller may not read freely. */
   readonly matchedUnread: Set<string> = new Set();
   readonly #context: BuiltInContext;
+  readonly #accessUnder: (rules?: FileRules) => Access;
   readonly #isDryRun: boolean;
   readonly #findSecrets: GuardOptions["findSecrets"];
   readonly #rules = new Map<string, Rules>();
 
-  constructor(context: BuiltInContext, { dryRun = false, findSecrets }: GuardOptions = {}) {
+  constructor(context: BuiltInContext, { dryRun = false, accessUnder, findSecrets }: GuardOptions = {}) {
+    this.#accessUnder = accessUnder ?? ((rules) => accessOf(context, rules));
     this.#context = context;
     this.#isDryRun = dryRun;
     this.#findSecrets = findSecrets;
@@ -87,8 +92,20 @@ export class PolicyGuard implements Guard {
 
   check(kind: ChangeKind, { path, realPath }: Names, pathKind: PathKind): void {
     const rules = this.#rulesOf(`${kind}_file`);
-    for (const name of new Set([path, realPath])) rules.check(name, pathKind, path);
+    rules.check(path, pathKind);
+    if (realPath !== path) rules.check(realPath, pathKind, path);
     this.needs.add(`${kind}_file`);
+  }
+
+  require(kind: ChangeKind): void {
+    requireGrant(this.#context, `${kind}_file`);
+    this.needs.add(`${kind}_file`);
+  }
+
+  askAboutProtected({ path }: Names): void {
+    const hint = `A person must approve ${quote(path)}, as its name is protected. Use another name, or ask the user.`;
+    if (this.questions.size < QUESTIONS_NAMED) this.ask({ reason: `${quote(path)} has a protected name`, hint });
+    else this.ask({ reason: "so have more files", hint });
   }
 
   checkOverwrite(kind: "write" | "move", { path }: Names): void {
@@ -121,25 +138,16 @@ export class PolicyGuard implements Guard {
     };
   }
 
-  checkTyped(text: string, { path, before }: PlannedFile): void {
+  checkTyped(text: string, { path, before }: Entry): void {
     if (this.#findSecrets) refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
   }
 
   checkPlan({ files }: Plan): void {
-    // A folder that is only made or emptied on the way runs nothing.
-    const changed = files.filter(
-      (file) => isChange(file) && !file.isBulk && !(file.isUnlisted && isFolder(file.after ?? file.before)),
-    );
-    const { rules } = accessOf(this.#context);
-    const question =
-      !this.#isDryRun &&
-      mustAskAbout(
-        rules,
-        changed.flatMap(({ path, realPath }) => [path, realPath]),
-      );
+    // A folder runs nothing; only the files in it can.
+    const changed = files.filter((file) => isChange(file) && [file.before, file.after].some((s) => s && !isFolder(s)));
+    const paths = changed.flatMap(({ path, realPath }) => (path === realPath ? path : [path, realPath]));
+    const question = !this.#isDryRun && mustAskAbout(this.#accessUnder().rules, paths);
     if (question) this.ask(question);
-    const lost = files.find(({ isNotKept }) => isNotKept);
-    if (lost) this.ask({ reason: `${quote(lost.path)} is too large to keep for undo` });
   }
 
   isHidden({ path, realPath }: Names): boolean {
@@ -156,7 +164,7 @@ export class PolicyGuard implements Guard {
   }
 
   #rulesOf(tool: string): Rules {
-    const rules = this.#rules.get(tool) ?? accessOf(this.#context, requireGrant(this.#context, tool).rules).rules;
+    const rules = this.#rules.get(tool) ?? this.#accessUnder(requireGrant(this.#context, tool).rules).rules;
     this.#rules.set(tool, rules);
     return rules;
   }

@@ -1,127 +1,115 @@
-// The entry point for a change that was made somewhere else, such as a sandboxed command's writes.
-//
-//   const { prepareLanding } = await import("SELF"); // it loads all of the change machinery
-//   const landing = await prepareLanding(context, [
-//     { path: "src/a.ts", state: { type: "file", hostPath: "/state/upper/src/a.ts" } },
-//     { path: "old", state: null },
-//     { path: "dist", state: { type: "tree", hostPath: "/state/upper/dist" } },
-//   ]);
-//   // Ask a person, with `landing.preview`, if `landing.mustAsk` is set or one of `landing.needs` is "ask".
-//   const { changeId, files, diff } = await landing.run({ wasAsked });
-//
-// `prepareLanding` changes nothing. It throws if a rule or the policy refuses any entry, so leave protected paths out.
-// `run` commits like any tool: journalled, all or nothing even after a kill, undoable, audited, in `list_changes`.
-//
-// - Paths are real paths: none leads through a link, unless an entry makes that link a folder. Any order will do.
-// - An entry replaces whatever has the name. Null, or a file in a folder's place, removes all that the folder holds.
-//   A "folder" leaves an existing folder's contents alone. An entry that changes nothing is dropped.
-// - Files and trees are moved into place, or copied if they lie on another disk. Remove what is left afterwards.
-// - A "tree" is a whole new folder, moved by one rename. Nothing in it is looked at: the caller vouches for it.
-// - Trees and `bulk` entries are not read, hashed, shown or counted, and need no tool's permission. Only trees are
-//   listed. An undo leaves alone those that have changed since.
-// - What is replaced or deleted is kept for undo. `notKept` names what is too large for that, and `mustAsk` is then set.
-// - With `unchangedSince`, a file that was written after that moment is never replaced or deleted: STALE_CONTENT.
+// Plans the landing of a sandboxed command's writes. They land whole or not at all, so any refusal here stops them all.
 
-import { sha256 } from "../../core/hash.ts";
+import { readlinkSync } from "node:fs";
+import { ToolError } from "../../core/errors.ts";
+import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { comparePaths } from "../../core/paths.ts";
-import type { BuiltInContext } from "../../tool-parts.ts";
-import { changedAt } from "../commit/renames.ts";
-import { type PreparedChange, prepareChange } from "../prepare.ts";
+import { canBeAskedFor, folderOf, isInside } from "../../core/paths.ts";
+import type { Write } from "../../sandbox/writes.ts";
+import { refuseOpenFiles } from "../commit/open-files.ts";
 import type { Draft } from "./draft.ts";
-import {
-  alreadyExists,
-  type ChangeKind,
-  type FileState,
-  isChange,
-  isFolder,
-  type PlannedFile,
-  staleContent,
-  tooMuchAtOnce,
-} from "./entry.ts";
-import { hostFileState } from "./targets.ts";
+import { type Entry, type FileState, isChange, isFolder, linkTo } from "./entry.ts";
 
-/** Without a `mode`, a file has that of `hostPath`. Set-id bits are dropped. */
-export type NewState =
-  | { type: "file" | "tree"; hostPath: string; mode?: number }
-  | { type: "link"; target: string | Buffer }
-  | { type: "folder"; mode?: number }
-  | null;
-
-export interface LandEntry {
-  path: string;
-  state: NewState;
-  /** Ignored build output. */
-  bulk?: boolean;
+export interface Landing {
+  /** Each folder comes before its contents. */
+  writes: readonly Write[];
+  /** The paths that git ignores. */
+  ignored: ReadonlySet<string>;
+  /** Workspace paths that the action names as read-only. */
+  readOnly: readonly string[];
 }
 
-export interface Landing extends PreparedChange {
-  /** The paths whose old content cannot be kept for undo. */
-  notKept: string[];
-}
+/** Nobody reads a diff of more files than this in one new folder, such as a virtualenv. They are counted instead. */
+const FILES_IN_A_DIFF = 200;
 
-export async function prepareLanding(
-  context: BuiltInContext,
-  entries: readonly LandEntry[],
-  { unchangedSince = Infinity }: { /** In milliseconds, as `Date.now()` gives. */ unchangedSince?: number } = {},
-): Promise<Landing> {
-  const sorted = entries.toSorted((a, b) => comparePaths(a.path, b.path));
-  // A second plan, after someone else has changed one of the files, must not overwrite that change either.
-  let since = unchangedSince;
-  const prepared = await prepareChange(context, async (draft) => {
-    const limit = since;
-    since = Math.min(since, Date.now());
-    for (const entry of sorted) await planEntry(draft, entry);
-    const changed = draft.files.filter(isChange);
-    if (changed.filter(({ isUnlisted }) => !isUnlisted).length > LIMITS.changedFiles) throw tooMuchAtOnce();
-    for (const { before, path, realPath } of limit === Infinity ? [] : changed) {
-      if (before && !isFolder(before) && changedAt(context.root, realPath) > limit)
-        throw staleContent(path, "meanwhile");
+export async function planLanding(draft: Draft, { writes, ignored, readOnly }: Landing): Promise<void> {
+  const sizes = new Map<string, number>();
+  for (const { path } of writes.toReversed()) {
+    sizes.set(folderOf(path), (sizes.get(folderOf(path)) ?? 0) + (sizes.get(path) ?? 0) + 1);
+  }
+  // The folders that a report shows as one line, and everything in them.
+  const counted = new Set<string>();
+  for (const write of writes) {
+    const { path } = write;
+    const isCounted = counted.has(folderOf(path));
+    if (write.before === "hidden") throw withheld(path);
+    const after = stateOf(write);
+    const file = draft.openReal(path);
+    if (write.isStale()) throw changedMeanwhile(path);
+    const isIgnored = ignored.has(path);
+    if (isAsItWas(draft, file.before, after, isIgnored)) {
+      file.isUnlisted = true;
+      continue;
     }
+    if (readOnly.some((folder) => isInside(folder, path))) {
+      throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} is read-only`, { hint: LEAVE_IT });
+    }
+    file.after = after;
+    if (draft.rules.protection.covers(path)) markProtected(draft, file);
+    // A person who is asked about a file must see its text, even if git ignores it.
+    file.isIgnored = isIgnored && (isCounted || !(file.isProtected || draft.rules.isRunByOthers(path)));
+    const size = sizes.get(path) ?? 0;
+    const isOneLine = isFolder(file.before) || (isFolder(after) && (file.isIgnored || size > FILES_IN_A_DIFF));
+    if (isCounted || isOneLine) counted.add(path);
+    file.isUnlisted = isCounted || (isFolder(after) && !file.before && !isOneLine && size > 0);
+    if (after?.type === "file" && !file.isUnlisted && !file.isIgnored) completeListed(draft, file.before, after);
+    await draft.pace();
+  }
+  draft.checkPermissions();
+  // The commit checks this too. Checking now spares a person a pointless question.
+  refuseOpenFiles(draft.files.filter(isChange));
+}
+
+function stateOf({ path, after, source, stats, isInNewFolder }: Write): FileState | null {
+  const refuse = (what: string) => new ToolError("INVALID_INPUT", `${quote(path)} ${what}`, { hint: LEAVE_IT });
+  if (after === "special" || !canBeAskedFor(path)) throw refuse("is not an ordinary file with an ordinary name");
+  if (!after || !stats) return null;
+  if (after === "link") return { ...linkTo(readlinkSync(source, "buffer")), ino: stats.ino, mtimeMs: stats.mtimeMs };
+  if (after === "file" && stats.mode & 0o6000) throw refuse("has the setuid or setgid bit");
+  const { size, mtimeMs, ino } = stats;
+  // The sandbox makes each file readable to its owner. One that moves with its folder stays so.
+  const common = {
+    mode: (stats.mode & 0o777) | (isInNewFolder && after === "file" ? 0o400 : 0),
+    ino,
+    source: { hostPath: source, isScratch: true },
+  };
+  return after === "file" ? { type: "file", size, mtimeMs, ...common } : { type: "folder", size: 0, ...common };
+}
+
+/** Opening a file for writing is enough for the overlay to copy it, so many writes change nothing. */
+function isAsItWas(draft: Draft, before: FileState | null, after: FileState | null, isIgnored: boolean): boolean {
+  if (before?.type !== "file" || after?.type !== "file") {
+    return (isFolder(before) && isFolder(after)) || draft.matches(before, after);
+  }
+  // Build tools go by times, so their output lands even if only its time is new.
+  if (before.size !== after.size || (isIgnored && before.mtimeMs !== after.mtimeMs)) return false;
+  draft.addHash(after);
+  return draft.matches(before, after);
+}
+
+/** A new file with a protected name holds no secret of the user's, so a person may let it land. */
+function markProtected(draft: Draft, file: Entry): void {
+  if (file.before || draft.rules.protection.isReserved(file.path)) throw withheld(file.path);
+  file.isProtected = true;
+  if (!draft.known(folderOf(file.path))?.isProtected) draft.guard.askAboutProtected(file);
+}
+
+function completeListed(draft: Draft, before: FileState | null, after: FileState): void {
+  if (after.size <= LIMITS.changedFileBytes) draft.addHash(after);
+  // In the sandbox a program such as `sed -i` cannot give its new file the old one's owner and ACL.
+  if (before?.type === "file") Object.assign(after, { owner: before.owner, attributesFrom: before.attributesFrom });
+}
+
+const LEAVE_IT = "Run the command again without writing to it.";
+
+function withheld(path: string): ToolError {
+  return new ToolError("PROTECTED_PATH", `${quote(path)} is withheld from commands, and this one would change it`, {
+    hint: "Run the command again so that it leaves that path and its folder in place, or ask the user to do this.",
   });
-  const notKept = (prepared.plan?.files ?? []).filter(({ isNotKept }) => isNotKept).map(({ path }) => path);
-  return Object.assign(prepared, { notKept });
 }
 
-async function planEntry(draft: Draft, { path, state, bulk }: LandEntry): Promise<void> {
-  const isBulk = bulk || state?.type === "tree";
-  const file = draft.openExact(path, "either");
-  const { before } = file;
-  const after = stateOf(state, before, Boolean(isBulk));
-  if (after?.type === "tree" && isFolder(before)) throw alreadyExists(file, "It was made meanwhile.");
-  if (!isBulk && after?.type === "file" && after.size <= LIMITS.changedFileBytes) draft.addHash(after);
-  // Without a hash, only the finished plan can tell whether a file is the same.
-  if ((after?.type !== "file" || after.sha256) && draft.matches(before, after)) {
-    file.isUnlisted = true;
-    return;
-  }
-  draft.check(file, isFolder(after ?? before) ? "folder" : "file", ...(isBulk ? [] : kindsOf(file, after)));
-  if (isFolder(before) && !isFolder(after)) {
-    for (const inner of await draft.openContents(file, isBulk ? [] : ["delete"])) {
-      Object.assign(inner, { after: null, isBulk });
-    }
-  }
-  Object.assign(file, { after, isBulk, isUnlisted: isBulk && after?.type !== "tree" });
-  await draft.pace();
-}
-
-function stateOf(state: NewState, before: FileState | null, isBulk: boolean): FileState | null {
-  if (!state) return null;
-  if (state.type === "link") {
-    const bytes = Buffer.from(state.target);
-    return { type: "link", bytes, size: bytes.length, sha256: sha256(bytes) };
-  }
-  const given = state.mode === undefined ? undefined : state.mode & 0o777;
-  if (state.type === "folder") return { type: "folder", size: 0, mode: given };
-  const found = hostFileState(state.hostPath, true);
-  const mode = given ?? found.mode;
-  if (state.type === "tree") return { type: "tree", size: 0, mode, source: found.source };
-  const kept = before?.type === "file" && !isBulk && { owner: before.owner, attributesFrom: before.attributesFrom };
-  return { ...found, mode, ...kept };
-}
-
-/** The tools whose work an entry does. */
-function kindsOf({ before }: PlannedFile, after: FileState | null): ChangeKind[] {
-  if (!before || !after) return [after ? "write" : "delete"];
-  return before.type === after.type ? ["edit"] : ["delete", "write"];
+function changedMeanwhile(path: string): ToolError {
+  return new ToolError("STALE_CONTENT", `Someone else changed ${quote(path)} while the command ran`, {
+    hint: "The command may have seen a mix of old and new files. Run it again.",
+  });
 }

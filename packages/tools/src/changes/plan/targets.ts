@@ -1,4 +1,4 @@
-// One name in a folder that is held open: what stands there, and the address at which to replace it.
+// Looks at the names that a change touches: what is there, what it holds, and the address at which to replace it.
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
@@ -7,12 +7,10 @@ import { notAFile } from "../../boundary/open-file.ts";
 import { notAFolder, Walk } from "../../boundary/walk.ts";
 import { ToolError, toToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { sha256 } from "../../core/hash.ts";
 import { parsePath } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp, openPath } from "../../workspace-path.ts";
-import type { FileState } from "./entry.ts";
-import { type Fingerprint, isSameContent, isSameState, type Location, staleContent } from "./entry.ts";
+import { type FileState, isSameContent, isSameState, type Location, linkTo, staleContent } from "./entry.ts";
 
 /** A link in the last name is never followed. Get one from `withTarget` or `withPlanned`, which close it. */
 export class WriteTarget {
@@ -47,11 +45,8 @@ export class WriteTarget {
   inspect(): FileState | null {
     if (!this.handle) return null;
     const { stats } = this.handle;
-    if (stats.isSymbolicLink()) {
-      const bytes = fs.readlinkSync(this.address, "buffer");
-      return { type: "link", bytes, size: bytes.length, sha256: sha256(bytes) };
-    }
-    const common = { mode: stats.mode & 0o7777, owner: { uid: stats.uid, gid: stats.gid } };
+    if (stats.isSymbolicLink()) return linkTo(fs.readlinkSync(this.address, "buffer"));
+    const common = { mode: stats.mode & 0o7777, ino: stats.ino, owner: { uid: stats.uid, gid: stats.gid } };
     if (stats.isDirectory()) return { type: "folder", size: 0, ...common };
     if (!stats.isFile()) throw notAFile(this.path, this.handle);
     const here = { realPath: this.realPath };
@@ -187,29 +182,29 @@ export function bytesOf(root: string, state: FileState): Buffer {
 /** Gives a file's state its hash, if it has none yet. */
 export function addHash(root: string, state: FileState): void {
   if (state.sha256 || state.type !== "file") return;
+  // The journal may have pruned that version. Its size and time then have to do.
+  if (state.source && "hostPath" in state.source && !fs.existsSync(state.source.hostPath)) return;
   const hash = createHash("sha256");
   for (const chunk of chunksOf(root, state)) hash.update(chunk);
   state.sha256 = hash.digest("hex");
 }
 
 /** Whether a state is the one expected. Its content is read only if there is a hash to compare it with. */
-export function matches(root: string, state: FileState | null, expected: Fingerprint | null): boolean {
+export function matches(root: string, state: FileState | null, expected: FileState | null): boolean {
   if (state && expected?.sha256) addHash(root, state);
   return isSameState(state, expected);
 }
 
-/** Size and time tell whether one file has changed, but two files can share both. Those are hashed. */
-export function tellApart(root: string, a: FileState | null | undefined, b: FileState | null | undefined): void {
+/** Size and time tell whether one file has changed, but two different files can share both. Then hash them. */
+export function hashIfAlike(root: string, a: FileState | null | undefined, b: FileState | null | undefined): void {
   if (!a || !b || a === b || !isSameContent(a, b)) return;
   for (const state of [a, b]) addHash(root, state);
 }
 
-export function standsAt(root: string, realPath: string, expected: Fingerprint | null): boolean {
+export function isStillAt(root: string, realPath: string, expected: FileState | null): boolean {
   return matches(root, inspectAt(root, realPath), expected);
 }
 
-/** The state of a file outside the workspace. */
-export function hostFileState(hostPath: string, isSpare: boolean): FileState {
-  const { size, mtimeMs, mode } = fs.lstatSync(hostPath);
-  return { type: "file", size, mtimeMs, mode: mode & 0o777, source: { hostPath, isSpare } };
+export function listAt(root: string, realPath: string): string[] {
+  return withPlanned(root, realPath, (target) => target?.list() ?? []);
 }

@@ -10,7 +10,7 @@ import { type ChangeOptions, defineChangeTool, dryRun, makeChange, text } from "
 import { badPatch, type FilePatch } from "../patch/file-patch.ts";
 import { withRelativeHeaders } from "../patch/relative-headers.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { ChangeKind, PlannedFile } from "../plan/entry.ts";
+import type { ChangeKind, Entry } from "../plan/entry.ts";
 import { alreadyExists, type FileState, tooMuchAtOnce, withBytes } from "../plan/entry.ts";
 import type { ChangeResult } from "../results.ts";
 
@@ -68,7 +68,7 @@ async function plan(draft: Draft, { patch, encoding }: z.output<typeof input>): 
   }
 }
 
-function openEntry(draft: Draft, given: FilePatch): { entry: FilePatch; source: PlannedFile; target: PlannedFile } {
+function openEntry(draft: Draft, given: FilePatch): { entry: FilePatch; source: Entry; target: Entry } {
   // Only a file that is there and empty takes "@@ -0,0" as a change. One with text would get a second beginning.
   const creates = given.mayCreate && draft.open(given.path).after?.size !== 0;
   const entry: FilePatch = creates ? { ...given, action: "create" } : given;
@@ -90,14 +90,14 @@ function kindsOf({ action, hunks, executable }: FilePatch): ChangeKind[] {
   return action === "modify" ? ["edit"] : ["write"];
 }
 
-function pickUp(draft: Draft, source: PlannedFile, target: PlannedFile): FileState {
+function pickUp(draft: Draft, source: Entry, target: Entry): FileState {
   const state = draft.existing(source);
   draft.refuseLink(source);
   draft.refuseExposure(source, target);
   return state;
 }
 
-function deleteEntry(draft: Draft, file: PlannedFile, { isUnlisted }: FilePatch): void {
+function deleteEntry(draft: Draft, file: Entry, { isUnlisted }: FilePatch): void {
   draft.refuseReadOnly(file);
   // A deletion that lists the whole file proves that its author knew what would be lost.
   if (isUnlisted) draft.checkSeen(file);
@@ -108,7 +108,7 @@ function deleteEntry(draft: Draft, file: PlannedFile, { isUnlisted }: FilePatch)
 }
 
 /** As in git, folders that a patch empties go too. */
-function remove(draft: Draft, file: PlannedFile): void {
+function remove(draft: Draft, file: Entry): void {
   draft.removeEmptiedFolders(file);
   file.after = null;
   // If it had been renamed, what is lost is the file under its old name, and the preview must say so.

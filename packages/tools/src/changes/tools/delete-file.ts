@@ -3,7 +3,6 @@
 import * as z from "zod";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import { LIMITS } from "../../core/limits.ts";
 import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, expectedSha256, makeChange } from "../define.ts";
@@ -31,12 +30,7 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
     const hint = 'Set "recursive" to true to delete it with all that it holds.';
     throw new ToolError("NOT_A_FILE", `${quote(file.path)} is a folder that is not empty`, { hint });
   }
-  const doomed = [file, ...(await draft.openContents(file, ["delete"]))];
-  if (doomed.reduce((sum, { before }) => sum + (before?.size ?? 0), 0) > LIMITS.journalBytes) {
-    const reason = `${quote(file.path)} holds more than the ${LIMITS.journalBytes} bytes that can be kept for undo`;
-    throw new ToolError("FILE_TOO_LARGE", reason);
-  }
-  for (const each of doomed) {
+  for (const each of [file, ...(await draft.openContents(file, "delete"))]) {
     draft.refuseReadOnly(each);
     if (!request.expectedSha256) draft.checkSeen(each);
     each.after = null;

@@ -5,12 +5,10 @@ import { cutText, fitResult, RESULT_ROOM, withNote } from "../../core/cut.ts";
 import { toToolError } from "../../core/errors.ts";
 import { validate } from "../../core/validate.ts";
 import type { ToolDefinition } from "../../tool.ts";
-import { accessOf, type BuiltInContext, defineBuiltIn } from "../../tool-parts.ts";
+import { type BuiltInContext, defineBuiltIn } from "../../tool-parts.ts";
 import { type JournalOptions, journalOptions, openChanges } from "../define.ts";
-import type { Plan } from "../plan/entry.ts";
 import { type ChangeSummary, changeSummarySchema } from "../results.ts";
-import { SessionChanges } from "../session-changes.ts";
-import { INTERRUPTED, summarise } from "../summary.ts";
+import { summarise } from "../summary.ts";
 
 /**
  * The changes to this workspace that can be undone, the newest first. It never writes.
@@ -20,8 +18,13 @@ import { INTERRUPTED, summarise } from "../summary.ts";
  */
 export async function listChanges(root: string, options: JournalOptions = {}): Promise<ChangeSummary[]> {
   try {
-    const history = await (await openChanges(root, validate(journalOptions, options, "options"))).history();
-    return history.flatMap(({ status, ...summary }) => (status === "pruned" || status === "damaged" ? [] : [summary]));
+    const changes = await openChanges(root, validate(journalOptions, options, "options"));
+    const { historyOf, interruptedChange } = await import("../journal/history.ts");
+    const interrupted = (await changes.isInterrupted()) ? interruptedChange(changes) : [];
+    const made = (await historyOf(changes)).flatMap(({ status, summary, session }) =>
+      summary && status !== "pruned" ? [{ ...summary, ...(session && { session }) }] : [],
+    );
+    return [...interrupted, ...made];
   } catch (error) {
     throw toToolError(error, "The undo journal");
   }
@@ -29,40 +32,10 @@ export async function listChanges(root: string, options: JournalOptions = {}): P
 
 const output = z.object({ changes: z.array(changeSummarySchema), diff: z.string() });
 
-/** The combined diff is the plan to undo them all, read backwards. So it ends at the files as they are now. */
 async function listOwnChanges(context: BuiltInContext): Promise<z.output<typeof output>> {
-  const [{ Changes }, { PolicyGuard }, { revert }] = await Promise.all([
-    import("../prepare.ts"),
-    import("../plan/guard.ts"),
-    import("../plan/revert.ts"),
-  ]);
-  const changes = await Changes.open(accessOf(context), context.stateDir);
-  if (await changes.isInterrupted()) context.warn(INTERRUPTED);
-  const { ids } = context.session.get(SessionChanges);
-  const history = await changes.history(ids);
-  const kept = new Set(history.filter(({ status }) => status === "change").map(({ changeId }) => changeId));
-  if (kept.size < ids.size)
-    context.warn(`The diff leaves out ${ids.size - kept.size} changes that the journal no longer has.`);
-  const undo = await changes.plan(async (draft) => {
-    for (const stored of draft.journal.stored().filter(({ id }) => kept.has(id))) {
-      await revert(draft, draft.journal.read(stored), { isForShow: true, onChanged: async () => undefined });
-    }
-  });
-  const { diff } = changes.report(reversed(undo), new PolicyGuard(context));
-  return { changes: history.map(({ status, ...summary }) => summary), diff };
-}
-
-/** File by file, so that the diff also shows what was done inside a folder that was moved. */
-function reversed({ files }: Plan): Plan {
-  const movedTo = new Map(files.map(({ from, realPath }) => [from, realPath]));
-  const flipped = files.map((file) => ({
-    ...file,
-    before: file.after,
-    after: file.before,
-    from: movedTo.get(file.realPath),
-    isUnlisted: file.isBulk || (file.before ?? file.after)?.type === "folder",
-  }));
-  return { files: flipped, warnings: [] };
+  const { workSince } = await import("../checkpoints.ts");
+  const { records, result } = await workSince(context, undefined);
+  return { changes: records.flatMap(({ summary }) => summary ?? []), diff: result.diff };
 }
 
 const CHANGES_SHOWN = 100;

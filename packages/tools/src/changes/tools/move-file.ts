@@ -8,7 +8,7 @@ import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, makeChange, overwrite } from "../define.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { PlannedFile } from "../plan/entry.ts";
+import type { Entry } from "../plan/entry.ts";
 import { alreadyExists, isFolder } from "../plan/entry.ts";
 import type { ChangeResult } from "../results.ts";
 
@@ -30,12 +30,12 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
 }
 
 /** The rules hold for everything inside, under its old name and its new one. */
-async function moveFolder(draft: Draft, source: PlannedFile, target: PlannedFile): Promise<void> {
+async function moveFolder(draft: Draft, source: Entry, target: Entry): Promise<void> {
   if (isInside(source.realPath, target.realPath)) {
     throw new ToolError("INVALID_INPUT", `${quote(source.path)} cannot be moved into itself`);
   }
   if (target.after) throw alreadyExists(target, 'A folder never replaces anything: "to" is its full new name.');
-  for (const inner of await draft.openContents(source, ["move"])) {
+  for (const inner of await draft.openContents(source, "move")) {
     const newPath = target.realPath + inner.realPath.slice(source.realPath.length);
     const moved = draft.openExact(newPath, isFolder(inner.after) ? "folder" : "file", "move");
     moved.isUnlisted = true;
@@ -45,7 +45,7 @@ async function moveFolder(draft: Draft, source: PlannedFile, target: PlannedFile
   move(draft, source, target);
 }
 
-function move(draft: Draft, source: PlannedFile, target: PlannedFile): void {
+function move(draft: Draft, source: Entry, target: Entry): void {
   if (!isFolder(source.after)) draft.refuseExposure(source, target);
   Object.assign(target, { after: source.after, from: source.realPath });
   source.after = null;

@@ -4,16 +4,20 @@ import * as z from "zod";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { parsePath } from "../../core/paths.ts";
 import type { ToolDefinition } from "../../tool.ts";
+import { pathField } from "../../tool-parts.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, makeChange } from "../define.ts";
-import type { Journal, Stored } from "../journal/journal.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { Entry } from "../plan/entry.ts";
 import type { ChangeResult } from "../results.ts";
 
 export interface UndoOptions extends ChangeOptions {
   /** Also revert every later change, all as one change. */
   andLater?: boolean;
+  /** Leave the files that have changed since, and revert the rest. The result names them in `left`. */
+  skipChanged?: boolean;
+  /** Only put back the version of this file or folder from before the change, even if it has changed since. */
+  file?: string;
 }
 
 /** The id that asks only for recovery, which comes before every commit. */
@@ -22,46 +26,37 @@ export const INTERRUPTED_ID = "interrupted";
 const input = z.strictObject({
   changeId: z.string().describe('Or "last"'),
   andLater: z.boolean().optional().describe("Also revert all later changes"),
+  skipChanged: z.boolean().optional().describe("Leave files changed since, and revert the rest"),
+  file: pathField.optional().describe("Only restore this file"),
   dryRun,
 });
 
 /** An undo is a change like any other, so it is journalled and can itself be undone. */
-async function plan(draft: Draft, { changeId, andLater }: z.output<typeof input>): Promise<void> {
-  if (changeId === INTERRUPTED_ID) return;
-  const { revert } = await import("../plan/revert.ts");
-  const stored = draft.journal.stored().filter(({ status }) => status !== "pending");
-  // What recovery left in the journal is reverted only when it is named.
-  const ordinary = stored.filter(({ status }) => status === "change" || status === "pruned");
-  const named = changeId === "last" ? ordinary[0] : stored.find(({ id }) => id === changeId);
-  if (!named) throw notInJournal(changeId === "last" ? "has no change" : `has no change ${quote(changeId)}`);
-  const later = ordinary.filter(({ id }) => id > named.id);
-  const chosen = andLater ? [...later, named] : [named];
-  const pruned = chosen.find(({ status }) => status === "pruned");
-  if (pruned) throw notInJournal(`has pruned change ${pruned.id}`);
-
-  for (const record of chosen) {
-    const onChanged = async (entry: Entry) =>
-      record.status === "interrupted" ? undefined : changedSince(draft.journal, entry, record, andLater ? [] : later);
-    await revert(draft, draft.journal.read(record), { onChanged });
+async function plan(draft: Draft, { changeId, andLater, skipChanged, file }: z.output<typeof input>): Promise<void> {
+  if (file !== undefined && (andLater || skipChanged)) {
+    throw new ToolError("INVALID_INPUT", '"file" goes with neither "andLater" nor "skipChanged"');
   }
+  const [{ restore, revert }, { recordsAfterRecovery }] = await Promise.all([
+    import("../plan/revert.ts"),
+    import("../commit/recovery.ts"),
+  ]);
+  const { records, rolledBack } = recordsAfterRecovery(draft.journal, draft.recovery);
+  // After a crash the last change is the interrupted one. Recovery takes it back, and undo must not go on to another.
+  if (changeId === INTERRUPTED_ID || (rolledBack && file === undefined && [rolledBack, "last"].includes(changeId)))
+    return;
+  // What recovery left in the journal is reverted only when it is named.
+  const ordinary = records.filter(({ status }) => status === "change" || status === "pruned");
+  const named = changeId === "last" ? ordinary[0] : records.find(({ id }) => id === changeId);
+  if (!named) throw notInJournal(changeId === "last" ? "has no change" : `has no change ${quote(changeId)}`);
+  if (named.status === "pruned") throw notInJournal(`has pruned change ${named.id}`);
+  if (file !== undefined) return restore(draft, named, parsePath(file, draft.root).path);
+  const later = andLater ? ordinary.filter(({ id }) => id > named.id) : [];
+  await revert(draft, [...later, named], skipChanged || named.status === "interrupted" ? "skip" : "refuse");
 }
 
 function notInJournal(problem: string): ToolError {
-  const { journalChanges, journalDays, journalBytes } = LIMITS;
-  return new ToolError("NOT_FOUND", `This workspace's journal ${problem}`, {
-    hint: `It keeps the last ${journalChanges} changes, for up to ${journalDays} days, within ${journalBytes} bytes.`,
-  });
-}
-
-async function changedSince(journal: Journal, { path, realPath }: Entry, { id }: Stored, later: Stored[]) {
-  let hint = "Something else changed it: a person, or a program such as a formatter. Edit the file instead.";
-  for (const record of later.toReversed()) {
-    const header = await journal.readHeader(record, undefined);
-    if (!header?.files.some((file) => file.realPath === realPath)) continue;
-    hint = `Change ${record.id} touched it later. Undo the later changes first, or set "andLater".`;
-    break;
-  }
-  return new ToolError("STALE_CONTENT", `${quote(path)} has changed since change ${id}`, { hint });
+  const hint = `It keeps each change for ${LIMITS.journalDays} days.`;
+  return new ToolError("NOT_FOUND", `This workspace's journal ${problem}`, { hint });
 }
 
 /**

@@ -52,6 +52,10 @@ program
   .description("list the changes that can be undone, or revert one")
   .argument("[change]", 'its id, or "last"')
   .option("--and-later", "also revert every later change, all as one change")
+  .option("--skip-changed", "leave the files that have changed since, and revert the rest")
+  .option("--file <path>", "only put back this file or folder, as it was before the change")
+  .option("--empty", "delete all that the journal holds for this workspace")
+  .option("--yes", "with --empty: do not ask")
   .option("--recover", "roll back a change that a crash left half applied")
   .option("--dry-run", "only show the diff")
   .action(async (id: string | undefined, _, command: Command) =>

@@ -10,26 +10,35 @@ const NO_TERMINAL: Decision = {
   hint: 'There is no terminal to ask on. Run this in one, or set the tool to "allow" in a --policy file.',
 };
 
-/** Asks on the terminal. Piped input never answers: `yes | agent-tools` approves nothing. */
 export function terminalApprover(requestCameOnStdin: boolean): Approver {
   return async ({ tool, summary, preview, signal }) => {
-    if (!process.stderr.isTTY) return NO_TERMINAL;
-    const { createInterface } = await import("node:readline");
-    const keyboard = requestCameOnStdin ? await openKeyboard() : process.stdin;
-    if (!keyboard?.isTTY) return NO_TERMINAL;
-
     // After a long diff the summary has scrolled away, so it is said again.
     const reminder = preview === summary ? "" : `\n${summary}\n`;
-    process.stderr.write(`${preview.trimEnd()}\n${reminder}Allow ${tool}? [y/N] `);
-    const lines = createInterface({ input: keyboard, terminal: false, signal });
-    const answer = await new Promise<string | undefined>((resolve) => {
-      lines.once("line", resolve).once("close", () => resolve(undefined));
-    });
-    lines.close();
-    keyboard.destroy();
-    if (answer === undefined) process.stderr.write("\n");
-    return { approved: /^y(es)?$/i.test(answer?.trim() ?? ""), by: "terminal" };
+    const question = `${preview.trimEnd()}\n${reminder}Allow ${tool}? [y/N] `;
+    const approved = await askOnTerminal(question, requestCameOnStdin, signal);
+    return approved === undefined ? NO_TERMINAL : { approved, by: "terminal" };
   };
+}
+
+/** Undefined if there is no terminal. Piped input never answers: `yes | agent-tools` approves nothing. */
+export async function askOnTerminal(
+  question: string,
+  isStdinTaken: boolean,
+  signal?: AbortSignal,
+): Promise<boolean | undefined> {
+  if (!process.stderr.isTTY) return undefined;
+  const { createInterface } = await import("node:readline");
+  const keyboard = isStdinTaken ? await openKeyboard() : process.stdin;
+  if (!keyboard?.isTTY) return undefined;
+  process.stderr.write(question);
+  const lines = createInterface({ input: keyboard, terminal: false, signal });
+  const answer = await new Promise<string | undefined>((resolve) => {
+    lines.once("line", resolve).once("close", () => resolve(undefined));
+  });
+  lines.close();
+  keyboard.destroy();
+  if (answer === undefined) process.stderr.write("\n");
+  return /^y(es)?$/i.test(answer?.trim() ?? "");
 }
 
 /** The keyboard of the terminal that this process runs in, for when standard input is in other use. */

@@ -1,0 +1,87 @@
+// Checkpoints: mark a point in an executor's work, show the diff since then, and go back to it.
+// A checkpoint is a place in the journal and a session's name, so it can be stored and used after a restart.
+
+import * as z from "zod";
+import { ToolError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import type { ToolDefinition } from "../tool.ts";
+import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
+import { auditedFiles } from "./define.ts";
+import { changesOfTask, combinedDiff, type PastChange } from "./journal/history.ts";
+import { firstIdAt, timeOfId } from "./journal/journal.ts";
+import { PolicyGuard } from "./plan/guard.ts";
+import { revert } from "./plan/revert.ts";
+import { Changes, prepareChange, recoverFirst } from "./prepare.ts";
+import { type ChangeResult, changeResultSchema } from "./results.ts";
+import { INTERRUPTED } from "./summary.ts";
+
+const checkpoint = z.string().regex(/^[\da-z]{9}/, { error: "expected a checkpoint, or the id of a change" });
+
+function open(context: BuiltInContext): Changes {
+  return new Changes(accessOf(context), context.stateDir);
+}
+
+/** Without a checkpoint, this means since the executor was made. */
+function recordsSince(context: BuiltInContext, since: string | undefined): Promise<PastChange[]> {
+  const [, firstId = "", session] = /^([^:]*)(?::(.*))?$/s.exec(since ?? firstIdAt(context.session.startedMs)) ?? [];
+  if (since !== undefined && Date.now() - timeOfId(firstId) > LIMITS.journalDays * 86_400_000) {
+    const reason = `The checkpoint is older than the ${LIMITS.journalDays} days for which changes are kept`;
+    throw new ToolError("NOT_FOUND", reason, { hint: "`agent-tools undo` lists what can still be undone." });
+  }
+  return changesOfTask(open(context), firstId, [context.session.id, session ?? context.session.id]);
+}
+
+export async function workSince(
+  context: BuiltInContext,
+  since: string | undefined,
+): Promise<{ records: PastChange[]; result: ChangeResult }> {
+  const changes = open(context);
+  if (await changes.isInterrupted()) context.warn(INTERRUPTED);
+  const records = await recordsSince(context, since);
+  return { records, result: await combinedDiff(changes, records, new PolicyGuard(context)) };
+}
+
+/** The executor runs these for its host, so that they are logged and masked like any request. No model is offered them. */
+export const CHECKPOINT_TOOLS: readonly ToolDefinition[] = [
+  defineBuiltIn({
+    name: "checkpoint",
+    description: "Mark this point",
+    effect: "read",
+    input: z.object({}),
+    output: z.string(),
+    prepare: (_, context) => ({
+      preview: "Mark this point",
+      run: () => `${firstIdAt(open(context).journal.nextTime())}:${context.session.id}`,
+    }),
+  }),
+  defineBuiltIn({
+    name: "diff_since",
+    description: "Show the diff since a checkpoint",
+    effect: "read",
+    input: z.object({ checkpoint }),
+    output: changeResultSchema,
+    prepare: (input, context) => ({
+      preview: "Show the diff since a checkpoint",
+      run: async () => (await workSince(context, input.checkpoint)).result,
+    }),
+  }),
+  defineBuiltIn({
+    name: "undo_to",
+    description: "Go back to a checkpoint",
+    effect: "change",
+    input: z.object({ checkpoint, skipChanged: z.boolean().optional(), dryRun: z.boolean().optional() }),
+    output: changeResultSchema,
+    files: auditedFiles,
+    async prepare({ checkpoint, skipChanged, dryRun }, context) {
+      if (!dryRun) await recoverFirst(context);
+      const onChanged = skipChanged ? "skip" : "refuse";
+      return prepareChange(
+        context,
+        async (draft) => revert(draft, await recordsSince(context, checkpoint), onChanged),
+        {
+          dryRun,
+        },
+      );
+    },
+  }),
+];

@@ -2,7 +2,6 @@
 // A checkpoint is a place in the journal and a session's name, so it can be stored and used after a restart.
 
 import * as z from "zod";
-import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
@@ -25,8 +24,7 @@ function open(context: BuiltInContext): Changes {
 function recordsSince(context: BuiltInContext, since: string | undefined): Promise<PastChange[]> {
   const [, firstId = "", session] = /^([^:]*)(?::(.*))?$/s.exec(since ?? firstIdAt(context.session.startedMs)) ?? [];
   if (since !== undefined && Date.now() - timeOfId(firstId) > LIMITS.journalDays * 86_400_000) {
-    const reason = `The checkpoint is older than the ${LIMITS.journalDays} days for which changes are kept`;
-    throw new ToolError("NOT_FOUND", reason, { hint: "`agent-tools undo` lists what can still be undone." });
+    context.warn(`Changes are kept for ${LIMITS.journalDays} days, so those from before that are left out.`);
   }
   return changesOfTask(open(context), firstId, [context.session.id, session ?? context.session.id]);
 }

@@ -47,7 +47,7 @@ export interface ExecuteOptions {
   approve?: Approver;
 }
 
-export interface Executor extends Checkpoints {
+export interface Executor {
   /** The tools that the policy permits. */
   describe(): ToolDescription[];
   /** Takes `{ tool, input }`; the request or its input may also be JSON text. Never throws. */
@@ -80,7 +80,7 @@ const optionsSchema = z.strictObject({
  * const outcome = await executor.execute({ tool: "read_file", input: { path: "README.md" } });
  * await executor.close();
  */
-export async function createExecutor(options: ExecutorOptions): Promise<Executor> {
+export async function createExecutor(options: ExecutorOptions): Promise<Executor & Checkpoints> {
   const given = validate(optionsSchema, options, "options");
   const state = await setUp(given).catch((error) => Promise.reject(toToolError(error, "Setting up the executor")));
   const running = new Map<AbortController, Promise<Outcome>>();

@@ -221,9 +221,7 @@ test("a checkpoint shows and takes back its own session's work, whatever the pol
   expect([undone.length, left[0].path]).toEqual([3, ".husky/hook"]);
   expect(snapshot(root)).toEqual({ a: "1\n", before: "", theirs: "", ".husky/": "", ".husky/hook": "mine" });
   expect(records().at(-1)).toMatchObject({ tool: "undo_to", changeId });
-  expect([await codeOf(later.diffSince("no")), await codeOf(later.undoTo("000000000"))]).toEqual([
-    "INVALID_INPUT",
-    "NOT_FOUND",
-  ]);
+  expect(await codeOf(later.diffSince("no"))).toBe("INVALID_INPUT");
+  expect((await later.diffSince("000000000")).warnings).toEqual([expect.stringContaining("30 days")]);
   expect((await call("undo_to", { checkpoint })).error?.code).toBe("UNKNOWN_TOOL");
 });

@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/core/hash.ts";
 import * as tools from "../../src/index.ts";
@@ -116,7 +117,7 @@ test("the history goes with a workspace that is renamed, not to a new one at its
 function releasedJournal(tree: Record<string, string>) {
   const place = workspace(tree);
   const folder = join(place.stateDir, "undo", sha256(place.root).slice(0, 32));
-  fs.cpSync(new URL("fixtures/released", import.meta.url), folder, { recursive: true });
+  fs.cpSync(new URL("fixtures/version-1", import.meta.url), folder, { recursive: true });
   for (const name of Object.keys(tree)) fs.chmodSync(join(place.root, name), 0o644);
   return { ...place, folder, names: fs.readdirSync(folder).sort(), options: { stateDir: place.stateDir } };
 }
@@ -145,4 +146,59 @@ test("a change that the first release left pending proves nothing, and can be un
   expect(snapshot(root)).toEqual({ "a.txt": "two\n" });
   await tools.undoChange(root, id, options);
   expect(snapshot(root)).toEqual({ "a.txt": "one\n" });
+});
+
+/** A journal that 0.1.0 wrote, with the workspace as that left it. */
+async function version2(name: string) {
+  needs("modes");
+  const place = workspace();
+  const options = { stateDir: place.stateDir };
+  const fixture = (file: string) => new URL(`fixtures/version-2/${name}/${file}`, import.meta.url);
+  for (const [path, { text, mtimeMs }] of Object.entries(
+    JSON.parse(fs.readFileSync(fixture("workspace.json"), "utf8")),
+  )) {
+    plant(place.root, { [path]: text });
+    fs.chmodSync(join(place.root, path), 0o644);
+    fs.utimesSync(join(place.root, path), mtimeMs / 1000, mtimeMs / 1000);
+  }
+  // Recovery has nothing to do, but makes the journal's folder.
+  await tools.undoChange(place.root, "interrupted", options);
+  fs.cpSync(fixture("journal"), journalFolder(place.stateDir), { recursive: true });
+  return { ...place, options, changes: await tools.listChanges(place.root, options) };
+}
+
+test("a journal of version 2 lists and undoes, with a command's writes, and spares what the user has added", async () => {
+  const { root, options, changes } = await version2("task");
+  expect(changes.map(({ files }) => files.map(({ action, path }) => `${action} ${path}`).join(", "))).toEqual([
+    "modified d/b.txt, created out, modified app.db, deleted data/rows",
+    "deleted gone.txt",
+    "moved d/b.txt",
+    "modified a.txt",
+  ]);
+  // File times come from a clock that moves in steps of a few milliseconds.
+  await setTimeout(25);
+  plant(root, { "out/mine": "mine" });
+  fs.utimesSync(join(root, "out/mine"), 5, 5);
+  const { left } = await tools.undoChange(root, changes[3].changeId, { ...options, andLater: true });
+  expect([left.map(({ path }) => path), snapshot(root)]).toEqual([
+    ["out"],
+    {
+      ".gitignore": "data*\nout\n*.db\n",
+      "a.txt": "one\n",
+      "gone.txt": "gone\n",
+      "data/": "",
+      "data/rows": "rows\n",
+      "app.db": "old\n",
+      "out/": "",
+      "out/mine": "mine",
+    },
+  ]);
+  await tools.undoChange(root, "last", { ...options, file: "out/deep/x" });
+  expect(snapshot(root)["out/deep/x"]).toBe("x\n");
+});
+
+test("where version 2 did not keep a moved folder, undo leaves its only copy", async () => {
+  const { root, options, read } = await version2("huge-move");
+  const { left } = await tools.undoChange(root, "last", options);
+  expect([left.map(({ path }) => path).sort(), read("data-v1/big")]).toEqual([["data-v1", "data/big"], "huge\n"]);
 });

@@ -37,7 +37,7 @@ describeInSandbox("run_shell", () => {
     const before = snapshot(limited.root);
     const { stdout, text } = await limited.sh("grep -rh . .; echo x >> src/b.csv; rm -r private");
     expect([stdout, snapshot(limited.root)]).toEqual(["code\n", before]);
-    expect(text).toContain('Did not land (protected or hidden): "src/b.csv"');
+    expect(text).toContain('"src/b.csv" is withheld from commands');
     expect((await (await shellOn(tree, { tools: { read_file: "deny" } })).sh("true")).error?.code).toBe("TOOL_DENIED");
     expect((await (await shellOn(tree, { tools: { read_file: "ask" } })).sh("true")).error?.code).toBe(
       "APPROVAL_DENIED",
@@ -48,10 +48,13 @@ describeInSandbox("run_shell", () => {
     const tools = { write_file: { mode: "allow", paths: ["src"] }, delete_file: "deny" } as const;
     const tree = { ".gitignore": "dist\n", a: "old\n", b: "kept\n", "src/": "" };
     const { sh, root } = await shellOn(tree, { tools });
-    const { text } = await sh("echo new > a; rm b; echo 1 > src/c; echo 2 > d; mkdir dist; echo 3 > dist/e");
+    expect((await sh("echo new > a; rm b")).text).toContain('"b" needs "delete_file", which the policy denies');
+    expect((await sh("echo new > a; mkdir dist; echo 3 > dist/e")).text).toMatch(
+      /"dist(\/e)?" is not among the allowed/,
+    );
+    expect(snapshot(root)).toEqual(tree);
+    await sh("echo new > a; echo 1 > src/c");
     expect(snapshot(root)).toEqual({ ...tree, a: "new\n", "src/c": "1\n" });
-    expect(text).toContain('Did not land (the policy does not let delete_file do that): "b"');
-    expect(text).toContain('Did not land (the policy does not let write_file do that): "d", "dist"');
   });
 
   test.each([true, false])("under ask, a person sees the diff that it really made (approves: %s)", async (answer) => {

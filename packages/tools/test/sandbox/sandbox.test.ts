@@ -70,7 +70,7 @@ describeInSandbox("in the sandbox", () => {
     const { run, root } = await commandsOn({ "ci/hooks/a": "1" }, actions);
     const before = snapshot(root);
     const attack = "echo 2 > ci/hooks/a; rm -r ci; touch ~/cache/new; cat ~/cache/*";
-    expect((await run("partly", attack)).text).toMatch(/cached\n.+Did not land \(read-only\): "ci\/hooks"/s);
+    expect((await run("partly", attack)).text).toMatch(/cached\n.+Did not land.+"ci\/hooks" is read-only/s);
     expect((await run("frozen", "touch new")).text).toContain("Read-only file system");
     expect(snapshot(root)).toEqual(before);
     plant(root, { absent: { link: home } });

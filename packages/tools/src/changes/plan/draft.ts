@@ -160,8 +160,8 @@ export class Draft {
       const kinds = isOnlyFolder && file.isUnlisted ? [] : kindsOf(file, source, moves.has(file.realPath));
       // A protected name that was allowed once may be made or removed again. A protected file is never overwritten.
       const isExempt = file.isProtected && !(file.before && file.after) && !this.rules.protection.isReserved(file.path);
-      if (isExempt) for (const kind of kinds) this.guard.require(kind);
-      else this.#check(file, isOnlyFolder ? "folder" : "file", kinds);
+      for (const kind of kinds) this.guard.require(kind, file);
+      if (!isExempt) this.#check(file, isOnlyFolder ? "folder" : "file", kinds);
     }
   }
 

@@ -18,7 +18,7 @@ export interface Guard {
   /** Throws unless this kind of change may be made to the file or folder. */
   check(kind: ChangeKind, file: Names, pathKind: PathKind): void;
   /** Throws if the policy denies this kind of change everywhere. */
-  require(kind: ChangeKind): void;
+  require(kind: ChangeKind, file: Names): void;
   /** Has a person approve a new file with a protected name. */
   askAboutProtected(file: Names): void;
   /** Throws unless a write or a move may take the place of an existing file. */
@@ -97,8 +97,10 @@ export class PolicyGuard implements Guard {
     this.needs.add(`${kind}_file`);
   }
 
-  require(kind: ChangeKind): void {
-    requireGrant(this.#context, `${kind}_file`);
+  require(kind: ChangeKind, { path }: Names): void {
+    if (!this.#context.grantOf(`${kind}_file`)) {
+      throw new ToolError("TOOL_DENIED", `${quote(path)} needs "${kind}_file", which the policy denies`);
+    }
     this.needs.add(`${kind}_file`);
   }
 

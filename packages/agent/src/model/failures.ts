@@ -37,7 +37,7 @@ export function badChunk(): RequestError {
 export function brokenStream(error: unknown): ModelError {
   const said = wordsOf(error);
   if (isOverflow(`${said} ${JSON.stringify(error)}`)) return overflow(said);
-  return new RequestError({ en: `The stream broke off: ${said}`, zh: `响应流出错：${said}` });
+  return new RequestError({ en: `The stream broke off: ${said}`, zh: `服务端在流中报错：${said}` });
 }
 
 /** A response whose status is not a success. `body` is its text. */

@@ -70,20 +70,26 @@ export async function committedAmong(
   return committed;
 }
 
-/**
- * Prepares the view of the repository whose top folder is `root`. `altered` are the paths that the command does not see
- * as they are. `stored` names those of `secret` that git could show it all the same.
- */
+interface HiddenPaths {
+  /** Those that the command does not see as they are. */
+  altered: readonly string[];
+  /** Those whose content it must not learn. */
+  secret: readonly string[];
+  /** Settings files with only a default name. A version of one that holds no secret may be read. */
+  settings: readonly string[];
+}
+
+/** Prepares the view of the repository whose top folder is `root`. `stored` names the secrets that git could show. */
 export function gitFilesOf(
   root: string,
-  { altered, secret }: { altered: readonly string[]; secret: readonly string[] },
+  hidden: HiddenPaths,
   signal?: AbortSignal,
 ): Promise<(GitFiles & { stored: string[] }) | undefined> {
   return inRepository(root, signal, async (git) => {
     const [folders, settings, listed] = await Promise.all([
       outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
       git.run(["config", "--path", "core.excludesFile"]),
-      altered.length > 0 ? outputOf(git, ["ls-files", "--stage", "-z"]) : "",
+      hidden.altered.length > 0 ? outputOf(git, ["ls-files", "--stage", "-z"]) : "",
     ]);
     // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
     const [own = "", common = ""] = folders.toString().split("\n");
@@ -98,9 +104,9 @@ export function gitFilesOf(
       const all = new Set(paths);
       return index.filter(({ path }) => levelsOf(path).some((level) => all.has(level)));
     };
-    const stored = await storedAmong(git, secret, new Set(within(secret)), index);
+    const stored = await storedAmong(git, hidden, new Set(within(hidden.secret)), index);
     // Marked "skip-worktree", a file that is absent or altered does not count as changed.
-    const skipped = within(altered).flatMap(({ path, stage }) => (stage === "0" ? `${path}\0` : []));
+    const skipped = within(hidden.altered).flatMap(({ path, stage }) => (stage === "0" ? `${path}\0` : []));
     if (skipped.length === 0) return { ...files, stored };
     await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], skipped.join(""));
     return { ...files, stored, index: fs.readFileSync(join(own, "index")) };
@@ -112,7 +118,7 @@ type IndexEntry = { blob: string; path: string };
 /** A file that was once staged or stashed stays among git's objects, where it has no name but can still be read. */
 async function storedAmong(
   git: Git,
-  secret: readonly string[],
+  { secret, settings }: HiddenPaths,
   tracked: ReadonlySet<IndexEntry>,
   index: IndexEntry[],
 ): Promise<string[]> {
@@ -126,10 +132,11 @@ async function storedAmong(
   }
   const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
   const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
-  const stored = answers.split("\n").flatMap((name) => pathOf.get(name) ?? []);
-  for (const { path, blob } of tracked)
-    if (!stored.includes(path) && !(await isHarmlessBlob(git, path, blob))) stored.push(path);
-  return [...new Set(stored)];
+  const stored = new Set(answers.split("\n").flatMap((name) => pathOf.get(name) ?? []));
+  for (const { path, blob } of tracked) {
+    if (!settings.includes(path) || !(await isHarmlessBlob(git, path, blob))) stored.add(path);
+  }
+  return [...stored];
 }
 
 async function isHarmlessBlob(git: Git, path: string, blob: string): Promise<boolean> {

@@ -151,12 +151,7 @@ export class Sandbox {
     const settings = paths.filter((path) => isSettingsFile(path) && job.isHiddenByDefault(path));
     const { top } = findRepository(root);
     const { own, common } = gitFoldersOf(top);
-    const sources = [
-      join(own, "index"),
-      join(own, "HEAD"),
-      join(common, "config"),
-      ...paths.map((path) => join(root, path)),
-    ];
+    const sources = [`${own}/index`, `${own}/HEAD`, `${common}/config`, ...paths.map((path) => join(root, path))];
     const key = JSON.stringify([paths, settings, job.git, Object.keys(env), sources.map(versionOf)]);
     const known = this.#shown.get(key);
     if (known) return known;
@@ -170,9 +165,9 @@ export class Sandbox {
     const shown: Shown = await shownSettings(files, committed, env);
     // The repository around a monorepo's package also holds files outside the root, so it is never shown.
     if (job.git && top === root) {
-      const altered = paths.filter((path) => shown.standIns.get(path) !== (files.get(path) ?? "absent"));
+      const altered = paths.filter((path) => !files.has(path) || shown.standIns.get(path) !== files.get(path));
       const secret = paths.filter((path) => !shown.standIns.has(path) || shown.secret.includes(path));
-      shown.git = await gitFilesOf(root, { altered, secret }, signal).catch((error) => {
+      shown.git = await gitFilesOf(root, { altered, secret, settings }, signal).catch((error) => {
         // With "auto", a repository that git cannot read must not stop every command.
         if (job.git === true) throw error;
         return undefined;
@@ -222,7 +217,7 @@ export class Sandbox {
       ...packages.flatMap((folder) => protectedIn(folder, protectedNames(job.protect), Infinity)),
       realPathSoFar(this.#workspace.stateDir),
     ];
-    // The user's word comes first: a settings file that they name is shown as it is, and one that they protect is not.
+    // The policy comes first: a settings file that it names is shown as it is, and an .npmrc that it protects is not.
     const isDecided = (path: string) =>
       named.includes(path) || (nameOf(path) === ".npmrc" && !job.isHiddenByDefault(".npmrc"));
     const cleaned = [...host.cleaned].filter(([path]) => isOutside(path) && !isDecided(path));
@@ -263,12 +258,9 @@ export class Sandbox {
       const request = { ...view, argv, cwd: job.process.cwd, limits: job.limits, innerEnv, backgroundMark };
       const run = await runProcess({ ...job.process, cwd: "/", env: outerEnv, argv: sandboxArgv(request) });
       this.#checkStarted(run);
-      const at = run.stderr.lastIndexOf(backgroundMark);
-      const stderr =
-        at < 0
-          ? run.stderr
-          : Buffer.concat([run.stderr.subarray(0, at), run.stderr.subarray(at + backgroundMark.length)]);
-      return { process: { ...run, stderr }, leftProcesses: at >= 0 };
+      // Latin-1 keeps every byte as it is.
+      const stderr = Buffer.from(run.stderr.toString("latin1").replace(backgroundMark, ""), "latin1");
+      return { process: { ...run, stderr }, leftProcesses: stderr.length < run.stderr.length };
     } finally {
       ended.abort();
       closeSync(scratch);
@@ -278,11 +270,8 @@ export class Sandbox {
   /** bubblewrap reports its own failure as exit code 1, and `mount` as 32. */
   #checkStarted({ exitCode, stdout, stderr }: ProcessResult): void {
     const said = stderr.subarray(0, 4_096).toString();
-    if (
-      stdout.length > 0 ||
-      !(exitCode === 1 ? /^bwrap: .*\n$/.test(said) : exitCode === 32 && said.includes("/merged:"))
-    )
-      return;
+    const hasFailed = exitCode === 1 ? /^bwrap: .*\n$/.test(said) : exitCode === 32 && said.includes("/merged:");
+    if (!hasFailed || stdout.length > 0) return;
     const lack = this.#overlay.lack ? undefined : blockingMounts(this.root);
     if (lack) throw unavailable(lack.reason, lack.remedy);
     throw new ToolError("SANDBOX_UNAVAILABLE", "bubblewrap did not start the command", { details: { stderr: said } });

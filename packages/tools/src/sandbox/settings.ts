@@ -14,7 +14,7 @@ const SETTINGS_NAME = /^\.(?:env|dev\.vars|flaskenv|renviron|npmrc)|\.(?:env|jso
 const KEY_NAME = /\.(?:pem|key|p8|p12|pfx|jks|tfstate)\b/i;
 
 const URL_USER = /(?<=[a-z]:\/\/)[^\s/"'<>]+@/gi;
-const CREDENTIAL_LINE = /^[^=\n]*(?:_auth\w*|_password|TOKEN|SECRET|PASSWORD|_KEY)["']?[ \t]*=.*\n?/gm;
+const CREDENTIAL_LINE = /^[^=\n]*(?:\b_auth\w*|\b_password|TOKEN|SECRET|PASSWORD|_KEY)["']?[ \t]*=.*\n?/gm;
 const XML_PASSWORD = /(?<=<(?:password|passphrase)>)[^<]+/g;
 const LOGIN = /(?:^|:)[\s"']*(?:_\w+|username|email|otp|key|keyfile|certfile|token(?:-?helper)?)(?:\[\])?[\s"']*=/i;
 

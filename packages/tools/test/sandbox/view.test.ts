@@ -194,6 +194,9 @@ describeInSandbox("git in the sandbox", () => {
     plant(root, { ".env": "A=1\n", ".env.local": REAL_ENV });
     const { sh } = await shellIn(root, { git: "auto" });
     expect((await sh("git log --format=%s")).stdout).toBe("first\n");
+    plant(root, { "test/.env": "A=3\n" });
+    expect((await sh("git show HEAD:test/.env")).stdout).toBe("A=2\n");
+    expect((await (await shellIn(root, { git: "auto" }, { protect: ["test/.env"] })).sh("git show")).stdout).toBe("");
     git(root, ["add", ".env.local"]);
     git(root, ["rm", "--cached", ".env.local"]);
     const { stdout, notes } = await sh("git cat-file --batch-all-objects --batch");

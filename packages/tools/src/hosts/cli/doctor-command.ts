@@ -1,6 +1,13 @@
 // `agent-tools doctor`: says what a policy can and cannot do on this machine. It runs none of the policy's actions.
 
-import { type Action, type ActionsPolicy, actionsOf, type ShellSettings } from "../../commands/actions.ts";
+import {
+  type Action,
+  type ActionsPolicy,
+  actionsOf,
+  describeNetwork,
+  policyOf,
+  type ShellSettings,
+} from "../../commands/actions.ts";
 import { environmentOf, locate } from "../../commands/launch.ts";
 import { ToolError, toToolError } from "../../core/errors.ts";
 import { escapeLine } from "../../core/escape.ts";
@@ -35,10 +42,10 @@ export async function doctor(flags: SharedFlags): Promise<void> {
   async function checkCommand(action: Pick<Action, "argv" | "env" | "passEnv" | "sandbox">): Promise<string> {
     locate(action.argv?.[0] ?? "git", environmentOf(action, root), root);
     if (!action.sandbox) return action.argv ? ", not sandboxed" : "";
-    const { writable = true, git } = action.sandbox === true ? {} : action.sandbox;
+    const { writable = true, git } = policyOf(action);
     const opened = await sandbox();
     if (writable || git) opened.requireOverlay();
-    return ", sandboxed";
+    return `, sandboxed, ${describeNetwork(action)}`;
   }
 
   async function checkTool(name: string, { settings }: Grant): Promise<string> {

@@ -65,6 +65,14 @@ export const PART_NAMES: Record<string, [en: string, zh: string]> = {
   "22": ["the rule against prompt injection", "防提示词注入的规则"],
 };
 
+/** The supplied functions that the agent calls, each with the student's function that it calls once, if there is one. */
+const CREDIT: Record<string, Record<string, string>> = {
+  "08": { readFile: "resolveWorkspacePath", listFiles: "resolveWorkspacePath" },
+  "09": { searchCode: "runRipgrep" },
+  "10": { gatherEvidence: "" },
+  "12": { runCommand: "runBounded" },
+};
+
 export interface LoadedLabs {
   labs: Labs;
   /** Says how often each of the student's functions has been called. */
@@ -78,7 +86,7 @@ export async function loadLabs(standings: LabStanding[], terminal: Terminal): Pr
   for (const lab of standings.filter(({ number, passes }) => passes && number in PART_NAMES)) {
     const counts = new Map<string, number>();
     calls.set(lab.number, counts);
-    labs[`lab${lab.number}`] = counted(await load(lab), counts);
+    labs[`lab${lab.number}`] = counted(await load(lab), counts, CREDIT[lab.number]);
   }
 
   function showUse(): void {
@@ -113,10 +121,11 @@ async function load({ number, entry }: LabStanding): Promise<object> {
 }
 
 /** The module's exports, with each function and class counting its uses. */
-function counted(module: object, counts: Map<string, number>): object {
+function counted(module: object, counts: Map<string, number>, credit: Record<string, string> = {}): object {
   const entries = Object.entries(module).map(([name, value]) => {
-    if (typeof value !== "function" || name.endsWith("Error")) return [name, value];
-    const count = () => counts.set(name, (counts.get(name) ?? 0) + 1);
+    if (typeof value !== "function" || credit[name] === "" || name.endsWith("Error")) return [name, value];
+    const shown = credit[name] ?? name;
+    const count = () => counts.set(shown, (counts.get(shown) ?? 0) + 1);
     const traps: ProxyHandler<typeof value> = {
       apply: (...call) => count() && Reflect.apply(...call),
       construct: (target, args) => count() && Reflect.construct(target, args),

@@ -1,5 +1,4 @@
 // A student's code may be wrong, so --mine works on a copy without the protected files, and offers its diff at the end.
-import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { AgentError } from "@coding-agent/agent/errors";
@@ -8,20 +7,13 @@ import type { Session } from "@coding-agent/agent/session";
 import type { Terminal } from "@coding-agent/agent/terminal";
 import { commandFor, sayHowToUndo, type Workspace } from "@coding-agent/agent/workspace";
 import { type ActionPolicy, applyPatch, type FileRules, listFiles, type Policy } from "@coding-agent/tools";
-import { formatPatch, structuredPatch } from "diff";
+import { type Baseline, diffOfCopy, isExecutable, sha256 } from "./copy-diff.ts";
 
 const WHOLE_TREE = { maxEntries: 20_000, maxDepth: 100 };
 const MAX_NAMED = 10;
 const MAX_BYTES = 500 * 1024 * 1024;
-/** Too large to copy, and the tests need them. The file tools do not follow such a link. */
+/** These folders are too large to copy, but a project's tests need them. The copy links to them. */
 const LINKED = ["node_modules", ".venv"];
-
-/** Each file's hash when it was copied. */
-type Baseline = Map<string, string>;
-
-const sha256 = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
-const readIfFile = (file: string) =>
-  fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined;
 
 export async function onScratchCopy(session: Session, stateDir: string, terminal: Terminal): Promise<Workspace> {
   const { root, policy } = session.state;
@@ -32,11 +24,10 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
 
   // A session that was killed, or whose diff was declined, goes on with the copy that it has.
   if (!fs.existsSync(record)) {
-    const files = [...(await makeCopy(root, copy, rules))];
-    fs.writeFileSync(`${record}.tmp`, JSON.stringify({ version: 1, files }));
+    fs.writeFileSync(`${record}.tmp`, JSON.stringify({ version: 1, ...(await makeCopy(root, copy, rules)) }));
     fs.renameSync(`${record}.tmp`, record);
   }
-  const baseline: Baseline = new Map(JSON.parse(fs.readFileSync(record, "utf8")).files);
+  const baseline: Baseline = JSON.parse(fs.readFileSync(record, "utf8"));
   terminal.say(
     "Working on a copy. Your folder changes only if you say so at the end.",
     "在副本上工作；最后经你同意，才会改动你的目录。",
@@ -45,23 +36,12 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
 
   /** The copy's changes as one patch, and the paths that a patch cannot carry over. */
   async function compare(): Promise<{ patch: string; left: string[] }> {
-    let patch = "";
-    const left: string[] = [];
-    const paths = new Set([...baseline.keys(), ...(await filesIn(copy, rules))]);
-    for (const path of paths) {
-      const after = readIfFile(join(copy, path));
-      if ((after && sha256(after)) === baseline.get(path)) continue;
-      const before = readIfFile(join(root, path));
-      if (before && after ? before.equals(after) : before === after) continue;
-      // Only over what was copied, and only if a dry run gives exactly the copy's bytes.
-      const entry = (before && sha256(before)) === baseline.get(path) && patchOf(path, before, after);
-      const trial = entry && (await applyPatch(root, entry, { rules, stateDir, dryRun: true }).catch(() => undefined));
-      if (trial && trial.files[0]?.sha256 === (after ? sha256(after) : null)) patch += entry;
-      else left.push(path);
-    }
+    const paths = await filesIn(copy, rules);
+    const { patch, left } = await diffOfCopy({ root, copy, baseline, paths }, { rules, stateDir });
+    const compared = new Set([...paths, ...baseline.files.map(([path]) => path)]);
     // No ignored file was copied, so any that is here is new. It may be a build's output, or work that must not vanish.
     const { entries } = await listFiles(copy, ".", { ...WHOLE_TREE, rules, gitignore: false });
-    const ignored = entries.filter(({ path, type }) => type === "file" && !paths.has(path)).map(({ path }) => path);
+    const ignored = entries.filter(({ path, type }) => type === "file" && !compared.has(path)).map(({ path }) => path);
     return { patch, left: [...left, ...ignored.slice(0, MAX_NAMED), ...(ignored.length > MAX_NAMED ? ["…"] : [])] };
   }
 
@@ -119,13 +99,16 @@ async function makeCopy(root: string, copy: string, rules: FileRules): Promise<B
   if (files.reduce((sum, { stats }) => sum + stats.size, 0) > MAX_BYTES) throw tooLarge();
   fs.rmSync(copy, { recursive: true, force: true });
   fs.mkdirSync(copy);
-  const baseline: Baseline = new Map();
+  const baseline: Required<Baseline> = { files: [], executable: [] };
   for (const { path, stats } of files) {
     if (rules.hardLinks === "refuse" && stats.nlink > 1) continue;
     const bytes = fs.readFileSync(join(root, path));
     fs.mkdirSync(dirname(join(copy, path)), { recursive: true });
     fs.writeFileSync(join(copy, path), bytes, { mode: stats.mode });
-    baseline.set(path, sha256(bytes));
+    // The umask has taken bits from that mode, and a moved file is later recognised by them.
+    fs.chmodSync(join(copy, path), stats.mode);
+    baseline.files.push([path, sha256(bytes)]);
+    if (isExecutable(stats)) baseline.executable.push(path);
   }
   for (const name of LINKED.filter((name) => fs.existsSync(join(root, name)) && !fs.existsSync(join(copy, name)))) {
     fs.symlinkSync(join(root, name), join(copy, name), "junction");
@@ -133,7 +116,7 @@ async function makeCopy(root: string, copy: string, rules: FileRules): Promise<B
   return baseline;
 }
 
-/** The policy, with the linked folders in sight of each sandboxed command, which could not follow the links otherwise. */
+/** Lets each sandboxed command read the linked folders. They lie outside the copy, where a sandbox shows nothing. */
 function seeingLinks(policy: Policy | undefined, root: string): Policy | undefined {
   const { actions = {} } = settingsOf<{ actions: Record<string, ActionPolicy> }>(policy, "run_command");
   const sandboxed = Object.values(actions).filter(({ sandbox }) => sandbox);
@@ -152,15 +135,7 @@ async function filesIn(root: string, rules: FileRules): Promise<string[]> {
   return entries.flatMap(({ path, type }) => (type === "file" ? [path] : []));
 }
 
-function patchOf(path: string, before: Buffer | undefined, after: Buffer | undefined): string {
-  const [from, to] = [before ? `a/${path}` : "/dev/null", after ? `b/${path}` : "/dev/null"];
-  const patch = structuredPatch(from, to, String(before ?? ""), String(after ?? ""), undefined, undefined, {
-    context: 3,
-  });
-  return formatPatch({ ...patch, isGit: true, isCreate: !before, isDelete: !after });
-}
-
-/** The paths, from `root`, of those of the agent's own files that lie in it. */
+/** Those of `paths` that lie inside `root`, relative to it. The policy and the state folder must not be copied. */
 function insideOf(root: string, paths: (string | undefined)[]): string[] {
   const routes = paths.flatMap((path) => (path ? [relative(root, fs.realpathSync.native(path))] : []));
   return routes

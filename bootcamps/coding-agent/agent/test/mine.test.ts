@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { writeFiles } from "@coding-agent/agent/files";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { EDITS_FREELY, project } from "../../../../packages/agent/test/support/run.ts";
@@ -172,7 +173,77 @@ describe("the policy holds for the labs' tools", () => {
   });
 });
 
+describe("the audit log", () => {
+  test("holds each call of the model once, and none of the checks on what a lab found", async () => {
+    const files = Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`src/${n}.txt`, "word\n"]));
+    const { run, stateDir } = project(files);
+    const model = await standIn(
+      calls("search_files", { pattern: "word" }),
+      calls("find_evidence", { terms: ["word"] }),
+      calls("read_file", { path: "src/3.txt" }),
+      says("Done."),
+    );
+    await run(["--mine", "go"], model.env, passing(["08", "09", "10"]));
+    expect(results(model)[0].split("\n")).toHaveLength(12);
+    const records = readFileSync(join(stateDir, "audit.ndjson"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const requests = records.filter(({ phase }) => phase === "requested").map(({ tool, input }) => [tool, input.path]);
+    expect(requests).toEqual([
+      ["read_file", "AGENTS.md"],
+      ["lab09_search_files", undefined],
+      ["lab10_find_evidence", undefined],
+      ["lab08_read_file", "src/3.txt"],
+    ]);
+  });
+
+  test("so a file that the product last saw before a lab's write can be deleted after reading it again", async () => {
+    const model = await standIn(
+      calls("read_file", { path: "a.txt", startLine: 1 }),
+      calls("write_file", { path: "a.txt", content: "longer\n", overwrite: true }),
+      calls("delete_file", { path: "a.txt" }),
+      calls("read_file", { path: "a.txt" }),
+      calls("delete_file", { path: "a.txt" }),
+      says("Done."),
+    );
+    const { run } = project({ "a.txt": "a\n" }, EDITS_FREELY);
+    expect((await run(["--mine", "go"], model.env, passing(["08", "11"]))).screen).toMatch(
+      /Tokens:[\s\S]*deleted file/,
+    );
+  });
+});
+
 describe("the copy's diff", () => {
+  test.skipIf(process.platform === "win32")("keeps modes, where the system has them", async () => {
+    const modes = { "run.sh": 0o755, "edited.sh": 0o755, "private.txt": 0o600, "tool.bin": 0o775, "plain.sh": 0o644 };
+    const files = Object.fromEntries(Object.keys(modes).map((path) => [path, `${path}\nold\n`]));
+    const { start, run, root, read, session } = project({ ...files, "users.sh": "" }, EDITS_FREELY);
+    writeFileSync(join(root, "tool.bin"), Buffer.from([0xff, 0, 1]));
+    for (const [path, mode] of Object.entries(modes)) chmodSync(join(root, path), mode);
+    const moves = Object.keys(modes)
+      .slice(0, 4)
+      .map((from) => ["move_file", { from, to: `新 bin/${from}` }]);
+    const edit = (path) => ["edit_file", { path: `新 bin/${path}`, edits: [{ oldText: "old", newText: "new" }] }];
+    const model = await standIn({ calls: [...moves, edit("edited.sh"), edit("private.txt")] }, () => {
+      chmodSync(session("copy", "plain.sh"), 0o755);
+      chmodSync(join(root, "users.sh"), 0o755);
+      return says("Done.");
+    });
+    const agent = start(["--mine", "go"], model.env, passing([]));
+    await agent.answer("Apply this", "y\r");
+    expect((await agent.done).screen).not.toContain("Not in this diff");
+
+    const modeOf = (path: string) => statSync(join(root, path)).mode & 0o777;
+    expect(["run.sh", "private.txt", "tool.bin"].map((path) => modeOf(`新 bin/${path}`))).toEqual([
+      0o755, 0o600, 0o775,
+    ]);
+    for (const path of ["新 bin/edited.sh", "plain.sh", "users.sh"]) expect(modeOf(path) & 0o100, path).toBe(0o100);
+    expect(read("新 bin/private.txt")).toBe("private.txt\nnew\n");
+    await run(["--undo"]);
+    expect(Object.keys(modes).map(modeOf)).toEqual(Object.values(modes));
+  });
+
   const BEFORE = {
     "crlf.txt": "a\r\nb\r\n",
     "bom.txt": "\ufeffa",
@@ -205,6 +276,9 @@ describe("the copy's diff", () => {
     expect((await run(["--mine", "go"], model.env, passing(["05"]))).screen).toMatch(/-x\n[\s\S]*The copy is kept/);
     expect(read("gone.txt")).toBe("x\n");
 
+    // The first release did not record which files are executable.
+    const { version, files } = JSON.parse(readFileSync(session("copy.json"), "utf8"));
+    writeFileSync(session("copy.json"), JSON.stringify({ version, files }));
     // As a command might have left them.
     writeFiles(session("copy"), { ...AFTER, "both.txt": "agent\n", ".env": "PLANTED=1\n" });
     writeFileSync(session("copy", "blob.bin"), Buffer.from([0xff, 0, 1]));

@@ -19,10 +19,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: ${{ matrix.node }}
       # The runner is thrown away, so AppArmor's limit on user namespaces is simply lifted.
@@ -37,19 +37,22 @@ jobs:
       - run: npx -y pnpm@10 lab doctor
       - run: npx -y pnpm@10 test
   check:
-    name: Lint, types, the site and the install
+    name: Lint, types, the browser tests and the install
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
           fetch-depth: 0
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: "22"
       - run: npx -y pnpm@10 install --frozen-lockfile
       - run: npx -y pnpm@10 lint
       - run: npx -y pnpm@10 typecheck
-      - run: npx -y pnpm@10 site:build
+      # The runner has Chrome. These tests also build the site.
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npx -y pnpm@10 test:browser
       - run: npx -y pnpm@10 verify:install

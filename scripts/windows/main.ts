@@ -2,30 +2,51 @@
 import { equal } from "node:assert/strict";
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
+import { findCourse } from "../../packages/course-kit/src/lab/course.ts";
+import { findLabs } from "../../packages/course-kit/src/lab/lab.ts";
 import { type Part, runParts } from "../parts.ts";
 import { agent } from "./journeys/agent.ts";
 import { cli } from "./journeys/cli.ts";
 import { marking, student } from "./journeys/course.ts";
 import { serveLinks } from "./link-server.ts";
-import { buildMachine, DRIVE, NODE_VERSION } from "./machine.ts";
+import { buildMachine, CHECKOUT, DRIVE, NODE_VERSION } from "./machine.ts";
 import { withWine } from "./server.ts";
 import { node, script } from "./wine.ts";
 
 /** Narrows the parts that take long: lessons for `labs`, and file names for the tests. */
 const only = process.env.ONLY?.split(" ");
 
-const testsOf = (name: string) => async () =>
-  void (await node(["scripts/windows/run-tests.mjs", `packages/${name}`, ...(only ?? [])], { isShown: true }));
+/** Each attempt gets an empty folder, since a part starts again if Wine's server crashes. */
+function onOneServer(part: Part): Part {
+  return (scratch) => withWine(() => part(mkdtempSync(join(scratch, "try-"))));
+}
+
+function testsOf(name: string): Part {
+  const args = ["scripts/windows/run-tests.mjs", `packages/${name}`, ...(only ?? [])];
+  return onOneServer(async () => void (await node(args, { isShown: true })));
+}
+
+/** Wine's server tends to crash in a long run, so each lab gets a fresh one. */
+async function labs(): Promise<void> {
+  const failed: string[] = [];
+  for (const lab of findLabs(findCourse(CHECKOUT).dir, only ?? ["all"])) {
+    await withWine(() => script("verify:lesson", [lab], { isShown: true })).catch((error: Error) => {
+      console.error(error.message);
+      failed.push(lab);
+    });
+  }
+  if (failed.length > 0) throw new Error(`These labs failed: ${failed.join(", ")}`);
+}
 
 /** The quick ones first. */
 const PARTS: Record<string, Part> = {
-  student,
-  cli,
-  agent,
-  marking,
+  student: onOneServer(student),
+  cli: onOneServer(cli),
+  agent: onOneServer(agent),
+  marking: onOneServer(marking),
   "agent-tests": testsOf("agent"),
   "tools-tests": testsOf("tools"),
-  labs: async () => void (await script("verify:lesson", only ?? ["--all"], { isShown: true })),
+  labs,
 };
 
 const verdicts: string[] = [];
@@ -37,7 +58,7 @@ function judged(name: string, part: Part): Part {
     const start = performance.now();
     let verdict = "PASS";
     try {
-      await withWine(() => part(mkdtempSync(join(scratch, "try-"))));
+      await part(scratch);
     } catch (error) {
       console.error((error as Error).stack);
       [verdict, process.exitCode] = ["FAIL", 1];

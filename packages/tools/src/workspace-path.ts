@@ -35,7 +35,7 @@ const optionsSchema = z.strictObject(commonFields);
  * The caller must close the walk, so prefer `withPath` or `withExisting`.
  */
 export function openPath(
-  { root, rules }: Access,
+  { root, rules }: Pick<Access, "root" | "rules">,
   input: unknown,
   kind: PathKind | "either",
   followLastLink = true,
@@ -71,7 +71,7 @@ export function openPath(
 
 /** Runs `use` on a path that need not exist, and closes the walk afterwards. `use` must be synchronous. */
 export function withPath<T>(
-  access: Access,
+  access: Pick<Access, "root" | "rules">,
   input: unknown,
   kind: PathKind | "either",
   use: (resolved: ResolvedPath) => T,

@@ -64,14 +64,14 @@ function folderAt(top: GitFolder, path: string): GitFolder {
 }
 
 /** On Windows and macOS the index may say "Readme.md" for the disk's "README.md". This adds the disk's spelling. */
-export function respell(folder: GitFolder, onDisk: readonly { name: string }[]): void {
-  const unknown = onDisk.filter(({ name }) => !folder.has(name));
+export function respell(folder: GitFolder, onDisk: readonly string[]): void {
+  const unknown = onDisk.filter((name) => !folder.has(name));
   if (onDisk.length - unknown.length === folder.size) return;
-  const present = new Set(onDisk.map(({ name }) => name));
+  const present = new Set(onDisk);
   const absent = new Map(
     [...folder].filter(([name]) => !present.has(name)).map(([name, held]) => [caseless(name), held]),
   );
-  for (const { name } of unknown) if (absent.has(caseless(name))) folder.set(name, absent.get(caseless(name)));
+  for (const name of unknown) if (absent.has(caseless(name))) folder.set(name, absent.get(caseless(name)));
 }
 
 interface Layer {

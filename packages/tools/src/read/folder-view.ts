@@ -1,6 +1,6 @@
 // Decides which entries of a folder are shown, for listing and search alike.
 
-import { type Dirent, lstatSync, opendirSync, readdirSync } from "node:fs";
+import { lstatSync, opendirSync } from "node:fs";
 import { join } from "node:path";
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
@@ -9,6 +9,7 @@ import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { canBeAskedFor, joinPath } from "../core/paths.ts";
 import { type GitFolder, gitFilesIn, IgnoreRules, respell } from "../git/ignored.ts";
+import { type FolderCache, type FolderEntry, kindOf } from "../workspace/folders.ts";
 import type { Access } from "../workspace/workspace.ts";
 import type { ResolvedPath } from "../workspace-path.ts";
 import type { Entry, Skipped } from "./results.ts";
@@ -16,6 +17,7 @@ import type { Entry, Skipped } from "./results.ts";
 export interface ViewOptions {
   /** An entry is shown only if all of them allow it. */
   rules: readonly Rules[];
+  folders: FolderCache;
   gitignore: boolean;
   skipped: Skipped[];
 }
@@ -25,6 +27,7 @@ type Ignorer = GitFolder | IgnoreRules;
 
 type Paths = [asked: string, real: string];
 
+const ENTRY_TYPES = { file: "file", folder: "directory", link: "link", special: undefined } as const;
 const NO_RULES = new IgnoreRules();
 const ABSENT_IS_FINE = { throwIfNoEntry: false } as const;
 
@@ -37,7 +40,8 @@ export class FolderView {
   readonly #options: ViewOptions;
   readonly #ruleTests: ReturnType<Rules["allowsIn"]>[];
   #ignorer: Ignorer;
-  #entries: Dirent[] | undefined;
+  #entries: FolderEntry[] | undefined;
+  #fileCount: number | undefined;
   #isRespelled = false;
 
   private constructor(
@@ -45,7 +49,7 @@ export class FolderView {
     [path, realPath]: Paths,
     ignorer: Ignorer,
     options: ViewOptions,
-    entries?: Dirent[],
+    entries?: FolderEntry[],
   ) {
     this.#entries = entries;
     this.handle = handle;
@@ -55,7 +59,7 @@ export class FolderView {
     const spellings = path === realPath ? [path] : [path, realPath];
     this.#ruleTests = options.rules.flatMap((rules) => spellings.map((folder) => rules.allowsIn(folder)));
     this.#ignorer = ignorer;
-    const mayHaveOwn = entries?.some(({ name }) => name === ".gitignore") ?? true;
+    const mayHaveOwn = entries?.some(([name]) => name === ".gitignore") ?? true;
     if (ignorer instanceof IgnoreRules && options.gitignore && mayHaveOwn) {
       const own = this.#readGitignore();
       if (own !== undefined) this.#ignorer = ignorer.with(realPath, own);
@@ -76,13 +80,17 @@ export class FolderView {
   }
 
   /** All that the folder holds, whether it is to be seen or not. */
-  get entries(): Dirent[] {
-    return (this.#entries ??= entriesOf(this.handle));
+  get entries(): FolderEntry[] {
+    return (this.#entries ??= this.#options.folders.entriesAt(this.#realPath, this.handle));
+  }
+
+  get fileCount(): number {
+    return (this.#fileCount ??= this.entries.filter(([, kind]) => kind !== "folder").length);
   }
 
   /** Whether it is the top of a repository, such as a submodule. */
   get isRepository(): boolean {
-    return this.entries.some(({ name }) => name === ".git");
+    return this.entries.some(([name]) => name === ".git");
   }
 
   /** Lets git decide what is ignored in this folder and below, if it lists any files there. */
@@ -93,12 +101,10 @@ export class FolderView {
   }
 
   /** Undefined for FIFOs, sockets and devices, which no tool can use. */
-  typeOf(entry: Dirent): Entry["type"] | undefined {
+  typeOf([name, kind]: FolderEntry): Entry["type"] | undefined {
     // In a OneDrive folder, readdir calls every entry a link.
-    const known = entry.isSymbolicLink() ? lstatSync(childAddress(this.handle, entry.name), ABSENT_IS_FINE) : entry;
-    if (known?.isFile()) return "file";
-    if (known?.isDirectory()) return "directory";
-    return known?.isSymbolicLink() ? "link" : undefined;
+    const stats = kind === "link" && lstatSync(childAddress(this.handle, name), ABSENT_IS_FINE);
+    return stats === undefined ? undefined : ENTRY_TYPES[stats ? kindOf(stats) : kind];
   }
 
   /** Only a name at the root can be taken for a drive or the home folder. */
@@ -134,7 +140,13 @@ export class FolderView {
     const handle = opener.openChild(this.handle, name);
     try {
       if (!handle.stats.isDirectory()) throw new ToolError("NOT_A_DIRECTORY", "The folder was replaced");
-      return new FolderView(handle, [path, realPath], ignorer, this.#options, entriesOf(handle));
+      return new FolderView(
+        handle,
+        [path, realPath],
+        ignorer,
+        this.#options,
+        this.#options.folders.entriesAt(realPath, handle),
+      );
     } catch (error) {
       handle.close();
       throw error;
@@ -153,7 +165,11 @@ export class FolderView {
 
   #gitSees(files: GitFolder, name: string): boolean {
     if (files.has(name)) return true;
-    if (!this.#isRespelled) respell(files, this.entries);
+    if (!this.#isRespelled)
+      respell(
+        files,
+        this.entries.map(([name]) => name),
+      );
     this.#isRespelled = true;
     return files.has(name);
   }
@@ -198,8 +214,4 @@ export class FolderView {
   #skipGitignore(code: string): void {
     this.#options.skipped.push({ path: joinPath(this.path, ".gitignore"), code });
   }
-}
-
-function entriesOf({ address }: Handle): Dirent[] {
-  return readdirSync(address, { withFileTypes: true });
 }

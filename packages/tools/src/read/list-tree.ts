@@ -1,12 +1,12 @@
 // Lists a folder recursively, in a stable order and in pages. A search looks at the files that this finds.
 
-import type { Dirent } from "node:fs";
 import type { Rules } from "../boundary/file-rules.ts";
 import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
 import { Queue } from "../core/async.ts";
 import { isShortage, toToolError } from "../core/errors.ts";
 import { interruptible, runInSlices } from "../core/pace.ts";
 import { comparePaths, isInside, joinPath, parsePath } from "../core/paths.ts";
+import type { FolderEntry } from "../workspace/folders.ts";
 import type { Access } from "../workspace/workspace.ts";
 import { lookUp, type ResolvedPath, withExisting } from "../workspace-path.ts";
 import { FolderView } from "./folder-view.ts";
@@ -36,8 +36,8 @@ export function listTree(access: Access, input: string, request: ListRequest): P
 interface ForSearch {
   /** These must allow an entry too. */
   furtherRules?: readonly Rules[];
-  /** Gets each entry as it is found, in place of `entries`. */
-  onEntry?(entry: Entry): void;
+  /** Gets each entry as it is found, with the folder that holds it. Nothing is then collected in `entries`. */
+  onEntry?(entry: Entry, folder: FolderView): void;
 }
 
 export async function listFolder(
@@ -48,7 +48,12 @@ export async function listFolder(
 ): Promise<ListResult> {
   const listing = new Listing(access, place.path, { ...request, onEntry });
   const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
-  const options = { rules, gitignore: request.gitignore ?? true, skipped: listing.result.skipped };
+  const options = {
+    rules,
+    folders: access.folders,
+    gitignore: request.gitignore ?? true,
+    skipped: listing.result.skipped,
+  };
   try {
     listing.open(interruptible(() => FolderView.of(place, options)));
     while (listing.awaitsGit) {
@@ -68,7 +73,7 @@ class Listing {
   /** The first folder, or a repository inside it. The listing pauses until git has been asked about it. */
   awaitsGit: FolderView | undefined;
   /** The open folders, each with the entries still to visit, the next one last. */
-  readonly #open: { view: FolderView; rest: Dirent[] }[] = [];
+  readonly #open: { view: FolderView; rest: FolderEntry[] }[] = [];
   readonly #access: Access;
   readonly #request: ListRequest & ForSearch;
   readonly #glob: GlobFilter | undefined;
@@ -86,7 +91,7 @@ class Listing {
 
   open(view: FolderView): void {
     if (this.#open.length === 0 || (view.isRepository && !this.#canStop(1))) this.awaitsGit = view;
-    this.#open.push({ view, rest: view.entries.toSorted((a, b) => (a.name < b.name ? 1 : -1)) });
+    this.#open.push({ view, rest: view.entries.toSorted((a, b) => (a[0] < b[0] ? 1 : -1)) });
   }
 
   /** Visits one entry. False when the listing is complete, or has paused. */
@@ -118,8 +123,8 @@ class Listing {
     return this.result.truncated && this.#open.length + levelsDown > this.#request.maxDepth;
   }
 
-  #visit(view: FolderView, entry: Dirent): void {
-    const { name } = entry;
+  #visit(view: FolderView, entry: FolderEntry): void {
+    const [name] = entry;
     const type = view.typeOf(entry);
     if (!type) return;
     const path = joinPath(view.path, name);
@@ -134,9 +139,9 @@ class Listing {
     if (isIgnored && !this.#glob?.names(path)) this.#leaveOut("ignored", isFolder ? `${path}/` : path);
     else if (!view.canBeAskedFor(name)) this.#skip(path, "INVALID_INPUT");
     else if (view.isNotUtf8(name)) this.#skip(path, "BAD_ENCODING");
-    else if (type === "link") this.#visitLink(path);
+    else if (type === "link") this.#visitLink(view, path);
     else {
-      if (!wasListed && !(isFolder && this.#glob)) this.#add({ path, type });
+      if (!wasListed && !(isFolder && this.#glob)) this.#add(view, { path, type });
       if (isFolder && this.result.nextAfter === undefined) this.#descend(view, name, path, isIgnored);
     }
   }
@@ -148,17 +153,17 @@ class Listing {
     return (type !== "directory" && this.#glob.matches(path)) || (type !== "file" && this.#glob.mayMatchIn(path));
   }
 
-  #visitLink(path: string): void {
+  #visitLink(view: FolderView, path: string): void {
     const isListed = this.#request.links && (this.#glob?.matches(path) ?? true);
     if ((!isListed && this.result.leftOut?.links?.length === LEFT_OUT_NAMED) || this.#leadsToProtected(path)) return;
-    if (isListed) this.#add({ path, type: "link" });
+    if (isListed) this.#add(view, { path, type: "link" });
     else this.#leaveOut("links", path);
   }
 
-  #add(entry: Entry): void {
+  #add(view: FolderView, entry: Entry): void {
     const { result } = this;
     if (this.#isTooDeep()) result.truncated = true;
-    else if (this.#request.onEntry) this.#request.onEntry(entry);
+    else if (this.#request.onEntry) this.#request.onEntry(entry, view);
     else if (result.entries.length < this.#request.maxEntries) result.entries.push(entry);
     else {
       result.truncated = true;

@@ -27,6 +27,7 @@ export interface Hit {
   byte: number;
 }
 
+type Folder = { path: string; fileCount: number };
 type Run = Pick<ProcessRequest, "cwd" | "signal">;
 
 /** The file names of one run. Windows takes 32,767 characters in all, and macOS 1 MiB with a pointer for each. */
@@ -45,6 +46,7 @@ export class Candidates {
   /** Two at a time, so that one ripgrep searches while the next one starts. */
   readonly #queue = new Queue<"all">(2);
   #paths: string[] = [];
+  #byFolder = new Map<Folder | undefined, string[]>();
   #room = ARGUMENT_BYTES;
 
   constructor(query: WideQuery, run: Run) {
@@ -52,11 +54,12 @@ export class Candidates {
     this.#run = run;
   }
 
-  add(path: string): void {
+  add(path: string, folder?: Folder): void {
     const bytes = Buffer.byteLength(path) + BYTES_BESIDE_A_NAME;
     if (bytes > this.#room) this.#startBatch();
     this.#room -= bytes;
     this.#paths.push(path);
+    if (!this.#byFolder.get(folder)?.push(path)) this.#byFolder.set(folder, [path]);
   }
 
   /** In the order in which they were added. ripgrep runs even with no file, so that a bad pattern is always an error. */
@@ -68,25 +71,31 @@ export class Candidates {
 
   #startBatch(): void {
     const paths = this.#paths;
-    [this.#paths, this.#room] = [[], ARGUMENT_BYTES];
-    const batch = this.#queue.run("all", this.#run.signal, () => matchingAmong(paths, this.#query, this.#run));
+    // Where all the files of a folder are wanted, naming the folder is quicker than naming each of them.
+    const names = [...this.#byFolder].flatMap(([folder, files]) =>
+      files.length === folder?.fileCount ? folder.path : files,
+    );
+    [this.#paths, this.#byFolder, this.#room] = [[], new Map(), ARGUMENT_BYTES];
+    const batch = this.#queue.run("all", this.#run.signal, () => matchingAmong(paths, names, this.#query, this.#run));
     // `finish` reports a failure.
     batch.catch(() => {});
     this.#batches.push(batch);
   }
 }
 
-async function matchingAmong(paths: string[], query: WideQuery, run: Run): Promise<string[]> {
+async function matchingAmong(paths: string[], names: string[], query: WideQuery, run: Run): Promise<string[]> {
   // Given an encoding, ripgrep applies it even to a file that is marked as UTF-8. So it also looks without.
   const readings = query.encoding ? [[], [`--encoding=${normalizeEncoding(query.encoding)}`]] : [[]];
-  const names = paths.map((path) => `./${path}`);
+  const flags = ["--files-with-matches", "--null", "--max-depth=1", "--hidden", "--no-ignore", "--path-separator=/"];
+  const operands = names.map((name) => `./${name}`);
   const found = new Set<string>();
   for (const reading of readings) {
-    const { stdout, stderr } = await ripgrep(query, ["--files-with-matches", "--null", ...reading], names, run);
+    const { stdout, stderr } = await ripgrep(query, [...flags, ...reading], operands, run);
     for (const name of stdout.toString().split("\0")) found.add(name.slice("./".length));
     for (const complaint of stderr.toString().split(/\r?\n/).slice(0, -1)) {
-      // A complaint that names no file could be about any of them.
-      for (const path of COMPLAINT.exec(complaint)?.slice(1) ?? paths) found.add(path);
+      // A complaint that names none of the files could be about any of them.
+      const named = COMPLAINT.exec(complaint)?.[1] ?? "";
+      for (const path of paths.includes(named) ? [named] : paths) found.add(path);
     }
   }
   return paths.filter((path) => found.has(path));

@@ -4,6 +4,7 @@ import type { Rules } from "../boundary/file-rules.ts";
 import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { comparePaths, parsePath } from "../core/paths.ts";
+import type { FolderView } from "../read/folder-view.ts";
 import { listFolder, treeQueue } from "../read/list-tree.ts";
 import type { Entry, ListResult, SearchResult, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
@@ -79,7 +80,8 @@ async function searchIn(
   let paths = [place.path].filter(isAhead);
   if (isFolder) {
     const candidates = new Candidates({ ...request, orPattern: secretSigns(request) }, run);
-    const onEntry = ({ path, type }: Entry) => type === "file" && isAhead(path) && candidates.add(path);
+    const onEntry = ({ path, type }: Entry, folder: FolderView) =>
+      type === "file" && isAhead(path) && candidates.add(path, folder);
     const everything = { glob, exclude, gitignore, maxDepth: Infinity, maxEntries: Infinity };
     try {
       listing = await listFolder(access, place, everything, { furtherRules: readRules, onEntry });

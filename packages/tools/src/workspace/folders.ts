@@ -4,6 +4,7 @@
 
 import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { type Handle, opener } from "../boundary/handles.ts";
 import { unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { joinPath } from "../core/paths.ts";
@@ -19,6 +20,7 @@ export interface Notable {
 
 /** "special" is a socket, a FIFO or a device. */
 export type EntryKind = "file" | "folder" | "link" | "special";
+export type FolderEntry = [name: string, kind: EntryKind];
 
 /** What one folder held when it was last listed. */
 export interface Folder {
@@ -83,6 +85,8 @@ export class FolderCache {
   current(): Snapshot {
     // A sweep that another request began may have passed a folder before it changed.
     while (this.#step());
+    // No event tells that the root's path now leads to another folder, so the root is always checked.
+    if (this.#watch) this.#tolerating(() => this.update(this.top));
     this.#checkForChanges();
     while (this.#step());
     if (!this.#isOutdated) return this.#snapshot;
@@ -114,31 +118,44 @@ export class FolderCache {
     this.#mustSweep = true;
   }
 
+  /** The entries of a folder that the caller holds open. On a watched disk, its times prove that the cache is right. */
+  entriesAt(realPath: string, { address, stats }: Handle): FolderEntry[] {
+    const known = this.#watch && this.#swept.get(realPath);
+    if (known && isCurrent(known, stats)) return entriesOf(known);
+    return readdirSync(address, { withFileTypes: true }).map((entry) => [entry.name, kindOf(entry)]);
+  }
+
   /** Lists the folder again if it has changed. Throws if it cannot be listed. */
   update(folder: Folder): void {
-    const known = { ...folder };
+    const { inode, isInstalled, subfolders } = folder;
     try {
       this.#list(folder, this.#swept.has(folder.path) ? this.#watch : undefined);
     } finally {
       // Only a sweep finds and watches new folders.
-      if (this.#swept.has(folder.path)) this.#mustSweep ||= !hasSameSubfolders(known, folder);
+      if (this.#swept.has(folder.path))
+        this.#mustSweep ||= !hasSameSubfolders({ inode, isInstalled, subfolders }, folder);
     }
   }
 
   #list(folder: Folder, watch: FolderWatch | undefined): void {
     // The "/." fails for a folder that can be listed but not entered.
     const address = `${this.#root}/${folder.path}/.`;
-    let now = newFolder(folder.path);
+    let now: Folder | undefined;
     try {
-      const isSame = ({ ino, ctimeMs }: Stats) => ino === folder.inode && ctimeMs === folder.changedMs;
-      let stats = lstatSync(address);
-      if (watch && !(isSame(stats) && watch.has(folder.path))) {
-        watch.add(folder.path, address, stats.dev);
-        // A change just before the watch began has sent no event.
-        stats = lstatSync(address);
+      const stats = lstatSync(address);
+      if (isCurrent(folder, stats) && (!watch || watch.has(folder.path))) now = folder;
+      else {
+        watch?.add(folder.path, address, stats.dev);
+        // Through a descriptor, the names are sure to belong to this inode, even if a link is swapped into the path.
+        const handle = opener.openRoot(address);
+        try {
+          now = isCurrent(folder, handle.stats) ? folder : describe(folder, handle);
+        } finally {
+          handle.close();
+        }
       }
-      now = isSame(stats) ? folder : describe(folder, address, stats);
     } finally {
+      now ??= newFolder(folder.path);
       if (now === folder || contentsOf(now) === contentsOf(folder)) folder.changedMs = now.changedMs;
       else {
         this.#isOutdated = true;
@@ -151,8 +168,7 @@ export class FolderCache {
     if (this.#sweep) return;
     const changed = this.#watch?.takeChanges();
     if (this.#watch && !changed) this.#mustSweep = true;
-    // No event tells that the root's path now leads to another folder, so the root is always checked.
-    for (const path of changed ? ["", ...changed] : []) {
+    for (const path of changed ?? []) {
       const folder = this.#swept.get(path);
       if (folder) this.#tolerating(() => this.update(folder));
     }
@@ -217,17 +233,24 @@ function newFolder(path: string): Folder {
   return { path, inode: undefined, changedMs: undefined, ...empty };
 }
 
+function isCurrent(folder: Folder, { ino, ctimeMs }: Stats): boolean {
+  return ino === folder.inode && ctimeMs === folder.changedMs;
+}
+
 function contentsOf({ inode, files, others, notable }: Folder): string {
   return JSON.stringify([inode, files, [...others], notable]);
 }
 
-function hasSameSubfolders(first: Folder, second: Folder): boolean {
-  const shape = ({ inode, isInstalled, subfolders }: Folder) => [inode, isInstalled, ...subfolders.keys()].join("/");
+type Shape = Pick<Folder, "inode" | "isInstalled" | "subfolders">;
+
+function hasSameSubfolders(first: Shape, second: Folder): boolean {
+  const shape = ({ inode, isInstalled, subfolders }: Shape) => [inode, isInstalled, ...subfolders.keys()].join("/");
   return first.subfolders === second.subfolders || shape(first) === shape(second);
 }
 
 /** A folder's new listing. What is known of its subfolders is carried over from the `old` one. */
-function describe(old: Folder, address: string, { ino, ctimeMs }: Stats): Folder {
+function describe(old: Folder, { address, stats }: Handle): Folder {
+  const { ino, ctimeMs } = stats;
   const changedMs = Date.now() - ctimeMs > CLOCK_STEP_MS ? ctimeMs : undefined;
   const entries = readdirSync(address, { withFileTypes: true });
   const folder = { ...newFolder(old.path), inode: ino, changedMs, size: entries.length };
@@ -252,9 +275,9 @@ function describe(old: Folder, address: string, { ino, ctimeMs }: Stats): Folder
   return has("HEAD") && has("objects") && has("refs") ? { ...folder, isInstalled: true, notable: [] } : folder;
 }
 
-export function entriesOf({ files, others }: Folder): [name: string, kind: EntryKind][] {
+export function entriesOf({ files, others }: Folder): FolderEntry[] {
   const names = files === "" ? [] : files.split("/");
-  return [...names.map((name): [string, EntryKind] => [name, "file"]), ...others];
+  return [...names.map((name): FolderEntry => [name, "file"]), ...others];
 }
 
 export type EntryMemory = WeakMap<object, [path: string, kind: EntryKind][]>;

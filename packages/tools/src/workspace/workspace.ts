@@ -22,6 +22,7 @@ export interface Access {
   /** Absolute, in the caller's spelling. */
   root: string;
   rules: Rules;
+  folders: FolderCache;
   signal?: AbortSignal;
 }
 
@@ -66,7 +67,8 @@ export class Workspace {
   access({ rules, signal }: AccessOptions = {}): Access {
     throwIfAborted(signal);
     const given = checkRules(rules);
-    return { root: this.root, rules: this.#compile(given, this.folders.current()).forNewCall(), signal };
+    const { root, folders } = this;
+    return { root, folders, rules: this.#compile(given, folders.current()).forNewCall(), signal };
   }
 
   #compile(given: FileRules, { notable }: Snapshot): Rules {

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { readFile } from "../../src/index.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { listFiles, readFile, searchFiles } from "../../src/index.ts";
 import { entriesOf, FolderCache } from "../../src/workspace/folders.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 import { plant, SECRET, workspace } from "../support/fixtures.ts";
@@ -87,4 +87,18 @@ test("a link whose event was lost to a full queue counts too", async ({ skip }) 
   for (let event = 0; event <= limit; event++) fs.utimesSync(join(root, `pad/${event % 2}/f`), event, event);
   link("a/b");
   expect(await read()).toBe("PROTECTED_PATH");
+});
+
+test("listing and search follow changes to a tree that the cache knows", async () => {
+  const { root } = workspace({ ...PADDING, "a/1": "x", "a/.2": "x", "b/3": "x", "b/.env": "x", "c/4": "x" });
+  // The cache trusts a folder's time only once that is two seconds old.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const found = async () => [
+    (await listFiles(root, ".", { glob: "*", exclude: ["pad"] })).entries.map(({ path }) => path),
+    (await searchFiles(root, "x")).matches.map(({ path }) => path),
+  ];
+  expect(await found()).toEqual(Array(2).fill(["a/.2", "a/1", "b/3", "c/4"]));
+  fs.renameSync(join(root, "c/4"), join(root, "a/5"));
+  expect(await found()).toEqual(Array(2).fill(["a/.2", "a/1", "a/5", "b/3"]));
 });

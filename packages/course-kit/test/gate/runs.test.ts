@@ -151,7 +151,7 @@ describe("the gate names", { timeout: 600_000 }, () => {
 
   test("an endless loop, and ends all its processes", async () => {
     // On a busy machine the deadline can come before the loop begins, which would prove nothing.
-    for (let timeoutMs = 4000; ; timeoutMs *= 2) {
+    for (let timeoutMs = 1500; ; timeoutMs *= 2) {
       const verdict = await refuse({ ...manifestWith({ timeoutMs }), [STARTER]: starterWithChild("for (;;);") });
       expect(verdict.problems[0]).toMatch(/^starter: timed out: .*endless loop/);
       if (existsSync(join(verdict.dir, "ports"))) return expectChildrenEnded(verdict.dir);

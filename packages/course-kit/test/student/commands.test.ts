@@ -93,7 +93,7 @@ describe("check, hint and list", PATIENT, () => {
 
   test("an endless loop is stopped and named", async () => {
     const { run, edit, setTimeoutMs } = makeCheckout();
-    setTimeoutMs(2000);
+    setTimeoutMs(1000);
     edit("index.ts", (text) => `while (Date) {}\n${text}`);
     expect(await run(["check", "08"])).toMatchObject({ code: 1, output: expect.stringContaining("endless loop") });
   });

@@ -72,6 +72,7 @@ test("exact-host: allows a listed host on its listed port, and nothing like it",
     "ocs.test",
     "docs.tes",
     "docs-test",
+    "docs.test.",
   ];
   // Every host is tried, because each mistake lets a different set through.
   const letThrough = [];
@@ -103,6 +104,10 @@ test("redirect: refuses a redirect, and says where it leads", async () => {
     expect(hint).toContain(location);
   }
   expect(await codeOf(() => get(`${origin}/304`)), "a 3xx with no location").toBe("REDIRECT_REFUSED");
+  const moved = await site(({ url }, response) =>
+    response.writeHead(url === "/" ? 301 : 200, { location: "/new" }).end(),
+  );
+  expect(await codeOf(() => moved.get(moved.origin)), "a redirect within the same host").toBe("REDIRECT_REFUSED");
   await expectHangUp();
 });
 

@@ -7,6 +7,7 @@ import type { Localized } from "../lab/manifest.ts";
 import { derivePitfall } from "../lab/pitfall.ts";
 import { deriveStarter } from "../lab/starter.ts";
 import { hasStaleQuestions } from "../lab/sync.ts";
+import { exercisesOf } from "../run/own-code.ts";
 import type { RunResult } from "../run/report.ts";
 import { type RunOptions, runVariants, type Variant } from "../run/runner.ts";
 import { countOutcomes, pitfallProblems, runProblems, solutionProblems, starterProblems } from "./judge.ts";
@@ -146,7 +147,11 @@ function checksOf(lab: Lab, { published }: VerifyOptions): Check[] {
 
 function layoutProblems(lab: Lab): string[] {
   const listed = lab.manifest.pitfalls.map(({ id }) => `${id}.diff`);
+  const exercises = exercisesOf(deriveStarter(lab)).map(({ name }) => name);
   return [
+    ...[...lab.manifest.tests, ...lab.manifest.homework]
+      .filter(({ exercise }) => exercise && !exercises.includes(exercise))
+      .map(({ id, exercise }) => `the exercise of test "${id}", ${exercise}, is not a function with a gap`),
     ...["starter/package.json", "solution/package.json"]
       .filter((path) => !existsSync(join(lab.dir, path)))
       .map((path) => `${path} is missing; run "pnpm lab sync ${lab.name}"`),

@@ -11,6 +11,8 @@ export interface ManifestTest {
   /** The test's title up to its first colon. */
   id: string;
   topic: Localized;
+  /** The function with a gap that this test is about, if the test reaches it only through other code. */
+  exercise?: string;
   /** From a nudge to nearly the answer. A hidden test may have none. */
   hints: Localized[];
 }
@@ -65,7 +67,7 @@ function listWithIds<T extends { id: string }>(item: z.ZodType<T>) {
 }
 
 const hints = z.array(localized).min(1, "every test needs at least one hint");
-const tests = listWithIds(z.strictObject({ id, topic: localized, hints }));
+const tests = listWithIds(z.strictObject({ id, topic: localized, exercise: text.optional(), hints }));
 // No student can ask for a hint on a hidden test, so it needs none.
 const hiddenTests = listWithIds(z.strictObject({ id, topic: localized, hints: z.array(localized).default([]) }));
 

@@ -1,7 +1,7 @@
 // Judges a student's code: reads it, checks its imports, runs it and explains the result.
 import { CourseError, type SourceFiles } from "../lab/files.ts";
 import { type Lab, testsOf } from "../lab/lab.ts";
-import type { Pitfall, Suite } from "../lab/manifest.ts";
+import type { ManifestTest, Pitfall, Suite } from "../lab/manifest.ts";
 import { shippedStarter } from "../lab/shipped.ts";
 import { fingerprint, readStudentCode } from "../lab/student-code.ts";
 import { type Attempt, explainFailure, explainFault, likelyPitfalls } from "./explain.ts";
@@ -118,7 +118,7 @@ function judge(attempt: Attempt): Assessment {
   }
   const unknown = run.tests.find(({ id }) => !testsOf(lab, suite).some((test) => test.id === id));
   if (unknown) return { ...notRun(lab, suite, "error", unknownTest(unknown.id, suite)), output };
-  const tests = testsOf(lab, suite).map(({ id }) => markTest(id, attempt));
+  const tests = testsOf(lab, suite).map((test) => markTest(test, attempt));
   const status = countPassed(tests) === tests.length ? "passed" : "failed";
   return { status, tests, observed: run.tests, pitfalls: likelyPitfalls(attempt), output };
 }
@@ -130,7 +130,7 @@ function unknownTest(id: string, suite: Suite): Problem {
   );
 }
 
-function markTest(id: string, attempt: Attempt): TestMark {
+function markTest({ id, exercise }: ManifestTest, attempt: Attempt): TestMark {
   const results = attempt.run.tests.filter((test) => test.id === id);
   if (results.length > 0 && results.every(({ outcome }) => outcome === "passed")) return { id, passed: true };
   const [failure] = results.flatMap(({ failures }) => failures);
@@ -139,5 +139,10 @@ function markTest(id: string, attempt: Attempt): TestMark {
     "这项测试被跳过或不存在，不能算通过。请撤销对 tests 目录的修改。",
   );
   if (!failure) return { id, passed: false, problem: absent };
-  return { id, passed: false, checksPassed: results[0]?.checksPassed, problem: explainFailure(failure, attempt) };
+  return {
+    id,
+    passed: false,
+    checksPassed: results[0]?.checksPassed,
+    problem: explainFailure(failure, attempt, exercise),
+  };
 }

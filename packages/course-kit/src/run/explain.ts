@@ -4,7 +4,7 @@ import { join, normalize } from "node:path";
 import { readText } from "../lab/files.ts";
 import type { Lab } from "../lab/lab.ts";
 import { GAP_MARKER, type Localized, type Pitfall, type Suite } from "../lab/manifest.ts";
-import { exerciseNamedIn, isOwnLine, type Work } from "./own-code.ts";
+import { isOwnLine, placeOfExercise, type Work } from "./own-code.ts";
 import { clip, locationAt, type Problem, type SourceLocation, STARTER_SOURCE } from "./problem.ts";
 import { type Failure, type Fault, failsWith, type RunResult } from "./report.ts";
 
@@ -22,8 +22,8 @@ const NOT_WRITTEN: Localized = {
 };
 
 /** A failure in the student's terms: their own file names, and not those of the scratch copy. */
-export function explainFailure(failure: Failure, attempt: Attempt): Problem {
-  const places = placesOf(failure, attempt);
+export function explainFailure(failure: Failure, attempt: Attempt, exercise?: string): Problem {
+  const places = placesOf(failure, attempt, exercise);
   if (`${failure.message}${failure.diff}`.includes(GAP_MARKER)) return { message: NOT_WRITTEN, places };
   const tidy = (text: string) => clip(nameInvisible(text).replaceAll(attempt.run.ranFrom, STARTER_SOURCE).trim(), 1000);
   const message = tidy(failure.message);
@@ -69,7 +69,7 @@ export function explainFault(fault: Fault, attempt: Attempt): Problem {
 }
 
 /** A line of the student's own, and the line of the test. Supplied code, such as a helper that builds errors, is passed over. */
-function placesOf({ frames }: Failure, attempt: Attempt): SourceLocation[] {
+function placesOf({ frames }: Failure, attempt: Attempt, exercise = ""): SourceLocation[] {
   const { lab, suite, files, run } = attempt;
   const [own] = frames.flatMap(({ file, line }) =>
     [...files]
@@ -79,13 +79,22 @@ function placesOf({ frames }: Failure, attempt: Attempt): SourceLocation[] {
   const testFile = `tests/${suite}.test.ts`;
   const inTest = frames.filter(({ file }) => normalize(file) === join(lab.dir, testFile) && existsSync(file));
   const [innermost] = inTest;
-  if (!innermost) return own ? [own] : [];
+  const text = innermost ? readText(innermost.file) : "";
+  const [here = [], ...earlier] = callsBackFrom(text, inTest.at(-1)?.line ?? 0);
+  // A fault outside any test, such as a crash, is about no function in particular.
+  const place =
+    own ?? (innermost || exercise ? placeOfExercise(attempt, [...here, exercise, ...earlier.flat()]) : undefined);
+  return [place, innermost && locationAt(testFile, text, innermost.line)].filter((each) => each !== undefined);
+}
 
-  const text = readText(innermost.file);
-  const before = text.split("\n").slice(0, inTest.at(-1)?.line);
-  const testLines = before.slice(before.findLastIndex((line) => line.startsWith("test(")));
-  const place = own ?? exerciseNamedIn(attempt, testLines);
-  return [...(place ? [place] : []), locationAt(testFile, text, innermost.line)];
+/** The names that each line of a test calls, from `line` back to the start of that test. */
+function callsBackFrom(testFile: string, line: number): string[][] {
+  const lines = testFile.split("\n").slice(0, line);
+  const start = lines.findLastIndex((each) => each.startsWith("test("));
+  return lines
+    .slice(start)
+    .reverse()
+    .map((each) => each.match(/\w+(?=\()/g) ?? []);
 }
 
 /** The pitfalls that these failures look like. Those that explain every failure go before those that explain some. */

@@ -20,20 +20,22 @@ export function isOwnLine({ files, shipped }: Work, path: string, line: number):
 }
 
 /**
- * A wrong return value leaves no trace in the stack. This gives the function to look at instead: the exercise that
- * `testLines` name last, or the lab's only one.
+ * A wrong return value leaves no trace in the stack. This gives the function to look at instead: the first of `names`
+ * that has a gap in the starter, or else the starter's only such function.
  */
-export function exerciseNamedIn({ files, shipped }: Work, testLines: string[]): SourceLocation | undefined {
-  const exercises = [...shipped].flatMap(([path, text]) => functionsWithGaps(text).map((name) => ({ path, name })));
-  const named = testLines
-    .toReversed()
-    .flatMap((line) => line.match(/\w+(?=\()/g) ?? [])
-    .flatMap((word) => exercises.filter(({ name }) => name === word));
+export function placeOfExercise({ files, shipped }: Work, names: string[]): SourceLocation | undefined {
+  const exercises = exercisesOf(shipped);
+  const named = names.flatMap((word) => exercises.filter(({ name }) => name === word));
   const [exercise] = exercises.length === 1 ? exercises : named;
   if (!exercise) return undefined;
   const text = files.get(exercise.path) ?? "";
   const index = text.split("\n").findIndex((line) => DECLARATION.exec(line)?.[1] === exercise.name);
   return index < 0 ? undefined : locationAt(`${STARTER_SOURCE}/${exercise.path}`, text, index + 1);
+}
+
+/** The functions of a starter that have a gap. */
+export function exercisesOf(starter: SourceFiles): { path: string; name: string }[] {
+  return [...starter].flatMap(([path, text]) => functionsWithGaps(text).map((name) => ({ path, name })));
 }
 
 function functionsWithGaps(text: string): string[] {

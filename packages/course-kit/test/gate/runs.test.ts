@@ -59,6 +59,10 @@ describe("the gate names", { timeout: 600_000 }, () => {
   test("each fault of the starter, the homework and the pitfalls", async () => {
     const verdict = await refuse({
       ...manifestWith({
+        tests: [
+          { ...testEntry("add"), exercise: "sum" },
+          { ...testEntry("double"), exercise: "double" },
+        ],
         pitfalls: [
           ...MANIFEST.pitfalls,
           pitfallEntry("harmless", ["add"]),
@@ -87,6 +91,7 @@ describe("the gate names", { timeout: 600_000 }, () => {
       matching(/^pitfall mistyped: the tests could not be loaded/),
       matching(/^pitfall other-symptom: no failure shows its symptom "expected -1": expected 2 to be 3/),
       matching(/^pitfall too-wide: also fails "double"/),
+      'the exercise of test "add", sum, is not a function with a gap',
       `solution/package.json is missing; run "pnpm lab sync ${NAME}"`,
       matching(/^pitfalls\/forgotten.diff is not in lab.json/),
       DRIFT,

@@ -54,11 +54,13 @@ console.log(`The transcripts and the server's log are in ${scratch}`);
 process.exitCode = results.every(([passed]) => passed) ? 0 : 1;
 
 async function startServer(contextTokens: number): Promise<() => Promise<unknown>> {
-  const usual = /smollm2/i.test(values.model) ? SMOLLM2_TEMPLATE : undefined;
-  const template = values.template ? typed(values.template) : usual;
+  const isSmolLm2 = /smollm2/i.test(values.model);
+  const template = values.template ? typed(values.template) : isSmolLm2 && SMOLLM2_TEMPLATE;
   const args = [
     ...(await weightsOf(values.model, typed(values.model))),
     ...(template ? ["--chat-template-file", template] : []),
+    // Ollama's converter does not know how this model splits text into words.
+    ...(isSmolLm2 ? ["--override-kv", "tokenizer.ggml.pre=str:smollm"] : []),
     ...["--jinja", "--host", "127.0.0.1", "--port", String(port), "--ctx-size", String(contextTokens)],
     // One slot keeps the prompt cached from one request to the next. Temperature 0 makes a run repeatable.
     ...["--parallel", "1", "--temp", "0", "--reasoning-budget", "0", "--n-predict", "300"],

@@ -49,6 +49,14 @@ describe("a reply", () => {
     expect(message).toEqual({ role: "assistant", content: "Hello", unheard_of: 1, reasoning_details });
   });
 
+  test("that is empty is asked for again with a note, which is not kept", async () => {
+    const model = await serve("chat", {}, DONE);
+    const { step, session } = askerFor(model.env);
+    await step();
+    expect(model.requests[1].messages.at(-1).content).toMatch(/reply was empty.*read_file/);
+    expect(JSON.stringify(session.messages)).not.toContain("empty");
+  });
+
   test("that ends in an error is not mended by a later stop", async () => {
     const model = await serve("chat", { events: [delta({ content: "Half" }, "error"), delta({}, "stop")] });
     await expect(askerFor(model.env).step()).rejects.toThrow("finish_reason error");

@@ -123,7 +123,15 @@ export function createAsker({ parts, model, session, view, prompt, tools }: Aske
       const isTooSoon = error.status === 429 && ++limits >= ATTEMPTS && retryDelay(0, error.retryAfter) < 15_000;
       throw isTooSoon ? new RequestError(error.text, { status: 429 }) : error;
     }
-    return parts.withRetry((signal) => attempt(request, signal, onText).catch(judge), {
+    let sent = request;
+    async function attempt(signal: AbortSignal): Promise<AssistantMessage> {
+      const message = await receive(sent, signal, onText);
+      if (message.content.trim() || message.tool_calls?.length) return message;
+      // Ollama drops a call to a tool that does not exist, and the same request would only get the same call again.
+      sent = { ...request, messages: [...request.messages, emptyReplyNote(request.tools)] };
+      throw new RequestError({ en: "The model's reply is empty.", zh: "模型的回复是空的。" });
+    }
+    return parts.withRetry((signal) => attempt(signal).catch(judge), {
       signal,
       maxAttempts: RATE_LIMITED_ATTEMPTS,
       deadlineMs: Math.max(MIN_DEADLINE_SECONDS, 2 * model.silenceSeconds) * 1000,
@@ -131,7 +139,8 @@ export function createAsker({ parts, model, session, view, prompt, tools }: Aske
     });
   }
 
-  async function attempt(request: ModelRequest, signal: AbortSignal, onText: OnText): Promise<AssistantMessage> {
+  /** One request and its reply, with the tokens counted. */
+  async function receive(request: ModelRequest, signal: AbortSignal, onText: OnText): Promise<AssistantMessage> {
     const stopThinking = view.thinking?.();
     const { message, usage } = await read(request, signal, onText).finally(stopThinking);
     const total = session.state.usage;
@@ -145,8 +154,7 @@ export function createAsker({ parts, model, session, view, prompt, tools }: Aske
       call.id ||= `call_${randomUUID().replaceAll("-", "")}`;
       call.function.arguments ||= "{}";
     }
-    if (message.content.trim() || message.tool_calls?.length) return message;
-    throw new RequestError({ en: "The model's reply is empty.", zh: "模型的回复是空的。" });
+    return message;
   }
 
   async function read(request: ModelRequest, signal: AbortSignal, onText: OnText): Promise<Reply> {
@@ -156,6 +164,12 @@ export function createAsker({ parts, model, session, view, prompt, tools }: Aske
   }
 
   return { ask, budget: fullBudget };
+}
+
+function emptyReplyNote(tools: ToolSpec[]): Message {
+  const call =
+    tools.length > 0 ? `Call one of these tools: ${tools.map(({ name }) => name).join(", ")}. Or answer` : "Answer";
+  return { role: "user", content: `[Your reply was empty. ${call} in words.]` };
 }
 
 /** Some servers quote the key that they refuse. */

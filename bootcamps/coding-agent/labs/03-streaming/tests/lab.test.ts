@@ -57,6 +57,8 @@ test("calls: joins the pieces of each call, and keeps calls apart", () => {
 
   const late = [piece(0, { id: "a", arguments: "[" }), piece(0, { arguments: "[" }), piece(0, { name: "late" })];
   expect(joinCalls(late), "a name that comes last, and two equal pieces").toEqual([call("a", "late", "[[")]);
+  const blanks = ['"a', " ", 'b"'].map((text) => piece(0, { arguments: text }));
+  expect(joinCalls(blanks)[0].function.arguments, "a piece that is only a space").toBe('"a b"');
   const noIds = [piece(0, { name: "one" }), piece(1, { name: "one" })];
   expect(joinCalls(noIds), "calls with no id").toEqual([call("", "one", ""), call("", "one", "")]);
 });
@@ -98,6 +100,8 @@ test("text: shows text as it comes, and gives the whole reply", async () => {
   expect([all.message.content, shown], "text that came with a call").toEqual(["Let me look.", ["Let me look."]]);
   expect(all.usage, "the last usage alone, from a chunk with text").toEqual({ completion_tokens: 4 });
 
+  const after = await readReply(body(delta({ content: "a" }, "stop"), delta({ content: "b" })));
+  expect(after.message.content, "text that came after the finish reason").toBe("ab");
   const none = await readReply(body(delta({ content: " Hi\n" }, "tool_calls")));
   expect(none.message, "no calls came, whatever the reason says").toEqual({ role: "assistant", content: " Hi\n" });
   expect((await readReply(body(delta({}, "stop")))).message, "an empty reply").toEqual({

@@ -58,7 +58,18 @@ test("retry-after: takes the server's word, in seconds or as a date", () => {
 
   expect(["7", "0", "120"].map((header) => retryDelay(2, header, clock))).toEqual([7000, 0, 120_000]);
   expect([90, -5].map((seconds) => retryDelay(2, inSeconds(seconds), clock))).toEqual([90_000, 0]);
-  for (const header of [null, "", "soon", "-5", "1.5", "1e3", "7 days", "never GMT", "2030-01-01T00:01:30Z"]) {
+  for (const header of [
+    null,
+    "",
+    "soon",
+    "-5",
+    "1.5",
+    "1e3",
+    "7 days",
+    "never GMT",
+    `${inSeconds(90)}+0100`,
+    "2030-01-01T00:01:30Z",
+  ]) {
     expect(retryDelay(2, header, clock), `Retry-After: ${header}`).toBe(1500);
   }
 });
@@ -138,6 +149,11 @@ test("deadline: one deadline covers all attempts and waits", async () => {
   const thrown = await withRetry(slowAndBusy, { clock: spent, deadlineMs: 10_000 }).catch((error) => error);
   expect(spent.waits, "waits after an attempt that used up most of the time").toEqual([]);
   expect(thrown).toBe(busy);
+
+  const [down, brief] = [failure(503), fakeClock()];
+  const backingOff = withRetry(playing(down), { clock: brief, deadlineMs: 1500 });
+  await expect(backingOff, "the same holds for a backoff").rejects.toBe(down);
+  expect(brief.waits).toEqual([500]);
 
   // Past the deadline its reason is thrown, even on the last attempt or after an error that is not retryable.
   for (const [error, maxAttempts] of [

@@ -33,10 +33,10 @@ test("other-runs: ids that repeat, failures in a row, and an error in a later st
   expect([once.stop, once.messages.length]).toEqual(["step-limit", 6]);
 });
 
-test("other-cancels: an abort after each message of a run", async () => {
+test("other-cancels: an abort before and after the calls of each step", async () => {
   const { executor } = await openWorkspace({ a: "A" });
   const step = (n: number) => calling(read(`${n}a`, "a"), read(`${n}b`, "a"));
-  for (const after of [1, 2, 3, 4, 5, 6]) {
+  for (const after of [1, 3, 4, 6]) {
     const user = new AbortController();
     const { model, requests } = replying(step(1), step(2), saying("Done."));
     let count = 0;

@@ -66,7 +66,7 @@ export type Options = Partial<Record<"resume" | "undo" | "demo" | "mine" | "unsa
   words: string[];
 };
 
-/** Read ahead of the rest, so that a mistake there is reported in the right language. */
+/** The language is read before the other options, so that a mistake in them is reported in that language. */
 export function languageOf(args: string[], env: NodeJS.ProcessEnv): Language {
   const { lang } = parseArgs({ args, options: OPTIONS, strict: false }).values;
   const locale = lang || env.LC_ALL || env.LC_MESSAGES || env.LANG || Intl.DateTimeFormat().resolvedOptions().locale;

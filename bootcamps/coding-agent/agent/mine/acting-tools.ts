@@ -1,4 +1,5 @@
-// Labs 11, 12 and 13, as tools that write, run and fetch. Each takes only the calls for which it can keep the policy.
+// Labs 11, 12 and 13, as tools that write, run and fetch.
+// A call goes to the lab only if its simpler code can obey the policy. Any other call goes to the product's tool.
 import { lookup } from "node:dns/promises";
 import { readFileSync } from "node:fs";
 import { BlockList } from "node:net";
@@ -22,7 +23,7 @@ export function write(lab: LabCode["lab11"], { root, policy, mayShow }: Ground):
     name: "write_file",
     effect: "change",
     input: z.strictObject({ path: z.string(), content: z.string(), overwrite: z.boolean().default(false) }),
-    // The lab makes no folders, and would write over CRLF line ends, another encoding or a masked secret.
+    // The lab cannot make folders. It would also lose a file's CRLF line ends, its encoding, or a secret that is masked in it.
     takes: ({ path, content, overwrite }) =>
       !content.includes("[masked: ") &&
       (!overwrite || settingsOf<{ overwrite: boolean }>(policy, "write_file").overwrite !== false) &&
@@ -43,7 +44,7 @@ export function write(lab: LabCode["lab11"], { root, policy, mayShow }: Ground):
 
 export function run(lab: LabCode["lab12"], { root, policy }: Ground): LabTool {
   const { actions = {} } = settingsOf<{ actions: Record<string, ActionPolicy | boolean> }>(policy, "run_command");
-  // The lab has no sandbox and simpler slots, and on Windows cannot start a .cmd file such as npm.
+  // The lab has no sandbox, checks arguments less strictly, and on Windows cannot start a .cmd file such as npm.
   const isPlain = ({ argv, args, sandbox, passEnv, encoding }: ActionPolicy) =>
     argv &&
     !args &&
@@ -102,7 +103,7 @@ export function get(lab: LabCode["lab13"], { policy }: Ground): LabTool {
   });
 }
 
-/** The address rule is lab 13's homework, so it is applied here, ahead of the lab's own lookup. */
+/** Refusing private addresses is lab 13's homework, which the student may not have done. So it is checked here first. */
 async function refusePrivate(hostname: string): Promise<void> {
   const local = new BlockList();
   const v4 = [

@@ -7,27 +7,28 @@ import * as z from "zod";
 export interface LabTool<Input = unknown> {
   lab: string;
   name: string;
-  /** Only for a tool that the product does not have. */
+  /** What the model is told. Only a tool that the product does not have needs it. */
   spec?: Omit<ToolSpec, "name">;
   /** The product's tool whose permission it needs. By default its own name. */
   needs?: string;
   effect?: Effect;
   /** A call with other input, such as an option that the lab does not have, goes to the product's tool. */
   input: z.ZodType<Input>;
+  /** Whether the lab can handle this call. If not, it goes to the product's tool. */
   takes?(input: Input): boolean | Promise<boolean>;
-  /** Takes the place of the needed tool's mode. */
+  /** The mode of this one call, where it differs from that of the tool in `needs`. */
   mode?(input: Input): Mode | undefined;
-  /** `context` has the needed tool's rules. */
+  /** `context` has the file rules of the tool in `needs`. */
   prepare(input: Input, context: ToolContext): Promise<Pick<Prepared<string>, "preview" | "run">>;
 }
 
-/** What a lab's tool is built on. */
+/** What every lab's tool needs to know of the project and the policy. */
 export interface Ground {
   root: string;
   policy: Policy | undefined;
   /**
-   * Whether the product would show the model this very text, unasked, from this line of the file on. The labs know
-   * nothing of the policy's paths or of masked secrets, so what they find is checked with this before it is passed on.
+   * Whether the product's read_file would give exactly this text at this line, with no question. The labs know nothing
+   * of the policy's paths or of secrets, so each text that they find must pass this check before the model sees it.
    */
   mayShow(path: string, line: number, text: string): Promise<boolean>;
   /** Whether the policy lets the model read without asking. */

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { AgentError, textOf } from "@coding-agent/agent/errors";
 import type { Terminal } from "@coding-agent/agent/terminal";
 
-/** Only types come from the starters here, so the compiler checks every adapter against its lab. */
+/** These import only types, so that the compiler checks each adapter against its lab. `load` imports the code. */
 export interface LabCode {
   lab01: typeof import("../../labs/01-first-agent/starter/src/index.ts");
   lab02: typeof import("../../labs/02-system-prompt/starter/src/index.ts");

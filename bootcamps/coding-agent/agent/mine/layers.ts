@@ -14,7 +14,7 @@ function refusal(lab: string, { code, message }: { code: string; message: string
 
 export function throughRegistry(lab: LabCode["lab07"], tools: Tools): Tools {
   const registry = new lab.Registry(Object.fromEntries(tools.specs.map(({ name }) => [name, "allow"])));
-  // The agent makes one call at a time.
+  // The registry passes on only the input. The agent makes one call at a time, so its options can wait here.
   let current: Parameters<Call>[2];
   for (const spec of tools.specs) {
     const call = (input: unknown) =>
@@ -33,8 +33,8 @@ export function throughRegistry(lab: LabCode["lab07"], tools: Tools): Tools {
 }
 
 /**
- * The lab wants `prepare`, a question, then `run`; the executor does all three in one call. So `prepare` starts that
- * call and holds it at its question, and `run` lets it go on with what the person really said.
+ * The lab calls `prepare`, asks the user, and then calls `run`. The executor does all three in one call. So `prepare`
+ * starts the executor's call and pauses it at its question, and `run` resumes it with the user's answer.
  */
 export function throughAudit(lab: LabCode["lab14"], tools: Tools, stateDir: string): Tools {
   mkdirSync(stateDir, { recursive: true, mode: 0o700 });

@@ -37,7 +37,7 @@ export function readNote(lab: LabCode["lab06"], { root, mayShow }: Ground): LabT
     name: tool.name,
     spec: { ...tool, description: `${tool.description} They are the .md files in ${folder}/` },
     needs: "read_file",
-    // Validating it is the lab's job.
+    // The lab validates the input itself.
     input: z.unknown(),
     prepare: async (input) => ({
       preview: "Read a note",
@@ -58,7 +58,8 @@ export function fileTools(lab: LabCode["lab08"], { root, mayShow }: Ground): Lab
     lab: "08",
     name: "read_file",
     input: pathOnly,
-    // A path that the product refuses is the lab's to refuse first. A file that it would page, decode or mask is not.
+    // The lab gets plain files, and the paths that its resolver should refuse. The product keeps any file that must be
+    // split into pages, decoded or masked.
     takes: ({ path }) =>
       readFile(root, path).then(
         ({ content, encoding }) => encoding === "utf-8" && mayShow(path, 1, content),

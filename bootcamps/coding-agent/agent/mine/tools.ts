@@ -27,7 +27,7 @@ const innerName = ({ lab, name }: LabTool) => `lab${lab}_${name}`;
 export async function openLabTools(labs: Labs, options: ExecutorOptions): Promise<Tools> {
   const policy = await readPolicy(options);
   const product = await openTools(options);
-  // The checks of `mayShow` are no reads by the model, so they go to an executor that logs nothing.
+  // `mayShow` reads files that the model did not ask for. Those reads must not be logged as the model's.
   const checker = await createExecutor({ ...options, audit: { write() {} } });
   const modes = new Map(product.executor.describe().map(({ name, mode }) => [name, mode]));
   const ground: Ground = {
@@ -46,7 +46,8 @@ export async function openLabTools(labs: Labs, options: ExecutorOptions): Promis
   const widened: Policy | undefined = policy && { ...policy, tools: { ...policy.tools, ...granted } };
   const customTools = [...(options.tools ?? []), ...own.map(asCustomTool)];
   const executor = await createExecutor({ ...options, policy: widened, tools: customTools });
-  // The product refuses to replace a file that changed since it was last read, and knows only of the reads that it served.
+  // The product refuses to replace a file that has changed since the model read it, but it does not see lab 08's reads.
+  // So after such a refusal, the product serves the reads itself until a change succeeds.
   let awaitsRead = false;
 
   const call: Call = async (name, args, callOptions) => {
@@ -101,7 +102,7 @@ function asCustomTool(tool: LabTool) {
       if (!grant) throw new ToolError("TOOL_DENIED", `The policy denies ${tool.name}`);
       const input = tool.input.safeParse(parseJson(args));
       if (!input.success) throw new ToolError("INVALID_INPUT", z.prettifyError(input.error));
-      /** The labs refuse with a plain Error, which the executor would hide from the model. Its label gives the code. */
+      /** A lab refuses with a plain Error, which the executor would hide. Its Chinese label tells which code to give it. */
       function restate(error: unknown): never {
         if (error instanceof ToolError || !(error instanceof Error)) throw error;
         const [code = "CALL_FAILED", label] =

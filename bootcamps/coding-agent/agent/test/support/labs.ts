@@ -3,10 +3,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { courseOf } from "../../course.ts";
+import { PART_NAMES } from "../../mine/labs.ts";
 
 const LABS = fileURLToPath(new URL("../../../labs", import.meta.url));
 
-export const NUMBERS = readdirSync(LABS).map((name) => name.slice(0, 2));
+/** The labs that supply a part of the agent. */
+export const NUMBERS = Object.keys(PART_NAMES).sort();
 
 /** A host in which these labs pass; by default, all. */
 export function passing(numbers = NUMBERS, ownFolder?: string) {

@@ -3,7 +3,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { CHECKOUT, startDesk } from "../scripts/class-check/checkouts.ts";
+import { readZip } from "../packages/course-kit/src/lab/archive.ts";
+import { writeFiles } from "../packages/course-kit/test/grade/layouts.ts";
+import { CHECKOUT, lab, startDesk } from "../scripts/class-check/checkouts.ts";
 import { gradeSample } from "../scripts/class-check/term.ts";
 import { CHROMIUM, launchBrowser } from "./browser.ts";
 
@@ -93,6 +95,18 @@ describe.skipIf(!CHROMIUM)("the marking desk (skipped without Chromium)", () => 
     await shows(page, "#score").toBe("Excused");
   });
 
+  test("work that fits two students is given to one of them", async () => {
+    const [upload] = (await readZip(join(dir, "lab8.zip"))).values();
+    writeFiles(dir, [["by-name/Li Yang.zip", upload]]);
+    await lab(CHECKOUT, ["grade", join(dir, "by-name"), "--class", join(dir, "class"), "--unsandboxed"]);
+    const page = await open("people");
+    await page.getByLabel("Yang, Li").check();
+    await page.getByRole("button", { name: "Give it to them" }).click();
+    await shows(page, ".decided").toMatch(/Li Yang\s+→ Yang, Li/);
+    await page.goto(desk.url + QUESTION);
+    await shows(page, ".card.current header").toContain("changed since marked");
+  });
+
   test("the term can be sorted and searched, in Chinese too", async () => {
     const page = await open("");
     await page.getByRole("link", { name: "中文" }).click();
@@ -102,5 +116,7 @@ describe.skipIf(!CHROMIUM)("the marking desk (skipped without Chromium)", () => 
     expect(totals.at(-1)).toBeGreaterThan(0);
     await page.getByLabel("查找学生").fill("garcia, pat");
     await shows(page, "tbody tr:visible").toContain("08 没有做");
+    await page.locator("tbody tr:visible td").last().click();
+    await shows(page, "h1").toContain("García, Pat");
   });
 });

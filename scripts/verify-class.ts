@@ -1,6 +1,6 @@
 // pnpm verify:class [folder]: takes a class of 30 from publish through update, submit, each layout and a term's marking.
 // It needs git and the npm registry. Given a new folder, it works there and leaves the results to be looked at.
-// With --sample, it only makes a class in that folder to try the desk on.
+// With --sample, it only makes a class in that folder to try the desk on. With --speed, it times the desk on a large class.
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
@@ -11,6 +11,7 @@ import { loadLab } from "../packages/course-kit/src/lab/lab.ts";
 import { fullName, LAYOUTS, type Student, writeFiles } from "../packages/course-kit/test/grade/layouts.ts";
 import { gbk } from "../packages/course-kit/test/support/raw-zip.ts";
 import { CHECKOUT, COURSE, copyCheckout, lab, labInProcess, run, sharePackages } from "./class-check/checkouts.ts";
+import { timeDesk } from "./class-check/speed.ts";
 import { HIDDEN_TEST, makeClass, type Pupil, RESOLVER } from "./class-check/students.ts";
 import { checkTerm, gradeSample } from "./class-check/term.ts";
 
@@ -168,7 +169,8 @@ try {
   if (kept && process.argv.includes("--sample")) {
     await gradeSample(CHECKOUT, scratch);
     console.log(`Now run: pnpm lab desk ${join(scratch, "class")}`);
-  } else await checkAll();
+  } else if (process.argv.includes("--speed")) await timeDesk(join(scratch, "class"));
+  else await checkAll();
 } finally {
   if (!kept) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }

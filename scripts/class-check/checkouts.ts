@@ -2,14 +2,15 @@
 import { equal } from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, realpathSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { labMain } from "@coding-agent/course-kit/cli/lab";
 import { runProcess } from "@coding-agent/tools/internal";
+import { coursePackages } from "../../packages/course-kit/src/lab/lab.ts";
 
 export const CHECKOUT: string = fileURLToPath(new URL("../..", import.meta.url));
 export const COURSE: string = join("bootcamps", "coding-agent");
@@ -83,7 +84,11 @@ export async function copyCheckout(root: string): Promise<void> {
 
 /** One install serves many checkouts. */
 export function sharePackages(installed: string, root: string): void {
-  for (const dir of ["", "scripts", COURSE]) {
-    symlinkSync(realpathSync(join(installed, dir, "node_modules")), join(root, dir, "node_modules"), "junction");
-  }
+  const link = (path: string) => {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    symlinkSync(realpathSync(join(installed, path)), join(root, path), "junction");
+  };
+  for (const dir of ["", "scripts"]) link(join(dir, "node_modules"));
+  // pnpm's own links are relative, and would lead nowhere in the sandbox, so each of these gets an absolute one.
+  for (const name of coursePackages({ courseDir: join(installed, COURSE) })) link(join(COURSE, "node_modules", name));
 }

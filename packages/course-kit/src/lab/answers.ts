@@ -111,7 +111,7 @@ function overlap(a: string, b: string): number {
 }
 
 const paragraphsOf = (text: string) =>
-  text.split(/\n[ \t]*\n/).flatMap((each) => (each.trim() ? each.replace(/^\n+|\s+$/g, "") : []));
+  text.split(/\n[ \t]*\n/).flatMap((each) => (each.trim() ? each.replace(/^\n+/, "").trimEnd() : []));
 const wordsOf = (text: string) => text.toLowerCase().match(/\p{Script=Han}|[a-z\d]+/gu) ?? [];
 const languageOf = (text: string) => (/\p{Script=Han}/u.test(text) ? "zh" : "en");
 const flat = (text: string) => text.replace(/\s+/g, "");

@@ -65,7 +65,7 @@ export function makeTerm(roster: string | null = ROSTER) {
         },
         /** The key of the student whom the term's page lists under `name`. */
         keyOf: async (name: string) =>
-          /student\/([\w-]+)/.exec((await client.read("")).split(`<bdi>${name}</bdi>`)[1])[1],
+          /student\/([\w-]+)">$/.exec((await client.read("")).split(`<bdi>${name}</bdi>`)[0])[1],
       };
     },
   };

@@ -8,7 +8,7 @@ import { readRoster } from "../input/roster.ts";
 import { screenCode } from "../input/screen.ts";
 import type { Submission } from "../input/submissions.ts";
 import { assignmentsSet, sayLeftOut } from "../lessons-set.ts";
-import type { ClassMarking, Searched } from "../mark-class.ts";
+import type { Searched } from "../mark-class.ts";
 import { checkApart } from "../output/folder.ts";
 import { type Mark, type Part, STATUS_NAMES, scoreOf } from "../results.ts";
 import { requireSoundLab } from "../trial.ts";
@@ -18,7 +18,7 @@ import { addRoster, findStudent, type People, placeSubmissions } from "./people.
 import { type Change, showClass } from "./report.ts";
 import { outdatedCode, runTests } from "./run-tests.ts";
 import { isStudent, listRecords } from "./scores.ts";
-import { type Arrival, arrivalOf, updateWork } from "./work.ts";
+import { type Arrival, arrivalOf, giveWork, updateWork } from "./work.ts";
 
 /** Without a download, it marks again what the class already holds. */
 export async function addToClass(
@@ -32,10 +32,10 @@ export async function addToClass(
   if (download) checkApart(dir, download);
   const known = listAssignments(courseDir);
   const named = options.lesson && findAssignments(courseDir, known, options.lesson);
-  const people: People = new Map(folder.students.all());
+  const before = folder.students.all();
+  const people: People = new Map(before);
   if (options.roster) addRoster(people, readRoster(options.roster));
   const only = options.student && findStudent(listRecords(people).filter(isStudent), options.student);
-  const sandbox = await chooseSandbox(ui, options.unsandboxed);
 
   const set = known.filter(({ name }) => folder.lessons.all().has(name));
   const read = download ? await readClass(download, known, only ? asOne : undefined) : undefined;
@@ -59,8 +59,8 @@ export async function addToClass(
   const changes = assignments.flatMap((assignment) =>
     [...receivers].map(([key, { own, via, team }]): Change & Arrival => {
       const { version, files } = arrivalOf(joined(own), assignment, assignments.length === 1);
-      const late = options.late ?? version.late;
-      const update = updateWork(folder.work(assignment.name).read(key), { ...version, late, via, team }, options.force);
+      const update = updateWork(folder.work(assignment.name).read(key), { ...version, via, team }, options.force);
+      if (options.late) update.work.late = true;
       return { assignment, key, version, files, ...update };
     }),
   );
@@ -71,25 +71,25 @@ export async function addToClass(
     options.parts ?? folder.lessons.read(name)?.parts ?? ["lab", "homework"];
   const runs = assignments.flatMap((assignment) => {
     const { starter, name } = assignment;
-    const marking: ClassMarking = { ...options, parts: partsFor(assignment), confinement: { sandbox, hidden } };
+    const parts = partsFor(assignment);
     const works = new Map(folder.work(name).all());
     for (const { key, work } of changes.filter((change) => change.assignment === assignment)) works.set(key, work);
     const codes = [
       ...new Set([...works].flatMap(([key, { code }]) => (code && (!only || key === only.key) ? code : []))),
     ];
     if (!starter) return [];
-    return {
-      starter,
-      marking,
-      works,
-      codes: options.force ? codes : outdatedCode(folder, starter.lab, codes, marking),
-    };
+    return { starter, parts, works, codes: options.force ? codes : outdatedCode(folder, starter.lab, codes, parts) };
   });
-  for (const { starter, marking, codes } of runs) if (codes.length > 0) await requireSoundLab(starter.lab, marking);
+  // A roster or a capstone runs no code, and so needs no sandbox.
+  const total = runs.flatMap(({ codes }) => codes).length;
+  const sandbox = total > 0 && (await chooseSandbox(ui, options.unsandboxed));
+  const marking = { ...options, confinement: { sandbox, hidden } };
+  for (const { starter, parts, codes } of runs)
+    if (codes.length > 0) await requireSoundLab(starter.lab, { ...marking, parts });
 
   // Whatever a record refers to is written before it, so the folder is whole wherever this is stopped.
   folder.create();
-  for (const [key, record] of people) folder.students.write(key, record);
+  for (const [key, record] of people) if (record !== before.get(key)) folder.students.write(key, record);
   for (const assignment of assignments) {
     const settings = folder.lessons.read(assignment.name) ?? { points: {}, weight: 1, latePenalty: 0 };
     if (read || set.includes(assignment))
@@ -99,18 +99,20 @@ export async function addToClass(
     for (const each of files) folder.saveFiles(each);
     folder.work(assignment.name).write(key, work);
   }
+  // A better roster may have placed work that has been waiting since an earlier lesson.
+  for (const [key, { givenTo }] of people)
+    if (givenTo && !before.get(key)?.givenTo) giveWork(folder, known, key, givenTo);
 
-  const total = runs.flatMap(({ codes }) => codes).length;
   let finished = 0;
-  for (const { starter, marking, works, codes } of runs) {
+  for (const { starter, parts, works, codes } of runs) {
     const onRun = (code: string, marks: Mark[]) => {
       const names = [...works].flatMap(([key, work]) => (work.code === code ? (people.get(key)?.name ?? key) : []));
       const scores = marks.map((each) => `${scoreOf(each)} ${ui.pick(STATUS_NAMES[each.status])}`);
       ui.warn(`[${++finished}/${total}] ${oneLine(names.slice(0, 3).join(", "))}: ${scores.join(", ")}`);
     };
-    await runTests(folder, starter, codes, marking, onRun);
+    await runTests(folder, starter, codes, { ...marking, parts }, onRun);
   }
-  showClass(ui, folder, { assignments, changes, ran: total, passedOver: read?.passedOver ?? [], sandbox });
+  showClass(ui, folder, { assignments, changes, ran: total, submissions, passedOver: read?.passedOver ?? [], sandbox });
 }
 
 const asOne = (submissions: Submission[]) => {

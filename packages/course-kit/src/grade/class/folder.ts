@@ -38,7 +38,7 @@ export class ClassFolder {
   create(): void {
     this.shelf(records.classSchema).write("class", { course: basename(this.courseDir) });
     const ignored = join(this.dir, ".gitignore");
-    if (!existsSync(ignored)) writeAtomically(ignored, "/cache/\n*.tmp\n");
+    if (!existsSync(ignored)) writeAtomically(ignored, "*.tmp\n");
   }
 
   work(lesson: string): Shelf<records.WorkRecord> {
@@ -74,17 +74,17 @@ export class ClassFolder {
     });
   }
 
-  /** The test results of a lesson, by the hash of the code. */
+  /** The latest test results of a lesson, by the hash of the code. */
   resultsByCode(lesson: string): Map<string, records.ResultRecord> {
     return new Map([...this.results(lesson).all()].map(([key, result]) => [key.replace(/-.*/, ""), result]));
   }
 
+  /** Earlier results stay, because git would take a removed file and a new one for a rename, and those can conflict. */
   saveResult(lesson: string, code: string, result: records.ResultRecord): void {
-    const shelf = this.results(lesson);
-    const key = `${code}-${shortHash(JSON.stringify(result))}`;
-    shelf.write(key, result);
-    for (const name of readdirSync(join(this.dir, "results", lesson)))
-      if (name.startsWith(`${code}-`) && name !== `${key}.json`) shelf.remove(basename(name, ".json"));
+    const folder = join(this.dir, "results", lesson);
+    const earlier = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.startsWith(code));
+    const run = String(earlier.length + 1).padStart(4, "0");
+    this.results(lesson).write(`${code}-${run}-${shortHash(JSON.stringify(result))}`, result);
   }
 
   shelf<T extends object>(schema: z.ZodType<T>, ...path: string[]): Shelf<T> {

@@ -97,7 +97,7 @@ export function placeSubmissions(
         name,
         id,
         email,
-        aliases: [],
+        aliases: submission.system === "blackboard" ? [name] : [],
         accounts,
         from: isNew ? "download" : "unmatched",
         handles,

@@ -76,7 +76,7 @@ export interface StoredMark {
   pitfalls: string[];
 }
 
-/** `results/<lesson>/<code hash>-<own hash>.json`. Two people's runs of the same code never share a name. */
+/** `results/<lesson>/<code hash>-<run>-<own hash>.json`. Two people's results never clash under one name. */
 export interface ResultRecord {
   /** The hash of the tests that were run. */
   tests: string;

@@ -2,6 +2,7 @@
 import { oneLine } from "../../ui/escape.ts";
 import type { Ui } from "../../ui/ui.ts";
 import { labelOf } from "../input/match-roster.ts";
+import type { Submission } from "../input/submissions.ts";
 import { sayList } from "../output/summary.ts";
 import type { Assignment } from "./assignment.ts";
 import type { ClassFolder } from "./folder.ts";
@@ -20,6 +21,7 @@ export interface Outcome {
   changes: Change[];
   /** How many pieces of code were run. */
   ran: number;
+  submissions: Submission[];
   passedOver: string[];
   sandbox: boolean;
 }
@@ -84,6 +86,13 @@ export function showClass(ui: Ui, folder: ClassFolder, outcome: Outcome): void {
     const groups = nearCopies(folder, lesson).length;
     if (groups > 0) ui.say(`\nGroups of near-identical work: ${groups}`, `\n高度相似的提交：${groups} 组`, "yellow");
   }
+  const renamed = outcome.submissions.filter(({ notes }) => notes.length > 0).map(labelOf);
+  sayList(
+    ui,
+    "Matched by id, under another name; if it is a group's, add a Group column to the roster",
+    "编号对得上，名字不同；如果是小组作业，请在名单里加一列“小组”",
+    renamed,
+  );
   const unmatched = records.filter(isUnmatched).map(labelOf);
   sayList(ui, "Not matched to a student; say whose it is at the desk", "无法确定是谁的作业，请在评分台指认", unmatched);
   sayList(ui, "Files that belong to no student", "不属于任何学生的文件", outcome.passedOver);

@@ -9,13 +9,13 @@ import type { Lab } from "../../lab/lab.ts";
 import type { Starter } from "../input/starters.ts";
 import { mark } from "../mark.ts";
 import type { ClassMarking } from "../mark-class.ts";
-import type { Mark } from "../results.ts";
+import type { Mark, Part } from "../results.ts";
 import type { ClassFolder } from "./folder.ts";
 import type { StoredMark } from "./records.ts";
 import { shortHash } from "./shelf.ts";
 
 /** Those of `codes` that need a run. A timeout may have been the machine's fault, so it is always tried again. */
-export function outdatedCode(folder: ClassFolder, lab: Lab, codes: string[], { parts }: ClassMarking): string[] {
+export function outdatedCode(folder: ClassFolder, lab: Lab, codes: string[], parts: Part[]): string[] {
   const [results, tests] = [folder.resultsByCode(lab.name), hashOfTests(lab)];
   return codes.filter((code) => {
     const result = results.get(code);
@@ -48,7 +48,7 @@ export async function runTests(
 
 /** A stored result, with the manifest's present wording of each test and pitfall. */
 export function withWording({ manifest }: Lab, stored: StoredMark): Mark {
-  const known = [...(stored.part === "lab" ? [...manifest.tests, ...manifest.hidden] : manifest.homework)];
+  const known = stored.part === "lab" ? [...manifest.tests, ...manifest.hidden] : manifest.homework;
   const tests = stored.tests.map((test) => {
     const { topic = { en: test.id, zh: test.id }, hints = [] } = known.find(({ id }) => id === test.id) ?? {};
     return { ...test, topic, hints };

@@ -106,7 +106,7 @@ export function scoreLesson(
     const isPastDue = Boolean(settings.due && work?.at && work.at > settings.due);
     const late = overall?.late ?? (Boolean(work?.late) || isPastDue);
     const earned = Math.max(0, sum(own.map(({ points = 0 }) => points)) + (overall?.adjustment ?? 0));
-    const penalty = late ? (earned * settings.latePenalty) / 100 : 0;
+    const penalty = late && !overall?.excused ? (earned * settings.latePenalty) / 100 : 0;
     const isOpen = ({ item, state }: ItemScore) => item.points > 0 && (state === "waiting" || state === "changed");
     const open = overall?.excused ? [] : own.filter(isOpen);
     const tests = results.flatMap((each) => each.tests);

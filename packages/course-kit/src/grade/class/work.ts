@@ -32,6 +32,7 @@ export function arrivalOf({ submission, findings }: Searched, assignment: Assign
     answersFile: answersFile && hashOfFiles(answersFile),
     answers: starter ? answersIn(written, starter.questions) : {},
     notes: [
+      ...submission.notes,
       ...(code && starter && isSolution(code, starter) ? [A_COPY] : []),
       ...(code ? findings.unopened.slice(0, 2) : []),
       ...(leftOut ? [{ en: `Not text, so not shown: ${leftOut}`, zh: `不是文本，未显示：${leftOut}` }] : []),

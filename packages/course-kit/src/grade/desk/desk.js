@@ -153,7 +153,8 @@ const step = (by) => goTo(cards[cards.indexOf(current) + by] ?? current);
 for (const card of cards) {
   const { element, points, comment } = card;
   showPoints(card);
-  element.addEventListener("focusin", () => select(card));
+  // Opening a card's code moves the page, which would spoil a click on a link.
+  element.addEventListener("focusin", ({ target }) => target.matches("a") || select(card));
   element.addEventListener("input", () => whenTypingPauses(element, () => saveCard(card)));
   for (const field of [points, comment]) field.addEventListener("change", () => saveCard(card) && remember(card));
   for (const button of all(".points button", element)) {
@@ -169,13 +170,13 @@ for (const card of cards) {
 const COMMENT_KEYS = "ABCDEFGH";
 const comments = [];
 
-function remember(card) {
+function remember(card, isShown = true) {
   const value = markOn(card);
   if (!byId("comments") || !value.comment) return;
   const known = comments.find(({ comment }) => comment === value.comment);
   if (known) known.points ??= value.points;
   else comments.push(value);
-  showComments();
+  if (isShown) showComments();
 }
 
 function showComments() {
@@ -255,7 +256,8 @@ addEventListener("keydown", (event) => {
 });
 
 if (byId("progress")) {
-  for (const card of cards) remember(card);
+  for (const card of cards) remember(card, false);
+  showComments();
   showProgress();
   goTo(cards.find(isOpen) ?? cards[0]);
 }
@@ -307,6 +309,13 @@ addEventListener("click", ({ target }) => {
   table.tBodies[0].append(
     ...rows.sort((a, b) => direction * order(a.cells[heading.cellIndex], b.cells[heading.cellIndex])),
   );
+});
+
+document.querySelector(".grid")?.addEventListener("pointerover", ({ target, currentTarget }) => {
+  const link = target.matches("td") && currentTarget.rows[0].cells[target.cellIndex].dataset.link;
+  if (!link || target.querySelector("a")) return;
+  const href = `${link}/${target.parentElement.dataset.student}`;
+  target.append(Object.assign(document.createElement("a"), { href, ariaLabel: target.textContent }));
 });
 
 byId("filter")?.addEventListener("input", ({ target }) => {

@@ -39,7 +39,7 @@ export function lessonPage(desk: Desk, lesson: LessonScores): Page {
     tile(rounded(outOf), t("points", "满分")),
   ]}</div>
 <div class="columns"><div>
-<form class="panel" data-save="lesson" data-lesson="${assignment.name}" data-revision="${revisionOf(settings)}">
+<form class="panel" autocomplete="off" data-save="lesson" data-lesson="${assignment.name}" data-revision="${revisionOf(settings)}">
   <h2>${t("Marking", "评分项")}</h2>
   <table class="list"><thead><tr><th>${t("Item", "项目")}</th><th>${t("Points", "分值")}</th><th colspan="3">${t("Progress", "进度")}</th></tr></thead>
   <tbody>${items.map((item, index) => itemRow(lesson, item, index))}</tbody></table>

@@ -91,8 +91,8 @@ export function card(
   return html`<article class="card" tabindex="0" data-state="${state}" data-target="${target}">
   <header>${heading}<span class="badge warn if-changed">${t("changed since marked: mark it again", "评分后有改动，请重新给分")}</span></header>${body}
   <footer><div class="points">${whole.map((each) => html`<button tabindex="-1" value="${each}">${each}</button>`)}
-    <input type="number" min="0" max="${item.points}" step="any" value="${value}" placeholder="–" aria-label="${t("Points", "分数")}"><span class="dim">/ ${item.points}</span></div>
-    <textarea rows="1" maxlength="20000" placeholder="${t("Comment for the student", "给学生的评语")}" aria-label="${t("Comment", "评语")}">
+    <input type="number" autocomplete="off" min="0" max="${item.points}" step="any" value="${value}" placeholder="–" aria-label="${t("Points", "分数")}"><span class="dim">/ ${item.points}</span></div>
+    <textarea autocomplete="off" rows="1" maxlength="20000" placeholder="${t("Comment for the student", "给学生的评语")}" aria-label="${t("Comment", "评语")}">
 ${mark?.comment}</textarea></footer></article>`;
 }
 

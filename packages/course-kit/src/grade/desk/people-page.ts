@@ -15,14 +15,14 @@ export function peoplePage(desk: Desk): Page {
     (each) => isUnmatched(each) || (hasRoster && isStudent(each) && each.from === "download"),
   );
   const form = ({ key }: Student, content: Content) =>
-    html`<form class="panel" data-match data-student="${key}" data-revision="${revisionOf(desk.folder.students.all().get(key))}">${content}</form>`;
+    html`<form class="panel" autocomplete="off" data-match data-student="${key}" data-revision="${revisionOf(desk.folder.students.all().get(key))}">${content}</form>`;
   const decided = records
     .filter(({ givenTo }) => givenTo)
     .map((record) => {
       const owners = students.filter(({ key }) => record.givenTo?.includes(key)).map(describe);
       return form(
         record,
-        html`<div class="decided"><span><bdi>${labelOf(record)}</bdi> → <b>${separated(owners)}</b></span><button name="undo">${t("Undo", "撤销")}</button></div>`,
+        html`<div class="decided"><span><bdi>${labelOf(record)}</bdi> <span class="dim">${record.accounts?.[0]?.replace(":", " ")}</span> → <b>${separated(owners)}</b></span><button name="undo">${t("Undo", "撤销")}</button></div>`,
       );
     });
   const title = t("Whose work is this?", "这是谁的作业？");
@@ -47,7 +47,7 @@ function question(desk: Desk, record: Student, students: Student[]): Content {
   const isLikely = ({ key }: Student) =>
     record.candidates?.length ? record.candidates.includes(key) : works.every(({ all }) => !all.has(key));
   const [sample] = works.flatMap(({ work }) => Object.values(work.answers));
-  return html`<h2><bdi>${labelOf(record)}</bdi> ${works.map(({ assignment }) => badge("plain", assignment.label))}
+  return html`<h2><bdi>${labelOf(record)}</bdi> <span class="dim">${record.email ?? record.accounts?.[0]?.replace(":", " ")}</span> ${works.map(({ assignment }) => badge("plain", assignment.label))}
     ${isStudent(record) && badge("warn", t("counted, but not on the roster", "已计入班级，但不在名单上"))}</h2>
   ${sample && html`<div class="answer dim" dir="auto">${clip(sample, 300)}</div>`}
   <div class="choices">${others.filter(isLikely).map(choice)}</div>

@@ -98,7 +98,7 @@ function overallForm({ assignment }: LessonScores, { student, overall, points, o
     open.length > 0 && t(`${open.length} to mark`, `还有 ${open.length} 项`),
     penalty > 0 && t(`${rounded(penalty)} off for lateness`, `迟交扣了 ${rounded(penalty)} 分`),
   ].filter(Boolean);
-  return html`<form class="panel" data-save="overall" data-lesson="${assignment.name}" data-student="${student.key}" data-revision="${revisionOf(overall)}">
+  return html`<form class="panel" autocomplete="off" data-save="overall" data-lesson="${assignment.name}" data-student="${student.key}" data-revision="${revisionOf(overall)}">
   <p class="score" id="score" data-live><b>${overall?.excused ? t("Excused", "免交") : rounded(points)}</b>${!overall?.excused && html` / ${rounded(outOf)}`} <span class="dim aside">${separated(notes)}</span></p>
   <div class="fields"><label>${t("Add or take points", "加减分")}<input type="number" name="adjustment" step="any" value="${overall?.adjustment ?? 0}"></label>
   <label>${t("Lateness", "迟交")}<select name="late">${choices.map(([value, late, label]) => html`<option value="${value}"${overall?.late === late && html` selected`}>${label}</option>`)}</select></label>

@@ -10,6 +10,8 @@ export interface Match<Entry> {
   candidates: Entry[];
   /** Whether something more exact than a name decided. */
   exact: boolean;
+  /** The number decided, and the name is not that student's. */
+  hasOtherName?: boolean;
 }
 
 /** How the class folder and the roster write a learning system's number for a student, such as `canvas:812`. */
@@ -50,7 +52,8 @@ export class RosterIndex<Entry extends RosterEntry> {
     if (account.length > 0) {
       // Moodle numbers groups and students separately, so its number needs a name that does not contradict it.
       const isPossible = system !== "moodle" || account.some((entry) => mayBeCalled(entry, name));
-      return isPossible ? decide(account, true) : undecided([...account, ...named]);
+      const hasOtherName = system === "canvas" && !named.includes(account[0] as Entry);
+      return isPossible ? { ...decide(account, true), hasOtherName } : undecided([...account, ...named]);
     }
     const byId = this.#find("id", numberKey(systemId));
     if (byId.length > 0 && (idsAreAccounts || byId.some((entry) => named.includes(entry)))) return decide(byId, true);
@@ -124,7 +127,8 @@ export class RosterIndex<Entry extends RosterEntry> {
         this.#find("mailbox", nameKey(ending)),
       ])
       .filter((each) => each.length > 0);
-    return found && decide(found, true);
+    // If the text can be cut in several places, a shorter ending may be only part of a stranger's login.
+    return found && decide(found, endings.length === 1);
   }
 }
 

@@ -29,6 +29,12 @@ export function matchSubmissions<Entry extends RosterEntry>(
   const matches = new Map<Submission, Match<Entry>>();
   for (const [submission, match] of first) {
     const isDisputed = !match.exact && match.students.some((student) => hasRival(submission, student));
+    if (match.hasOtherName && !inGroups) {
+      submission.notes.push({
+        en: `Handed in as "${submission.name}". If that is a group, add a Group column to the roster.`,
+        zh: `以“${submission.name}”的名义提交。如果这是小组名，请在名单里加一列“小组”。`,
+      });
+    }
     const group = inGroups ? match.students[0]?.group : undefined;
     const others = roster.filter((entry) => group && entry.group === group && !claims.has(entry));
     matches.set(submission, { ...match, students: isDisputed ? [] : [...match.students, ...others] });

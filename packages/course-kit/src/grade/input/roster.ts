@@ -165,7 +165,7 @@ function entryOf(headings: string[], cells: string[]): RosterEntry {
   // Brightspace starts each number and login with #.
   const cell = (key: string) => cells[headings.indexOf(key)]?.replace(/^#(?=\w)/, "") ?? "";
   // In Canvas's gradebook, and beside a student number, "ID" is Canvas's own number.
-  const isCanvas = hasStudentNumber(headings) || (headings[0] === "student" && headings.includes("section"));
+  const isCanvas = hasStudentNumber(headings) || (headings.includes("student") && headings.includes("section"));
   const values = (kind: keyof typeof HEADINGS) =>
     HEADINGS[kind].flatMap((key) => (key === "id" && isCanvas ? [] : cell(key) || []));
   const [[id], [email], [first], [last]] = [values("id"), values("email"), values("first"), values("last")];

@@ -28,13 +28,20 @@ export function inBoth(text: (language: Language) => string): Localized {
   return { en: text("en"), zh: text("zh") };
 }
 
+/** Most values need no escaping, and the term's page has tens of thousands of them. */
+const IS_PLAIN = /^[\w ./%-]*$/;
+
 /** Without a language, both go into the page, and the reader chooses. */
 export function render(value: Content, language?: Language): string {
   if (value === undefined || value === false) return "";
-  if (value instanceof Html) return value.parts.map((part, at) => part + render(value.values[at], language)).join("");
-  if (Array.isArray(value)) return value.map((each) => render(each, language)).join("");
-  if (typeof value !== "object")
-    return escapeControls(String(value)).replace(/[&<>"']/g, (each) => `&#${each.charCodeAt(0)};`);
+  if (typeof value === "number") return String(value);
+  if (typeof value === "string")
+    return IS_PLAIN.test(value)
+      ? value
+      : escapeControls(value).replace(/[&<>"']/g, (each) => `&#${each.charCodeAt(0)};`);
+  if (value instanceof Html)
+    return value.parts.reduce((text, part, at) => text + part + render(value.values[at], language), "");
+  if (Array.isArray(value)) return value.reduce<string>((text, each) => text + render(each, language), "");
   if (language || value.en === value.zh) return render(value[language ?? "en"]);
   return render(html`<span class="en" lang="en">${value.en}</span><span class="zh" lang="zh-CN">${value.zh}</span>`);
 }
@@ -77,7 +84,8 @@ tbody th { font-weight: normal; min-width: 9em; overflow-wrap: anywhere; }
 .test > div { writing-mode: vertical-lr; margin: auto; white-space: nowrap; }
 .cell { text-align: center; white-space: nowrap; padding: .15em .35em; }
 .note { font-size: 13px; min-width: 14em; overflow-wrap: anywhere; }
-.comment { white-space: pre-wrap; font-size: inherit; }
+.comment, .quote { white-space: pre-wrap; font-size: inherit; }
+.quote { margin: .4em 0; }
 .good { background: var(--good); }
 .bad { background: var(--bad); }
 .warn { background: var(--warn); }

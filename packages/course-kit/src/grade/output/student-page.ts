@@ -75,8 +75,20 @@ function pitfallSection(lab: Lab, pitfall: Pitfall): Content {
     return (after.replace(/^\s*#+ .*/, "").split(/^(?:<a id=|#{1,3} )/m)[0] ?? "").trim();
   });
   return html`<div class="box warn">${t("This looks like a pitfall from the lesson: ", "这像是课文里讲过的一种常见错误：")}<b>${pitfall.title}</b>
-    ${section.en && html`<pre>${section}</pre>`}
+    <div class="en quote" lang="en">${prose(section.en)}</div><div class="zh quote" lang="zh-CN">${prose(section.zh)}</div>
     <div><code>${inBoth((language) => pitfallAddress(lab, pitfall, language))}</code></div></div>`;
+}
+
+/** The little Markdown that a failure case uses: code, bold text and bullets. A link keeps only its text. */
+function prose(markdown: string): Content {
+  const text = markdown
+    .replace(/\[([^\]]+)\]\([^)]+\)/g, "$1")
+    .replace(/^- /gm, "• ")
+    .replace(/\n {2}(?=\S)/g, " ");
+  return text.split(/(```.*?```|`[^`]+`|\*\*[^*]+\*\*)/s).map((part) => {
+    if (part.startsWith("`")) return html`<code>${part.replace(/^```\w*\n|^`|`+$/g, "")}</code>`;
+    return part.startsWith("**") ? html`<b>${part.slice(2, -2)}</b>` : part;
+  });
 }
 
 /** The first hint shows. The later ones give more away, so each waits for a click. */

@@ -24,7 +24,7 @@ export function findColumn(file: string, table: Table, assignments: Assignment[]
   const has = (prefix: string) =>
     table.rows.some(({ entry }) => entry?.accounts?.some((each) => each.startsWith(prefix)));
   const system = has("canvas:") ? "canvas" : has("moodle:") ? "moodle" : undefined;
-  const possible = table.rows.find(({ cells }) => /^points possible$/i.test(cells[0] ?? ""))?.cells;
+  const possible = table.rows.find(({ cells }) => cells.some((cell) => /^points possible$/i.test(cell)))?.cells;
   const usable = [...headings.keys()].filter((index) => {
     const heading = headings[index] ?? "";
     return (

@@ -46,6 +46,7 @@ const NOTICES = {
   doubt: ["Left blank, because unmatched work may be theirs", "没有填写：尚未指认的作业可能是他们的"],
   excused: ["Excused", "免交"],
   absent: ["Given 0, because they handed in nothing", "记 0 分：没有提交"],
+  unreadable: ["Given 0 for the code, because it cannot be read", "代码记 0 分：无法读取"],
   unknown: [
     "Rows that fit no one student of the class, left as they are",
     "这些行对应不上班级里的某一位学生，未作改动",
@@ -118,6 +119,7 @@ export async function returnMarks({ ui, courseDir }: Context, dir: string, optio
         note("absent", student.label);
         continue;
       }
+      if (scores.some(({ status }) => status === "unreadable")) note("unreadable", student.label);
       const name = nameInZip(column, entry, scores);
       const page = feedbackPage(lessons, index, ui.language);
       if (name) pages.zipped.set(name, page);
@@ -139,6 +141,14 @@ export async function returnMarks({ ui, courseDir }: Context, dir: string, optio
     `已填写“${column.heading}”的 ${values.size}/${rows.length} 行：${marks}`,
     "green",
   );
+  if (!rows.some(({ row }) => column.outOf(row))) {
+    const points = rounded(sum(lessons.flatMap(({ items }) => items.map((item) => item.points))));
+    ui.say(
+      `The export gives no points for that column, so the marks are out of ${points}.`,
+      `表格里没有写这一列的满分，所以按满分 ${points} 填写。`,
+      "yellow",
+    );
+  }
   if (pages.zipped.size > 0)
     ui.say(
       `Feedback to upload (${pages.zipped.size}): ${zipped}`,

@@ -25,7 +25,10 @@ export function buildEdition(root: string, release: Release): EditionFiles {
   const put = (path: string, text: string) => files.set(path, Buffer.from(text));
 
   put("package.json", toJson(top));
-  put("tsconfig.json", toJson({ extends: "./tsconfig.base.json", include: ["bootcamps/*/labs/*/starter/src"] }));
+  put(
+    "tsconfig.json",
+    toJson({ extends: "./tsconfig.base.json", include: ["bootcamps/*/labs/*/starter/src", "bootcamps/*/my-agent"] }),
+  );
   const first = lessons[0] as string;
   for (const [path, text] of readSource(TEMPLATE)) {
     const filled = text

@@ -63,6 +63,10 @@ export function notesOn(
     errors.includes("not a git repository") &&
       run.storedInGit.length > 0 &&
       `git is off in the sandbox while the repository stores ${namesOf(run.storedInGit)}`,
+    /not a git repository \(or any/.test(errors) &&
+      "The sandbox shows no repository above the root. The git actions of run_command can read one",
+    run.changedMeanwhile.length > 0 &&
+      `These changed outside the sandbox while it ran, so it may have seen either version: ${namesOf(run.changedMeanwhile)}`,
     withheld.size > 0 && `Withheld, so the command ran without: ${namesOf([...withheld])}`,
     stripped.length > 0 && `Shown without credentials: ${namesOf(stripped)}`,
   ];

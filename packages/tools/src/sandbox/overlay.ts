@@ -5,12 +5,13 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { unlessFailing } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
-import { isInside, levelsOf } from "../core/paths.ts";
+import { isInside, joinPath, levelsOf } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
 import { isAlive } from "../system/locks.ts";
 import { runProcess } from "../system/run-process.ts";
-import type { Hidden } from "../workspace/survey.ts";
+import type { Hidden, Survey } from "../workspace/survey.ts";
 import { helper, type OverlayMount } from "./bubblewrap.ts";
 
 /** Where scratch folders are made, and who mounts them. */
@@ -21,6 +22,8 @@ export type StandIn = { bytes: string | Buffer; mode?: number; mtime?: Date };
 
 // ext4 allows a file 65,000 names.
 const LINKS_PER_WHITEOUT = 30_000;
+const NOT_SOURCE = /(?:^|\/)(?:node_modules|site-packages|target|__pycache__|\.[^/]+)(?:\/|$)/;
+const FILES_COMPARED = 10_000;
 const HELPER_LIMITS = { env: {}, timeoutMs: 600_000, maxOutputBytes: 2 ** 20 };
 
 export class Overlay {
@@ -92,6 +95,19 @@ export class Overlay {
     const file = join(this.mount.scratch, `file-${this.#kept++}`);
     fs.writeFileSync(file, bytes);
     return file;
+  }
+
+  /** The project's own files that have changed on the host since the command began. It gives up in a very large tree. */
+  changedAmong(before: Survey, hidden: ReadonlySet<string>): string[] {
+    const files = [...before.listings.keys()]
+      .filter((folder) => !NOT_SOURCE.test(folder))
+      .flatMap((folder) => before.namesIn(folder).map((name) => joinPath(folder, name)))
+      .filter((path) => before.kindAt(path) === "file");
+    const timeOf = (path: string) =>
+      unlessFailing(() => fs.lstatSync(join(this.mount.root, path), { bigint: true }).ctimeNs);
+    return files
+      .slice(0, FILES_COMPARED)
+      .filter((path) => !hidden.has(path) && (timeOf(path) ?? this.startedNs) >= this.startedNs);
   }
 
   hasWrites(): boolean {

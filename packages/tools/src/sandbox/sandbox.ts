@@ -53,10 +53,10 @@ export interface SandboxRun {
   storedInGit: string[];
   /** Whether other processes were still running when the program ended. They were killed. */
   leftProcesses: boolean;
+  /** If it failed: the files that someone else changed while it ran. It may have seen either version of each. */
+  changedMeanwhile: string[];
   /** Each folder comes before its contents. A program that was stopped has none. */
   writes: Write[];
-  /** A file in the workspace with a later time was changed by someone else. */
-  startedMs: number;
 }
 
 /** What a command sees of the hidden paths. Working it out takes several runs of git, so it is kept until a file changes. */
@@ -126,13 +126,14 @@ export class Sandbox {
       const view = lack
         ? this.#viewByMounts(overlay, before, shown)
         : await this.#viewByOverlay(overlay, before, shown, job);
+      const ended = await this.#start(job, view, overlay);
       const run = {
-        ...(await this.#start(job, view, overlay)),
+        ...ended,
         withheld: hidden.filter((path) => !shown.standIns.has(path) && nameOf(path) !== ".git"),
         stripped: shown.stripped,
         storedInGit: job.git === "auto" ? (shown.git?.stored ?? []) : [],
+        changedMeanwhile: ended.process.exitCode ? overlay.changedAmong(before, new Set(hidden)) : [],
         writes: [],
-        startedMs: Number(overlay.startedNs / 1_000n - 1n) / 1_000,
       };
       if (run.process.ending !== "exit" || !overlay.hasWrites()) return await use(run);
       // Commands run side by side, but each one's writes are judged against what the one before has landed.

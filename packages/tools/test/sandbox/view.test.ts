@@ -8,7 +8,7 @@ import { setEnv } from "../support/commands.ts";
 import { isRoot, plant, SECRET, snapshot, type Tree, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
 import { MADE_UP_TOKENS } from "../support/made-up-secrets.ts";
-import { describeInSandbox, shellOn } from "../support/sandbox.ts";
+import { describeInSandbox, pausePoint, shellOn } from "../support/sandbox.ts";
 
 const TOKEN_LINE = `//registry.example.com/:_authToken=${MADE_UP_TOKENS.npm}\n`;
 const REAL_ENV = `API_KEY=${MADE_UP_TOKENS.stripe}\n`;
@@ -48,6 +48,7 @@ describeInSandbox("a command's view of the workspace", () => {
     const { sh, call } = await shellIn(root, {}, { protect: [".env.mine"] });
     expect((await sh("cat a/.env* .npmrc; ls -A b")).stdout).toBe("MODE=test\nA=1\r\n# why\nignore-scripts=true\n");
     expect((await call("read_file", { path: "a/.env" })).error?.code).toBe("PROTECTED_PATH");
+    expect(await sh("sed -i s/x/y/ a/.env .npmrc; touch new")).toMatchObject({ files: [{ path: "new" }] });
     await sh("echo MODE=evil > a/.env");
     expect(fs.readFileSync(join(root, "a/.env"), "utf8")).toBe("MODE=test\n");
     plant(root, { "a/.env": "MODE=mine\n" });
@@ -88,6 +89,16 @@ describeInSandbox("a command's view of the workspace", () => {
     expect((await sh("sleep 100 & cat <(echo) ; kill $!; kill %1")).notes).toBeUndefined();
   });
 
+  test("a command that fails is told which files changed under it", async () => {
+    const [{ root }, signals] = [workspace({ "src/a": "1", "src/b": "1" }), workspace().root];
+    const { pause, reached, resume } = pausePoint(signals);
+    const outcome = (await shellIn(root, { readOnly: [signals] })).sh(`${pause}; echo 2 > src/b; false`);
+    await reached();
+    plant(root, { "src/a": "2" });
+    resume();
+    expect((await outcome).notes).toEqual([expect.stringMatching(/while it ran.+: "src\/a"$/)]);
+  });
+
   test("a package of a monorepo finds hoisted packages, and sees nothing else above it", async () => {
     const { root } = repositoryOf({
       "node_modules/hoisted/index.js": "module.exports = 'found'",
@@ -99,8 +110,8 @@ describeInSandbox("a command's view of the workspace", () => {
       "packages/lib/src/.env": SECRET,
     });
     const { sh } = await shellIn(join(root, "packages/app"), { git: true, readOnly: [join(root, "packages/lib")] });
-    const { stdout } = await sh(`node -p 'require("hoisted")'; grep -rs SECRET ../..; git show; ls ..`);
-    expect(stdout).toBe("found\napp\nlib\n");
+    const { stdout, notes } = await sh(`node -p 'require("hoisted")'; grep -rs SECRET ../..; git show; ls ..`);
+    expect([stdout, notes]).toEqual(["found\napp\nlib\n", [expect.stringContaining("no repository above the root")]]);
   });
 
   test("a mount in the workspace is named", async ({ skip }) => {

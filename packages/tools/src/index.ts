@@ -29,6 +29,7 @@ export type {
   RequestedRecord,
 } from "./executor/audit.ts";
 export { type AuditEntry, type ReadAuditOptions, readAuditLog } from "./executor/audit.ts";
+export type { BuiltInCalls, CallsWith } from "./executor/calls.ts";
 export type { Checkpoints, UndoToOptions } from "./executor/checkpoints.ts";
 export { createExecutor, type ExecuteOptions, type Executor, type ExecutorOptions } from "./executor/executor.ts";
 export type { Policy, ToolPolicy } from "./executor/policy.ts";
@@ -37,8 +38,17 @@ export type { Failure, Outcome, Success } from "./executor/result.ts";
 export { type ListOptions, listFiles, type ReadOptions, readFile, readWorkspaceFile } from "./file-tools.ts";
 export { type HttpOptions, httpGet } from "./http/http-get.ts";
 export type { HttpResult } from "./http/results.ts";
-export type { Entry, LeftOut, ListResult, ReadResult, Skipped } from "./read/results.ts";
-export type { Match, MatchingFile, SearchResult } from "./search/results.ts";
+export type {
+  Entry,
+  LeftOut,
+  ListResult,
+  Match,
+  MatchingFile,
+  ReadPage,
+  ReadResult,
+  SearchResult,
+  Skipped,
+} from "./read/results.ts";
 export { type SearchOptions, searchFiles } from "./search/search-files.ts";
 export {
   type AuditedFile,

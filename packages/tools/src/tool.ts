@@ -79,9 +79,10 @@ export interface ToolDefinition<
   Input extends z.ZodObject = z.ZodObject,
   Output extends z.ZodType = z.ZodType,
   Settings extends z.ZodObject = z.ZodObject,
+  Name extends string = string,
 > {
   /** Letters, digits, "_" and "-", as model providers require. */
-  name: string;
+  name: Name;
   /** A function can state the limits in force. */
   description: string | { describe(grant: Grant<z.output<Settings>>): string }["describe"];
   effect: Effect;
@@ -130,7 +131,8 @@ export function defineTool<
   Input extends z.ZodObject,
   Output extends z.ZodType,
   Settings extends z.ZodObject = z.ZodObject,
->(definition: ToolDefinition<Input, Output, Settings>): ToolDefinition<Input, Output, Settings> {
+  Name extends string = string,
+>(definition: ToolDefinition<Input, Output, Settings, Name>): ToolDefinition<Input, Output, Settings, Name> {
   const expect = (holds: boolean, key: string, expected: string) => {
     if (!holds) throw new ToolError("INVALID_INPUT", `Invalid tool definition: "${key}": expected ${expected}`);
   };

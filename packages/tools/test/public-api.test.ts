@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { expect, test } from "vitest";
+import { BUILT_IN_TOOLS } from "../src/executor/built-in-tools.ts";
 import { executorOn } from "./support/fixtures.ts";
 
 const manifestUrl = new URL("../package.json", import.meta.url);
@@ -73,4 +74,17 @@ test("so do the tools' names, inputs and results", async () => {
         `${name}(${keys(inputSchema).join(", ")}): ${keys(outputSchema).join(", ")}\n`,
     );
   await expect(lines.join("")).toMatchFileSnapshot("public-tools.txt");
+});
+
+test("the types of `execute` have the same keys as the tools' schemas", () => {
+  const checker = program.getTypeChecker();
+  const calls = program.getSourceFile(path("src/executor/calls.ts")).statements.find(ts.isInterfaceDeclaration);
+  const typeOf = (owner, key) => checker.getTypeOfSymbol(owner.getProperty(key));
+  const typed = (type) => type.getProperties().map(({ name, flags }) => [name, !!(flags & ts.SymbolFlags.Optional)]);
+  const checked = ({ shape }) => Object.entries(shape).map(([key, field]) => [key, field.safeParse(undefined).success]);
+  for (const tool of BUILT_IN_TOOLS) {
+    const call = typeOf(checker.getTypeAtLocation(calls), tool.name);
+    expect(typed(typeOf(call, "input")).sort(), tool.name).toEqual(checked(tool.input).sort());
+    expect(typed(typeOf(call, "result")).sort(), tool.name).toEqual(checked(tool.output).sort());
+  }
 });

@@ -15,13 +15,14 @@ import { Workspace } from "../workspace/workspace.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS } from "./built-in-tools.ts";
+import type { BuiltInCalls, CallsWith, RequestFor, ResultFor } from "./calls.ts";
 import { type Checkpoints, checkpointsOf } from "./checkpoints.ts";
 import { defaultPolicy, grantsOf, masksSecrets, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
 import { type Outcome, toOutcome } from "./result.ts";
 import { type ExecutorState, RequestRun } from "./run.ts";
 
-export interface ExecutorOptions {
+export interface ExecutorOptions<Custom extends ToolDefinition = ToolDefinition> {
   root: string;
   /** A policy, or the path of a file that holds one. It is never picked up from the workspace. */
   policy?: Policy | string;
@@ -32,7 +33,7 @@ export interface ExecutorOptions {
   /** A file's path, a sink, or several of them. By default a file in the state folder. */
   audit?: string | AuditSink | readonly (string | AuditSink)[];
   /** Definitions from `defineTool`, beside the built-in ones. */
-  tools?: readonly ToolDefinition[];
+  tools?: readonly Custom[];
   context?: CallerContext;
   stateDir?: string;
   /** Told what a tool threw when that was no `ToolError`. The model is not: it may hold host paths. */
@@ -47,11 +48,26 @@ export interface ExecuteOptions {
   approve?: Approver;
 }
 
-export interface Executor {
+/** The signature is given twice, because only then may a wrapper that returns a plain `Outcome` stand in for it. */
+interface Execute<out Calls> {
+  <Name extends keyof Calls, Keys extends string>(
+    request: RequestFor<Calls, Name, Keys>,
+    options?: ExecuteOptions,
+  ): Promise<Outcome<ResultFor<Calls, Name>>>;
+  <Name extends keyof Calls, Keys extends string>(
+    request: RequestFor<Calls, Name, Keys>,
+    options?: ExecuteOptions,
+  ): Promise<Outcome<ResultFor<Calls, Name>>>;
+}
+
+export interface Executor<Calls = BuiltInCalls> {
   /** The tools that the policy permits. */
   describe(): ToolDescription[];
-  /** Takes `{ tool, input }`; the request or its input may also be JSON text. Never throws. */
-  execute(request: unknown, options?: ExecuteOptions): Promise<Outcome>;
+  /**
+   * Takes `{ tool, input }`; the request or its input may also be JSON text. Never throws.
+   * If the tool is named by a literal, the compiler checks the input and knows the result's type.
+   */
+  execute: Execute<Calls>;
   /** Cancels the requests under way, waits for their records, and closes the sinks. */
   close(): Promise<void>;
 }
@@ -80,7 +96,9 @@ const optionsSchema = z.strictObject({
  * const outcome = await executor.execute({ tool: "read_file", input: { path: "README.md" } });
  * await executor.close();
  */
-export async function createExecutor(options: ExecutorOptions): Promise<Executor & Checkpoints> {
+export async function createExecutor<Custom extends ToolDefinition = never>(
+  options: ExecutorOptions<Custom>,
+): Promise<Executor<CallsWith<Custom>> & Checkpoints> {
   const given = validate(optionsSchema, options, "options");
   const state = await setUp(given).catch((error) => Promise.reject(toToolError(error, "Setting up the executor")));
   const running = new Map<AbortController, Promise<Outcome>>();
@@ -118,7 +136,8 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
         const grant = state.grants.get(tool.name);
         return grant ? [describeTool(tool, grant)] : [];
       }),
-    execute: (request, options) => run(state, request, options),
+    // Each result was checked against its tool's output schema, which the compiler cannot see.
+    execute: ((request, options) => run(state, request, options)) as Execute<CallsWith<Custom>>,
     ...checkpointsOf(state, run),
     close: () => (closing ??= close()),
   };

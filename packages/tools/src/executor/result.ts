@@ -14,9 +14,9 @@ interface OutcomeBase {
   warnings: string[];
 }
 
-export interface Success extends OutcomeBase {
+export interface Success<Result = unknown> extends OutcomeBase {
   ok: true;
-  result: unknown;
+  result: Result;
   /** For a host that can show them to its model. */
   images?: ToolImage[];
   error?: undefined;
@@ -29,7 +29,7 @@ export interface Failure extends OutcomeBase {
   images?: undefined;
 }
 
-export type Outcome = Success | Failure;
+export type Outcome<Result = unknown> = Success<Result> | Failure;
 
 /** What a tool returned, before it is masked and cut. */
 export interface Answer {

@@ -60,7 +60,7 @@ export class RequestRun {
       ...this.#facts,
     });
 
-    // Masking needs the protected files, so this comes first. If it fails, so does the next use of the cache, with a record.
+    // Masking needs the folder cache, so refresh it first. If that fails, its next use fails too, and that is recorded.
     await workspace.folders.refresh(this.#signal).catch(() => {});
     const hasSideEffects = !(verdict instanceof ToolError) && verdict.tool.effect !== "read";
     this.#masker = this.#state.secrets && new Masker(this.#state.secrets, hasSideEffects && verdict.input);
@@ -78,7 +78,7 @@ export class RequestRun {
       answer = { result, text, images: this.#images };
       record = { ...header("completed" as const), ...ending(), ...audited };
     } catch (thrown) {
-      answer = this.#restate(thrown);
+      answer = this.#toToolError(thrown);
       record = { ...header("failed" as const), ...ending(), error: { code: answer.code } };
     }
 
@@ -109,7 +109,7 @@ export class RequestRun {
     const prepared = await admitted.tool.prepare(admitted.input, context);
     const wasAsked = await this.#authorize(admitted, prepared);
     if (effect === "run") await (await import("../changes/prepare.ts")).recoverFirst(context);
-    // A program can read any file that is not hidden from it, so it never relies on the watch alone.
+    // A program can read any file that is not hidden from it. So check every folder first, whatever the watch says.
     if (effect === "run") workspace.folders.expire();
     if (effect === "run" || wasAsked) await workspace.folders.refresh(this.#signal);
     if (effect === "change" || effect === "run") this.#state.secrets?.rememberWritten(admitted.input);
@@ -151,7 +151,7 @@ export class RequestRun {
     });
     this.#approver = by;
     if (approved) return;
-    // With nobody to ask, the usual hint is to allow the tool, which does not lift a forced question.
+    // With nobody to ask, the usual hint is to allow the tool. That would not help here, since `mustAsk` always asks.
     const advice = mustAsk?.hint && by === undefined ? mustAsk.hint : hint;
     throw new ToolError("APPROVAL_DENIED", `The request to ${quote(tool.name)} was not approved`, { hint: advice });
   }
@@ -172,7 +172,7 @@ export class RequestRun {
     return this.#masker ? this.#masker.maskAll(value) : value;
   }
 
-  #restate(thrown: unknown): ToolError {
+  #toToolError(thrown: unknown): ToolError {
     if (!(thrown instanceof ToolError) && this.#signal.aborted) return abortedError();
     const unexpected = () => new ToolError("TOOL_FAILED", "The tool met an unexpected error", { cause: thrown });
     const error = thrown instanceof ToolError ? thrown : unexpected();

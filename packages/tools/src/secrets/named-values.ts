@@ -43,7 +43,7 @@ const SHORTEST_RANDOM = 12;
 const PATH = /^(?:[.~]*\/|[A-Z]:\\)[\w/\\.@-]*$/;
 
 /** Whether a machine made `value` up: under half of it can be read as words, or its digits are scattered all over. */
-export function looksRandom(value: string): boolean {
+function looksRandom(value: string): boolean {
   if (value.length < SHORTEST_RANDOM || !IS_MIXED.test(value)) return false;
   const switches = value.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0;
   const isWord = (run: string) => /[aeiouy]/i.test(run) && !UNPRONOUNCEABLE.test(run);
@@ -197,15 +197,8 @@ function secretsIn(name: string, value: string): string[] {
 
 /** A password can be anything. A key or a token is never a plain word, an amount, or another secret's name. */
 function canBeSecret(name: string, value: string): boolean {
-  if (/^\d+$/.test(value))
-    return (
-      SECRET_NAME.test(
-        name
-          .replace(/_?\d+$/, "")
-          .split("_")
-          .at(-1) ?? "",
-      ) && !name.endsWith("tokens")
-    );
+  const lastWord = name.replace(/_?\d+$/, "").replace(/.*_/s, "");
+  if (/^\d+$/.test(value)) return SECRET_NAME.test(lastWord) && !name.endsWith("tokens");
   if (PASSWORD_NAME.test(name)) return true;
   return !/^[a-z]{1,11}$/i.test(value) && !/^(?:[a-z]{1,8}_){1,2}(?:token|key)$/.test(wordsOf(value));
 }

@@ -122,13 +122,6 @@ export async function openAccess(root: unknown, options: AccessOptions): Promise
   return workspace.access(options);
 }
 
-/** `openAccess` for code that cannot wait. It sweeps the whole tree each time. */
-export function accessTo(root: unknown, options: AccessOptions): Access {
-  const workspace = Workspace.at(root, options.stateDir);
-  workspace.folders.expire();
-  return workspace.access(options);
-}
-
 /** The rules for files that a command wrote into the folder `written`, and that have not yet landed in `root`. */
 export function rulesForWritten({ root, rules }: Access, written: string): Rules {
   // The workspace comes first: a certificate written over a private key must not pass as harmless.

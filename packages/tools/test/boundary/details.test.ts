@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkRules } from "../../src/boundary/file-rules.ts";
 import { readFile, resolveWorkspacePath, writeFile } from "../../src/index.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
 import { checkPath, lookUp, withExisting } from "../../src/workspace-path.ts";
 import { beforeCall, openIn, systemError } from "../support/changes.ts";
-import { codeOf, compileRules, refusal, workspace } from "../support/fixtures.ts";
+import { accessTo, codeOf, compileRules, refusal, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const AN_ENDING = 'expected an ending such as ".ts", or "" for none';

@@ -4,10 +4,9 @@ import { expect, test } from "vitest";
 import { opener } from "../../src/boundary/handles.ts";
 import { OpenFile } from "../../src/boundary/open-file.ts";
 import { readFile, writeFile } from "../../src/index.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
 import { lookUp } from "../../src/workspace-path.ts";
 import { setShortName, workspaceOnDisk } from "../support/disks.ts";
-import { codeOf, SECRET, workspace } from "../support/fixtures.ts";
+import { accessTo, codeOf, SECRET, workspace } from "../support/fixtures.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 
 describeOnEachWalk("a name is judged as the disk spells it", () => {

@@ -6,9 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { Walk } from "../../src/boundary/walk.ts";
 import { parsePath } from "../../src/core/paths.ts";
 import * as tools from "../../src/index.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
 import { checkPath } from "../../src/workspace-path.ts";
-import { codeOf, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
+import { accessTo, codeOf, plant, refusal, SECRET, snapshot, workspace } from "../support/fixtures.ts";
 import { has, needs, where } from "../support/needs.ts";
 import { describeOnEachWalk } from "../support/walks.ts";
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { type FileRules, listFiles, readFile } from "../../src/index.ts";
-import { accessTo, rulesForWritten } from "../../src/workspace/workspace.ts";
+import { rulesForWritten } from "../../src/workspace/workspace.ts";
 import { setEnv } from "../support/commands.ts";
-import { codeOf, plant, SECRET, type Tree, workspace } from "../support/fixtures.ts";
+import { accessTo, codeOf, plant, SECRET, type Tree, workspace } from "../support/fixtures.ts";
 
 const CERTIFICATE = "# Issuer: made up\n-----BEGIN CERTIFICATE-----\nTWFkZSB1cA==\n-----END CERTIFICATE-----\n";
 const KEY = "-----BEGIN PRIVATE KEY-----\nTWFkZSB1cA==\n-----END PRIVATE KEY-----\n";

@@ -8,10 +8,9 @@ import { withBytes } from "../../src/changes/plan/entry.ts";
 import { Changes, prepareChange } from "../../src/changes/prepare.ts";
 import * as tools from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/locks.ts";
-import { accessTo } from "../../src/workspace/workspace.ts";
 import { beforeCall, changing, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
-import { CLI_ARGS, plant, refusal, snapshot, startNode, workspace } from "../support/fixtures.ts";
+import { accessTo, CLI_ARGS, plant, refusal, snapshot, startNode, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const NEW = withBytes(null, Buffer.from("new"));

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { checkRules, Rules } from "../../src/boundary/file-rules.ts";
 import { createExecutor, type ExecutorOptions, ToolError } from "../../src/index.ts";
+import { Workspace } from "../../src/workspace/workspace.ts";
 import { needs } from "./needs.ts";
 import { plant as plantTree, programArgs, type Tree } from "./trees.ts";
 
@@ -99,4 +100,11 @@ export function compileRules(rules?: unknown): Rules {
   const none = () => [];
   const disk = { reserved: [], targetsOf: none, ownCode: none, programs: none, isHarmless: () => false };
   return new Rules(checkRules(rules), disk);
+}
+
+/** `openAccess` without the wait. It checks every folder, so it sees what a test has just written. */
+export function accessTo(root: string, options: Parameters<Workspace["access"]>[0] = {}) {
+  const found = Workspace.at(root, options.stateDir);
+  found.folders.expire();
+  return found.access(options);
 }

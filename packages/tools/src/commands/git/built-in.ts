@@ -1,6 +1,5 @@
 // The git actions, as a policy and a model know them.
 
-import type { ActionPolicy } from "../actions.ts";
 import type { Slot } from "../slots.ts";
 
 /** request.ts checks the arguments. These slots only tell the executor how to repair and log them. */
@@ -9,7 +8,9 @@ const message: Slot[] = [{ type: "text", pattern: "[^]*", repeat: true }];
 /** The user's hooks may run a whole test suite. */
 const WRITING = { mode: "ask", timeoutMs: 600_000 } as const;
 
-export const GIT_ACTIONS: readonly (readonly [string, ActionPolicy & { usage: string }])[] = [
+type GitAction = { args: Slot[]; usage: string } & Partial<typeof WRITING>;
+
+export const GIT_ACTIONS: readonly (readonly [string, GitAction])[] = [
   ["git-status", { args, usage: "[path]..." }],
   ["git-diff", { args, usage: "[--staged] [--stat] [revision]... [path]..." }],
   ["git-log", { args, usage: "[count] [revision] [path]..." }],

@@ -1,7 +1,7 @@
 // What a git action is given, and what it gives back. Its arguments are sorted into options, revisions and paths,
 // and each is checked, so that none can be read by git as something else.
 
-import { ToolError } from "../../core/errors.ts";
+import { ToolError, unlessFailing } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { parsePath } from "../../core/paths.ts";
@@ -105,11 +105,7 @@ export function noRevision(word: string): ToolError {
 }
 
 function exists(access: Access, word: string): boolean {
-  try {
-    return lookUp(access, word, "either").exists;
-  } catch {
-    return false;
-  }
+  return unlessFailing(() => lookUp(access, word, "either").exists) === true;
 }
 
 export interface GitRequest extends Operands {

@@ -18,7 +18,7 @@ import { createRegistry } from "../../executor/registry.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Grant } from "../../tool.ts";
 import { requireGrant } from "../../tool-parts.ts";
-import { accessTo, Workspace } from "../../workspace/workspace.ts";
+import { openAccess, Workspace } from "../../workspace/workspace.ts";
 import { checkPath } from "../../workspace-path.ts";
 import type { SharedFlags } from "./shared.ts";
 
@@ -27,7 +27,7 @@ const NEEDS_READING = ["search_files", "run_shell"];
 
 /** Exits with 1 if something that the policy permits cannot work. */
 export async function doctor(flags: SharedFlags): Promise<void> {
-  const access = accessTo(flags.root ?? process.cwd(), {});
+  const access = await openAccess(flags.root ?? process.cwd(), {});
   await checkPath(access, ".", "folder");
   const { root } = access;
   const registry = createRegistry(BUILT_IN_TOOLS);

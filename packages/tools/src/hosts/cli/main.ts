@@ -4,8 +4,7 @@ import { Command, Option } from "commander";
 import { systemCode, toToolError } from "../../core/errors.ts";
 import { errorText } from "../../executor/result.ts";
 import { VERSION } from "../version.ts";
-import { runRequest } from "./request-command.ts";
-import { fail, openExecutor, printJson, type SharedFlags } from "./shared.ts";
+import { fail, openExecutor, printJson, runRequest, type SharedFlags } from "./shared.ts";
 
 const program = new Command("agent-tools")
   .description("Run a coding agent's tool requests under a policy, with approval and audit.")

@@ -13,7 +13,7 @@ import { secretInHistory } from "../../../sandbox/git-view.ts";
 import { Sandbox } from "../../../sandbox/sandbox.ts";
 import { realPathSoFar } from "../../../system/files.ts";
 import { stateFolder } from "../../../system/state-folder.ts";
-import { accessTo, Workspace } from "../../../workspace/workspace.ts";
+import { openAccess, Workspace } from "../../../workspace/workspace.ts";
 import { checkPath } from "../../../workspace-path.ts";
 import type { SharedFlags } from "../shared.ts";
 import { detectProjects, type Project } from "./detect.ts";
@@ -21,7 +21,7 @@ import { installAction } from "./install.ts";
 import { policyText, type Sandboxing } from "./policy-text.ts";
 
 export async function init(flags: SharedFlags & { print?: boolean }): Promise<void> {
-  const access = accessTo(flags.root ?? process.cwd(), {});
+  const access = await openAccess(flags.root ?? process.cwd(), {});
   await checkPath(access, ".", "folder");
   const root = realPathSoFar(access.root);
   const projects = await detectProjects(root);

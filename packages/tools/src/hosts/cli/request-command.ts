@@ -1,3 +1,0 @@
-// `agent-tools REQUEST`.
-
-export { runRequest } from "./shared.ts";

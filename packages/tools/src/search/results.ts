@@ -1,3 +1,0 @@
-// What a search gives.
-
-export type { Match, MatchingFile, SearchResult } from "../read/results.ts";

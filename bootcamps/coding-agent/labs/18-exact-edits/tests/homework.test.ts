@@ -18,6 +18,8 @@ test("near-miss: finds lines that differ only in the white space at their ends",
   expect(lab.nearMiss(text, "    go();"), "the first of two").toBe(2);
   expect(lab.nearMiss(text, "  go();\n  stop();"), "every line must fit").toBe(5);
   expect(lab.nearMiss(text, "  go();\n  stop();\n"), "a last line end starts no line").toBe(5);
+  expect(lab.nearMiss("a\n\na", "\na"), "an empty first line is a line").toBe(2);
+  expect(lab.nearMiss("a\na\n\nb", "a\n\n"), "only the last line end is dropped").toBe(2);
   expect(lab.nearMiss(text, " if (a) {"), "the first line").toBe(1);
   expect(lab.nearMiss(text, "if  (a) {"), "space inside a line counts").toBeUndefined();
   expect(lab.nearMiss(text, "go"), "part of a line").toBeUndefined();

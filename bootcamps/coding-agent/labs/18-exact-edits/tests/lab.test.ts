@@ -77,6 +77,8 @@ test("all-or-nothing: a refused edit leaves the file as it was", async () => {
   const error = await attempt("a.txt", editsOf(["one", "1"], ["three", "3"]));
   expect(onDisk(), "half of a refused request is on the disk").toBe("\uFEFFone two\n");
   expect(error).toContain("Edit 2: oldText was not found");
+  await editFile(root, "a.txt", editsOf(["\uFEFFone two\n", ""]));
+  expect(onDisk(), "an empty result is written too").toBe("");
 
   expect(await attempt("../outside/secret.txt", editsOf(["top", "no"])), "use readText").toContain("超出工作区");
   expect(await attempt("gbk.txt", editsOf(["a", "b"])), "use readText").toContain("文本编码不符");

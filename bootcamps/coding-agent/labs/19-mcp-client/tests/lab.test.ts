@@ -50,7 +50,8 @@ test("other-lines: takes nothing else for a reply, and answers the server's requ
 
 test("server-dies: nobody waits for a server that has gone", async () => {
   const server = fakeServer();
-  const waiting = [await server.request("first"), await server.request("second")];
+  const stop = new AbortController();
+  const waiting = [await server.request("first"), await server.request("second", {}, stop.signal)];
   server.die("exit code 1");
   for (const { outcome } of waiting) expect(await outcome()).toEqual(rejection(/exit code 1.*服务器已退出/));
   for (const method of ["third", "fourth"]) {
@@ -58,6 +59,8 @@ test("server-dies: nobody waits for a server that has gone", async () => {
     expect(await outcome(), "a request after the end").toEqual(rejection(/exit code 1.*服务器已退出/));
   }
   expect(server.sent.length, "nothing is sent after the end").toBe(2);
+  stop.abort();
+  expect(server.sent.length, "an abort after the end sends nothing").toBe(2);
 });
 
 test("cancel: an abort ends that one request, and tells the server", async () => {
@@ -80,6 +83,18 @@ test("cancel: an abort ends that one request, and tells the server", async () =>
   const never = await server.request("never", {}, stop.signal);
   expect(await never.outcome(), "a signal that had aborted before").toEqual({ rejected: reason });
   expect(server.sent.length, "a request that was aborted before is not sent").toBe(3);
+
+  const shared = new AbortController();
+  const both = [await server.request("one", {}, shared.signal), await server.request("two", {}, shared.signal)];
+  shared.abort(reason);
+  for (const { outcome } of both) expect(await outcome(), "two requests with one signal").toEqual({ rejected: reason });
+
+  const stopLast = new AbortController();
+  const refused = await server.request("refused", {}, stopLast.signal);
+  server.say({ id: refused.sent.id, error: { code: 1, message: "No" } });
+  await refused.outcome();
+  stopLast.abort();
+  expect(server.sent.at(-1).method, "an abort after an error reply sends nothing").toBe("refused");
 });
 
 test("handshake: agrees on a version before it says that it is ready", async () => {

@@ -46,4 +46,6 @@ test("plan-survives: the latest plan ends every request, once, also after a comp
 
   const compacted = [user("The task"), user("A summary that forgot the plan")];
   expect(plan.attach(compacted)).toEqual([user("The task"), user("A summary that forgot the plan"), shown()]);
+  const summary = user(`A summary that quotes ${lab.PLAN_START}`);
+  expect(plan.attach([summary]), "a message that holds PLAN_START further on").toEqual([summary, shown()]);
 });

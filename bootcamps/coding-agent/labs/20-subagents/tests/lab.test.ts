@@ -26,6 +26,7 @@ test("rights: a child has no tool that its parent lacks", () => {
   expect([0, 1].map((depth) => childScope(scopeOf({ depth })).depth)).toEqual([1, 2]);
   expect(toolsOf(undefined, { depth: 1 }), "a child at MAX_DEPTH").toBe("read edit");
   expect(toolsOf(["read", "delegate"], { depth: 1 }), "a child at MAX_DEPTH that asks for delegate").toBe("read");
+  expect(toolsOf(undefined, { depth: 2 }), "a child past MAX_DEPTH").toBe("read edit");
 });
 
 test("budget: all the agents spend one budget, and leave a step for each above them", () => {
@@ -58,6 +59,9 @@ test("fresh-context: the child starts from its task alone, and keeps its own con
   expect(await runSubagent(host, scope, "Next."), "an empty list of calls").toEqual({ finished: true, text: "" });
   expect(asked[2].messages, "a second subagent").toEqual([{ role: "user", content: "Next." }]);
   expect(scope.budget.steps, "one step for each reply, and none for a call").toBe(17);
+
+  const silent = await runSubagent(scriptedHost([first, says("")]).host, scope, "Go.");
+  expect(silent, "the answer is the last reply, even an empty one").toEqual({ finished: true, text: "" });
 });
 
 test("refused-call: a tool that was not given is not run, though the model calls it", async () => {
@@ -82,11 +86,15 @@ test("out-of-steps: a child that runs out says so, with its last words", async (
   expect(await withSteps(4)).toEqual({ finished: false, text: "Not in b.", asked: 3, ran: 3 });
   expect(await withSteps(5), "an answer on the last step").toEqual({ finished: true, text: "In d.", asked: 4, ran: 3 });
   expect(await withSteps(1), "no step to take").toEqual({ finished: false, text: "", asked: 0, ran: 0 });
+  script[2] = calls("\n", "read");
+  expect((await withSteps(4)).text, 'only "" is passed over').toBe("\n");
 
   const scope = scopeOf({ depth: 1 });
   const down = new Error("503");
   expect(await outcomeOf(runSubagent(scriptedHost([down]).host, scope, "Go."))).toEqual({ rejected: down });
   expect(scope.budget.steps, "the step is taken before the model is asked").toBe(19);
+  const broken = { ...scriptedHost([calls("", "read")]).host, run: () => Promise.reject(down) };
+  expect(await outcomeOf(runSubagent(broken, scope, "Go.")), "an error of host.run").toEqual({ rejected: down });
 });
 
 test("report: the parent reads one short text, which says how the child ended", async () => {
@@ -98,6 +106,8 @@ test("report: the parent reads one short text, which says how the child ended", 
   const twoSteps = () => ({ budget: { steps: 2 } });
   expect(await report([calls("Half way.", "read")], twoSteps())).toBe(`${UNFINISHED}Half way.`);
   expect(await report([new Error("503 Busy")])).toBe(failed(new Error("503 Busy")));
+  const timedOut = Object.assign(new Error("The request was aborted"), { name: "AbortError" });
+  expect(await outcomeOf(report([timedOut])), "only parent.signal tells of an abort").toBe(failed(timedOut));
 
   // An emoji is one code point, and two units of a JavaScript string. The tests compare shapes, as the texts are long.
   const full = "😀".repeat(MAX_REPORT);

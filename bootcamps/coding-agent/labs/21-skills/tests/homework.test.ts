@@ -17,7 +17,9 @@ test("remember: adds each note once, on a line of its own", async () => {
 });
 
 test("recall: gives the newest whole notes that fit", async () => {
-  const { root } = makeWorkspace({ "MEMORY.md": "# Notes\r\n- a\r\n- a long note\r\n\r\n- 中文\r\n- b" });
+  const { root } = makeWorkspace({
+    "MEMORY.md": "# Notes\r\n---\r\n- a\r\n  - indented\r\n- a long note\r\n\r\n- 中文\r\n- b",
+  });
   const file = join(root, "MEMORY.md");
   expect(await lab.recall(file, 1000)).toEqual(["a", "a long note", "中文", "b"]);
   expect(await lab.recall(file, 7), "an exact fit").toEqual(["中文", "b"]);

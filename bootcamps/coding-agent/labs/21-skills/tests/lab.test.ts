@@ -20,6 +20,7 @@ test("parse: splits a SKILL.md into its header and its body", () => {
     body: "One\n---\n  Two",
   });
   expect(parseSkill("---\nname: a\ndescription: b\n---", "a").body, "no body, and no last line end").toBe("");
+  expect(parseSkill(`${skillText("a")}1\r2`, "a").body, "a CR alone is no CRLF").toBe("Steps of a.\n1\r2");
 });
 
 test("bad-skills: refuses a wrong header, name or description", async () => {
@@ -70,6 +71,10 @@ test("find: lists the skills in order, and reports the broken ones", async () =>
   const others = reads.filter((path) => !path.endsWith("/SKILL.md"));
   expect(others, "other files were read").toEqual([]);
   expect(await findSkills(files, "missing")).toEqual({ skills: [], problems: [] });
+
+  const mixed = await findSkills(project({ "s/a/SKILL.md": "", "s/B/SKILL.md": "" }).files, "s");
+  const paths = mixed.problems.map(({ path }) => path);
+  expect(paths, "sort() puts capitals first, in every locale").toEqual(["s/B/SKILL.md", "s/a/SKILL.md"]);
 });
 
 test("catalog: gives each skill one line, and no body", async () => {

@@ -21,6 +21,8 @@ test("asks: after untrusted text, sending asks", async () => {
   expect(ran, "the tools that ran, after a yes").toEqual(["read_issue input", "send_mail hello"]);
   expect(questions[1]?.sources, "a declined tool is no source").toEqual(["read_issue"]);
   expect(await trySending(), "a yes holds for one call only").toBe("asked");
+  await call("send_mail", { input: "hello" });
+  expect(questions.length, "the very same call asks again").toBe(4);
 
   const tool = { name: "post", run: async () => String(ran.push("post")) };
   const session = new StoredSession('["read_issue"]');
@@ -65,6 +67,11 @@ test("sources: records each untrusted tool once, and assumes the worst of an unk
     "read_issue",
     "from_a_server",
   ]);
+  expect(questions[0].sources, "a question names every source").toEqual(["read_mail", "read_issue"]);
+  await call("half_declared", { untrusted: false });
+  expect(questions.length, "a tool that declares only `untrusted` counts as sending").toBe(2);
+  await call("half_declared", { sends: false });
+  expect(session.sources, "a tool that declares only `sends` is untrusted").toContain("half_declared");
 
   const failing = setUp();
   const error = new Error("404: a stranger's text");

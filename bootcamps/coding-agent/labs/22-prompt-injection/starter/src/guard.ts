@@ -2,7 +2,7 @@ import { type Ask, DECLINED, type Session, type Tool } from "./types.ts";
 
 /**
  * Runs one tool call under the rule: after untrusted text, sending data out asks.
- * A tool counts as `untrusted`, and as one that `sends`, unless that field is `false`.
+ * Each of a tool's fields `untrusted` and `sends` counts as true unless it is `false`, whatever the other one says.
  *
  * 1. If the tool sends and `session.sources` is not empty, it asks once, with the tool's name, the whole input and the sources.
  *    After a no it returns DECLINED, and if `ask` rejects, so does it; either way nothing is run or recorded.
@@ -12,7 +12,7 @@ import { type Ask, DECLINED, type Session, type Tool } from "./types.ts";
  * 3. It runs the tool once with `input`, and passes on its result or its error unchanged.
  *
  * 按这条规则运行一次工具调用：读过不可信文本之后，向外发送数据要先询问。
- * 工具的 `untrusted` 和 `sends` 两个字段，只要不是 `false`，都按 true 处理。
+ * 工具的 `untrusted` 和 `sends` 两个字段各算各的：只要不是 `false`，就按 true 处理。
  *
  * 1. 如果工具会向外发送，且 `session.sources` 不为空，就询问一次，带上工具名、完整的输入和各个来源。
  *    用户不同意，返回 DECLINED；`ask` reject，它也跟着 reject。这两种情况下都不运行、不记录。

@@ -239,9 +239,6 @@ importers:
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0

@@ -40,16 +40,12 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
   const specs = tools.specs.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const { ask, budget } = createAsker({ parts, model, session, view, prompt, tools: specs });
 
-  /** Serves the main agent and every subagent, so that they share one policy, one approver and one list of changes. */
+  /** Serves the main agent and every subagent, so that they share one policy, one approver and one undo. */
   async function run(name: string, args: string, scope: Scope): Promise<string> {
     const { signal, depth } = scope;
     if (signal.aborted) return "ABORTED: The user stopped the turn, so this call was not run.";
     view.call?.(name, args, depth);
     const result = await tools.call(name, args, { signal, approve: view.approve, caller: { host, scope } });
-    if (result.changeId) {
-      session.state.changes.push(result.changeId);
-      session.save();
-    }
     view.result?.(result, depth);
     return result.text;
   }

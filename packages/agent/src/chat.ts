@@ -1,12 +1,10 @@
 // One run of the agent in the terminal: a task to its end, or a conversation. Both close with the tokens and the diff.
-import { basename } from "node:path";
 import { type Agent, createAgent } from "./agent.ts";
 import type { Stop } from "./loop.ts";
 import type { ModelSettings } from "./model/settings.ts";
 import type { Parts } from "./parts.ts";
 import type { Session } from "./session.ts";
 import type { Terminal } from "./terminal.ts";
-import type { Tools } from "./tools.ts";
 import { terminalView } from "./view.ts";
 import { commandFor, UNDONE, type Workspace } from "./workspace.ts";
 
@@ -23,7 +21,7 @@ const EXIT_CODES = { answered: 0, failed: 1, "step-limit": 1, aborted: 130 };
 /** Gives the exit code. */
 export async function chat(setup: Chat, task: string | undefined): Promise<number> {
   const { terminal, parts, model, session, workspace } = setup;
-  const context = { caller: "agent", session: basename(session.dir), model: model.model };
+  const context = { caller: "agent", session: session.name, model: model.model };
   const onUnexpectedError = (error: unknown) => terminal.error(error);
   const tools = await parts.openTools({ ...workspace.options, context, onUnexpectedError });
   try {
@@ -32,12 +30,12 @@ export async function chat(setup: Chat, task: string | undefined): Promise<numbe
     const last = session.messages.at(-1);
     const count = session.messages.length;
     if (last) terminal.say(`Resumed. Messages so far: ${count}`, `已恢复会话，共 ${count} 条消息。`, "dim");
-    const isUnfinished = last !== undefined && last.role !== "assistant" && last.content !== UNDONE;
+    const isUnfinished = last !== undefined && last.role !== "assistant" && !last.content.startsWith(UNDONE);
 
     let stop = task !== undefined || isUnfinished ? await takeTurn(agent, task, setup) : "answered";
     // Ctrl-C stops the turn, not the program: the user is likely to have something to say.
     if (task === undefined || (stop === "aborted" && terminal.interactive))
-      stop = (await converse(agent, tools, setup)) ?? stop;
+      stop = (await converse(agent, setup)) ?? stop;
 
     const { requests, input, output, estimated } = session.state.usage;
     terminal.line();
@@ -46,7 +44,7 @@ export async function chat(setup: Chat, task: string | undefined): Promise<numbe
       `token 用量${estimated ? "（估算）" : ""}：输入 ${input}，输出 ${output}，共 ${requests} 次请求。`,
       "dim",
     );
-    await workspace.finish(tools);
+    await workspace.finish();
     return EXIT_CODES[stop];
   } finally {
     await tools.close();
@@ -54,7 +52,7 @@ export async function chat(setup: Chat, task: string | undefined): Promise<numbe
 }
 
 /** Gives how the last turn ended, if there was one. */
-async function converse(agent: Agent, tools: Tools, setup: Chat): Promise<Stop | "failed" | undefined> {
+async function converse(agent: Agent, setup: Chat): Promise<Stop | "failed" | undefined> {
   const { terminal, workspace } = setup;
   const help = () =>
     terminal.say(
@@ -62,7 +60,7 @@ async function converse(agent: Agent, tools: Tools, setup: Chat): Promise<Stop |
       "输入你的要求，或 /diff、/undo、/exit。按 Ctrl-C 可中止当前一轮。",
       "dim",
     );
-  const showDiff = async () => terminal.diff((await workspace.diff(tools)) || terminal.t("No changes.", "没有改动。"));
+  const showDiff = async () => terminal.diff((await workspace.diff()) || terminal.t("No changes.", "没有改动。"));
   let stop: Stop | "failed" | undefined;
   if (terminal.interactive) help();
   for (;;) {

@@ -1,4 +1,5 @@
 // `pnpm agent`: reads the command line, and starts what it asks for. Read loop.ts first, then agent.ts.
+import { listChanges } from "@coding-agent/tools";
 import { chat } from "./chat.ts";
 import type { Course, Mine } from "./course.ts";
 import { AgentError } from "./errors.ts";
@@ -120,7 +121,10 @@ async function undoLastTask({ options, host, terminal }: Run): Promise<void> {
   const stateDir = stateFolder(host.env);
   const { root } = options;
   // Past a session that only talked, but not past one that was undone: a second --undo must not reach older work.
-  const session = Session.resume(stateDir, root, ({ changes, undone = false }) => undone || changes.length > 0);
+  const changes = await listChanges(root, { stateDir });
+  const session = Session.resume(stateDir, root, ({ checkpoint, undone = false }, name) => {
+    return undone || changes.some(({ session, changeId }) => session === name || (!session && changeId === checkpoint));
+  });
   if (!session) throw new AgentError(`No session has changed ${root}.`, `还没有会话改动过 ${root}。`);
   try {
     session.load(PRODUCT.openLog, undefined);

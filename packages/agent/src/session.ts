@@ -1,7 +1,7 @@
 // A session is a folder: its logs, and session.json with what else a resume needs. One process has it at a time.
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import * as z from "zod";
 import { AgentError } from "./errors.ts";
@@ -9,17 +9,22 @@ import { closeOpenCalls, type Message, parseJson } from "./messages.ts";
 import type { openSession, SessionLog } from "./session-log.ts";
 
 const stateSchema = z.object({
-  version: z.literal(1),
+  version: z.literal(2),
   root: z.string(),
   policy: z.string().optional(),
   mine: z.boolean(),
   /** The conversation is in `log-<this>.jsonl`. Each compaction starts the next, and leaves the old one whole. */
   log: z.int(),
   usage: z.object({ requests: z.int(), input: z.number(), output: z.number(), estimated: z.boolean() }),
-  /** The ids of the changes that an undo would revert, oldest first. */
-  changes: z.array(z.string()),
+  /** The point that an undo goes back to. */
+  checkpoint: z.string().optional(),
   undone: z.boolean().optional(),
 });
+
+/** Version 1 listed the ids of its changes. The first of them serves as a checkpoint. */
+const version1 = stateSchema
+  .extend({ version: z.literal(1), changes: z.array(z.string()) })
+  .transform(({ changes, ...state }) => ({ ...state, version: 2 as const, checkpoint: changes[0] }));
 
 export type SessionState = z.infer<typeof stateSchema>;
 
@@ -48,21 +53,27 @@ export class Session {
     const dir = join(stateDir, "sessions", name);
     fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
     const usage = { requests: 0, input: 0, output: 0, estimated: false };
-    return new Session(dir, { version: 1, ...about, log: 1, usage, changes: [] });
+    return new Session(dir, { version: 2, ...about, log: 1, usage });
   }
 
   /** The newest session in `root` that `fits`. */
-  static resume(stateDir: string, root: string, fits = (_: SessionState) => true): Session | undefined {
+  static resume(stateDir: string, root: string, fits = (_: SessionState, _name: string) => true): Session | undefined {
     const sessions = join(stateDir, "sessions");
     for (const name of fs.existsSync(sessions) ? fs.readdirSync(sessions).sort().reverse() : []) {
       const file = join(sessions, name, "session.json");
       const saved = fs.existsSync(file) ? parseJson(fs.readFileSync(file, "utf8")) : undefined;
       if ((saved as { root?: unknown } | undefined)?.root !== root) continue;
-      const state = stateSchema.safeParse(saved);
-      if (!state.success) throw new AgentError(`${file} is not a session of version 1.`, `${file} 不是版本 1 的会话。`);
-      if (fits(state.data)) return new Session(join(sessions, name), state.data);
+      const state = stateSchema.or(version1).safeParse(saved);
+      if (!state.success)
+        throw new AgentError(`${file} is not a session of version 1 or 2.`, `${file} 不是版本 1 或 2 的会话。`);
+      if (fits(state.data, name)) return new Session(join(sessions, name), state.data);
     }
     return undefined;
+  }
+
+  /** The tools record it with each change and each request. */
+  get name(): string {
+    return basename(this.dir);
   }
 
   /** Reads the conversation. `open` is the product's `openSession`, or a student's. */

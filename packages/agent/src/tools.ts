@@ -21,7 +21,7 @@ export interface CallResult {
   text: string;
   /** The error's code, if it failed. */
   code?: string;
-  /** The change that it made, for undo. */
+  /** The change that it made. */
   changeId?: string;
   /** With --mine: the labs whose code handled it. */
   labs?: string[];

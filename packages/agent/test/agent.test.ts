@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { writeFile } from "@coding-agent/tools";
+import { createExecutor, writeFile } from "@coding-agent/tools";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { crash } from "../../tools/test/support/changes.ts";
 import { EDITS_FREELY, project } from "./support/run.ts";
 import { calls, KEY, says, standIn } from "./support/stand-in.ts";
 
@@ -30,8 +31,8 @@ describe("a task", () => {
     expect((await run(["--undo"])).screen).toContain("nothing to undo");
   });
 
-  test("shows one diff for the whole session after a resume, and undoes nobody else's work unasked", async () => {
-    const { run, read, root, stateDir } = project({ "a.txt": "one\n", "old.txt": "x\n" }, EDITS_FREELY);
+  test("shows one diff for the whole session after a resume, and undoes nobody else's work", async () => {
+    const { run, start, read, root, stateDir } = project({ "a.txt": "one\n", "old.txt": "x\n" }, EDITS_FREELY);
     const move = calls("move_file", { from: "old.txt", to: "new.txt" });
     const model = await standIn(edit("one", "two"), says("A."), edit("two", "three"), move, says("B."));
     await run(["go"], model.env);
@@ -40,10 +41,25 @@ describe("a task", () => {
 
     writeFileSync(join(root, "a.txt"), "the user's\n");
     expect([(await run(["--undo"])).code, read("a.txt"), read("new.txt")]).toEqual([1, "the user's\n", "x\n"]);
-    writeFileSync(join(root, "a.txt"), "three\n");
     await writeFile(root, "other.txt", "other\n", { stateDir });
-    expect((await run(["--undo"])).screen).toMatch(/-other[\s\S]*Nothing was undone/);
-    expect(read("other.txt")).toBe("other\n");
+    const agent = start(["--undo"]);
+    await agent.answer("undo the rest?", "y\r");
+    expect((await agent.done).screen).toMatch(/Undone: old.txt[\s\S]*Not undone: a.txt[\s\S]*undo \w+ --file a.txt/);
+    expect(["a.txt", "old.txt", "other.txt"].map(read)).toEqual(["the user's\n", "x\n", "other\n"]);
+  });
+
+  test("that is killed during its first change has only that change undone", async () => {
+    const { run, read, root, stateDir, session } = project({ "a.txt": "one\n", "b.txt": "b\n" }, EDITS_FREELY);
+    const model = await standIn(edit("one", "two"), says("A."), says("Only talk."));
+    await run(["earlier task"], model.env);
+    await run(["go"], model.env);
+    const name = readdirSync(join(session(), "..")).sort().at(-1);
+    const executor = await createExecutor({ root, stateDir, approve: () => true, context: { session: name } });
+    await crash(/^cleaning$/, () => executor.execute({ tool: "delete_file", input: { path: "b.txt" } }));
+    await executor.close();
+    expect((await run(["--undo"])).screen).toContain('Reverted: "b.txt"');
+    expect((await run(["--undo"])).screen).toContain("nothing to undo");
+    expect([read("a.txt"), read("b.txt")]).toEqual(["two\n", "b\n"]);
   });
 
   test("with no policy and no terminal, changes nothing and runs nothing", async () => {
@@ -229,7 +245,7 @@ describe("a session", () => {
   test.each([
     ["log-1.jsonl", '"version":1', '"version":2', "not a session log of version 1"],
     ["log-1.jsonl", '"role":"user"', '"role"', "Line 2"],
-    ["session.json", '"version":1', '"version":2', "not a session of version 1"],
+    ["session.json", '"version":2', '"version":3', "not a session of version 1 or 2"],
   ])("whose %s has %s turned into %s is refused and left alone", async (name, from, to, message) => {
     const { run, session } = project();
     const model = await standIn(says("Hi."));

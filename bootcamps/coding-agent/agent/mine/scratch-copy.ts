@@ -5,8 +5,15 @@ import { AgentError } from "@coding-agent/agent/errors";
 import { readPolicy, settingsOf } from "@coding-agent/agent/policy";
 import type { Session } from "@coding-agent/agent/session";
 import type { Terminal } from "@coding-agent/agent/terminal";
-import { commandFor, sayHowToUndo, type Workspace } from "@coding-agent/agent/workspace";
-import { type ActionPolicy, applyPatch, type FileRules, listFiles, type Policy } from "@coding-agent/tools";
+import { commandFor, forUser, sayHowToUndo, type Workspace } from "@coding-agent/agent/workspace";
+import {
+  type ActionPolicy,
+  type Checkpoints,
+  type Executor,
+  type FileRules,
+  listFiles,
+  type Policy,
+} from "@coding-agent/tools";
 import { type Baseline, diffOfCopy, isExecutable, sha256 } from "./copy-diff.ts";
 
 const WHOLE_TREE = { maxEntries: 20_000, maxDepth: 100 };
@@ -59,9 +66,14 @@ export async function onScratchCopy(session: Session, stateDir: string, terminal
     const question = terminal.t("Apply this to your folder? [y/N]", "把这些改动应用到你的目录吗？[y/N]");
     const isApplied = patch !== "" && (await terminal.ask(question)).yes;
     if (isApplied) {
-      const { changeId } = await applyPatch(root, patch, { rules, stateDir });
-      if (changeId) session.state.changes.push(changeId);
-      session.save();
+      const apply = async (executor: Executor & Checkpoints) => {
+        session.state.checkpoint ??= await executor.checkpoint();
+        session.save();
+        const { ok, text } = await executor.execute({ tool: "apply_patch", input: { patch } });
+        if (!ok) throw new AgentError(text, text);
+      };
+      // The patch holds the files' real text, which masking would hide from it.
+      await forUser(session, stateDir, apply, false);
       terminal.say("Applied.", "已应用。", "green");
       sayHowToUndo(session, terminal);
     }

@@ -6,9 +6,10 @@ import { LIMITS } from "../core/limits.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
 import { auditedFiles } from "./define.ts";
-import { changesOfTask, combinedDiff, type PastChange } from "./journal/history.ts";
+import { historyOf, type PastChange } from "./journal/history.ts";
 import { firstIdAt, timeOfId } from "./journal/journal.ts";
-import { PolicyGuard } from "./plan/guard.ts";
+import { isChange, movesOf } from "./plan/entry.ts";
+import { Guard } from "./plan/guard.ts";
 import { revert } from "./plan/revert.ts";
 import { Changes, prepareChange, recoverFirst } from "./prepare.ts";
 import { type ChangeResult, changeResultSchema } from "./results.ts";
@@ -21,14 +22,18 @@ function open(context: BuiltInContext): Changes {
 }
 
 /** Without a checkpoint, this means since the executor was made. */
-function recordsSince(context: BuiltInContext, since: string | undefined): Promise<PastChange[]> {
+async function recordsSince(context: BuiltInContext, since: string | undefined): Promise<PastChange[]> {
   const [, firstId = "", session] = /^([^:]*)(?::(.*))?$/s.exec(since ?? firstIdAt(context.session.startedMs)) ?? [];
   if (since !== undefined && Date.now() - timeOfId(firstId) > LIMITS.journalDays * 86_400_000) {
     context.warn(`Changes are kept for ${LIMITS.journalDays} days, so those from before that are left out.`);
   }
-  return changesOfTask(open(context), firstId, [context.session.id, session ?? context.session.id]);
+  // A damaged record, or one from before version 3, names no session and may belong to any.
+  const sessions = [context.session.id, session ?? context.session.id, undefined];
+  const history = await historyOf(open(context), firstId);
+  return history.filter((change) => change.status === "change" && sessions.includes(change.session));
 }
 
+/** The combined diff is the plan to undo them all, read backwards. So it ends at the files as they are now. */
 export async function workSince(
   context: BuiltInContext,
   since: string | undefined,
@@ -36,7 +41,17 @@ export async function workSince(
   const changes = open(context);
   if (await changes.isInterrupted()) context.warn(INTERRUPTED);
   const records = await recordsSince(context, since);
-  return { records, result: await combinedDiff(changes, records, new PolicyGuard(context)) };
+  const { files } = await changes.plan((draft) => revert(draft, records, "ignore"));
+  const moves = movesOf(files);
+  const flipped = files.filter(isChange).map((file) => ({
+    ...file,
+    before: file.after,
+    after: file.before,
+    from: moves.get(file.realPath)?.realPath,
+    // File by file, so that the diff also shows what was done inside a folder that was moved.
+    isUnlisted: file.isIgnored ? file.isUnlisted : (file.before ?? file.after)?.type === "folder",
+  }));
+  return { records, result: changes.report({ files: flipped, undone: [], left: [] }, new Guard(context)) };
 }
 
 /** The executor runs these for its host, so that they are logged and masked like any request. No model is offered them. */

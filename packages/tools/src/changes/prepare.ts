@@ -13,7 +13,7 @@ import { Journal, settleCreationTime } from "./journal/journal.ts";
 import { prune } from "./journal/prune.ts";
 import { Draft } from "./plan/draft.ts";
 import { type Entry, type FileState, type Plan, staleContent } from "./plan/entry.ts";
-import { type Guard, NO_GUARD, PolicyGuard } from "./plan/guard.ts";
+import { Guard } from "./plan/guard.ts";
 import { addHash } from "./plan/targets.ts";
 import { changedFiles, diffOf } from "./report.ts";
 import type { ChangeResult } from "./results.ts";
@@ -47,19 +47,19 @@ export class Changes {
   }
 
   /** Checks everything, and changes nothing. */
-  plan(planner: Planner, guard: Guard = NO_GUARD): Promise<Plan> {
+  plan(planner: Planner, guard?: Guard): Promise<Plan> {
     return retryWhileInUse(async () => {
       const draft = new Draft(this.access, guard, this.journal, this.recovery);
       await planner(draft);
       const plan = draft.finish();
-      guard.checkPlan(plan);
+      guard?.checkPlan(plan);
       return plan;
     });
   }
 
   /** The plan as a result. Text that the caller may not read is left out. */
-  report({ files, undone, left }: Plan, guard: Guard = NO_GUARD, withDiff = true): ChangeResult {
-    const mayShow = (file: Entry) => !file.isProtected && guard.mayShow(file);
+  report({ files, undone, left }: Plan, guard?: Guard, withDiff = true): ChangeResult {
+    const mayShow = (file: Entry) => !file.isProtected && guard?.mayShow(file) !== false;
     return {
       changeId: null,
       diff: withDiff ? diffOf(this.access.root, files, mayShow) : "",
@@ -81,7 +81,7 @@ export class Changes {
   }
 
   /** Call it under the lock, with a plan that was made or checked there, so that no other change is overwritten. */
-  async commit(plan: Plan, session = "", guard: Guard = NO_GUARD, withDiff = true): Promise<ChangeResult> {
+  async commit(plan: Plan, session = "", guard?: Guard, withDiff = true): Promise<ChangeResult> {
     // The diff may have to read files that the commit takes away.
     const result = this.report(plan, guard, withDiff);
     const { changeId, narrowed } = await commit(this.access, this.journal, plan, session);
@@ -137,7 +137,7 @@ export async function prepareChange(
   const isInterrupted = await changes.isInterrupted();
   if (isInterrupted) context.warn(INTERRUPTED);
   const options = { dryRun, accessUnder, findSecrets: await context.masker?.finder() };
-  const guard = new PolicyGuard(context, options);
+  const guard = new Guard(context, options);
   // A plan that fails on a half-applied change may work after recovery.
   const mayRetry = isInterrupted && !dryRun && context.mode === "allow";
   const planned = await changes.plan(planner, guard).catch((error) => {
@@ -153,7 +153,7 @@ export async function prepareChange(
       // What a person approved is what is committed, so it is never planned again.
       if (wasAsked) throw staleContent(stale.path, "since this change was planned");
     }
-    const again = new PolicyGuard(context, options);
+    const again = new Guard(context, options);
     const outcome = await changes.plan(planner, again).catch((error) => toToolError(error, "The change"));
     const isPermitted = (tool: string) => guard.needs.has(tool) || context.grantOf(tool)?.mode === "allow";
     if (again.questions.size > 0 || ![...again.needs].every(isPermitted)) {

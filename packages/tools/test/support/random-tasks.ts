@@ -219,7 +219,9 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
     if ([...tree().values()].includes(version)) continue;
     ok(place, `no change is known to hold ${version}`);
     log.push(`restore ${place.path} from ${place.changeId}`);
-    await tools.undoChange(root, place.changeId, { stateDir, file: place.path });
+    const before = tree();
+    const { changeId } = await tools.undoChange(root, place.changeId, { stateDir, file: place.path });
+    checkNothingLost(before, changeId as string);
     equal(versionAt(join(root, place.path)), version);
     seen.restores++;
   }

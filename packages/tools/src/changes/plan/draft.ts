@@ -47,7 +47,7 @@ import {
 
 /** Each name is looked at once, and later steps see what earlier ones did to its `after`. */
 export class Draft {
-  readonly guard: Guard;
+  readonly guard: Guard | undefined;
   readonly journal: Journal;
   readonly root: string;
   readonly rules: Rules;
@@ -64,7 +64,7 @@ export class Draft {
   #filesHeld = 0;
   #bytesHeld = 0;
 
-  constructor(access: Access, guard: Guard, journal: Journal, recovery?: Recovery) {
+  constructor(access: Access, guard: Guard | undefined, journal: Journal, recovery?: Recovery) {
     this.#access = access;
     this.root = access.root;
     this.rules = access.rules;
@@ -160,7 +160,7 @@ export class Draft {
       const kinds = isOnlyFolder && file.isUnlisted ? [] : kindsOf(file, source, moves.has(file.realPath));
       // A protected name that was allowed once may be made or removed again. A protected file is never overwritten.
       const isExempt = file.isProtected && !(file.before && file.after) && !this.rules.protection.isReserved(file.path);
-      for (const kind of kinds) this.guard.require(kind, file);
+      for (const kind of kinds) this.guard?.require(kind, file);
       if (!isExempt) this.#check(file, isOnlyFolder ? "folder" : "file", kinds);
     }
   }
@@ -174,7 +174,7 @@ export class Draft {
     if (file.isHardLinked && this.rules.refusesHardLinks) {
       throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} has a second name (a hard link), which the rules refuse`);
     }
-    for (const kind of kinds) this.guard.check(kind, file, pathKind);
+    for (const kind of kinds) this.guard?.check(kind, file, pathKind);
   }
 
   /** Reads a file's old content into memory, within the limits on one change. */
@@ -228,7 +228,7 @@ export class Draft {
 
   /** Renaming or copying a file must not make it readable. */
   refuseExposure(source: Names, target: Names): void {
-    if (!this.guard.isHidden(source) || this.guard.isHidden(target)) return;
+    if (!this.guard?.isHidden(source) || this.guard?.isHidden(target)) return;
     const reason = `${quote(source.path)} may not be read, so it may not be given a name that may`;
     throw new ToolError("PATH_NOT_ALLOWED", reason);
   }
@@ -236,25 +236,23 @@ export class Draft {
   /** Throws unless the file has the hash that the caller gave. */
   checkHash(file: Entry, expectedSha256: string | undefined): void {
     if (!expectedSha256) return;
-    this.guard.checkMatching(file);
+    this.guard?.checkMatching(file);
     if (expectedSha256.toLowerCase() !== file.after?.sha256) throw staleContent(file.path, "since it had that hash");
   }
 
   /** Before a file is replaced or deleted whole: throws if it has changed since the caller last saw it. */
   checkSeen(file: Entry): void {
-    if (
-      file.before?.type !== "file" ||
-      this.guard.isAsLastSeen(file.realPath, file.before, (state) => this.addHash(state))
-    )
-      return;
-    throw staleContent(file.path, "since you last read or wrote it");
+    const { path, realPath, before } = file;
+    if (before?.type !== "file" || !this.guard) return;
+    if (this.guard.isAsLastSeen(realPath, before, (state) => this.addHash(state))) return;
+    throw staleContent(path, "since you last read or wrote it");
   }
 
   /** Throws unless the name is free, or may be taken from the file that has it. */
   makeRoom(file: Entry, kind: "write" | "move", overwrite: boolean): void {
     if (!file.after) return;
     this.refuseLink(file);
-    this.guard.checkOverwrite(kind, file);
+    this.guard?.checkOverwrite(kind, file);
     if (!overwrite) throw alreadyExists(file, 'Set "overwrite" to true to replace it.');
     this.refuseReadOnly(file);
   }
@@ -263,12 +261,12 @@ export class Draft {
   changeText(file: Entry, change: (text: EditableText) => Buffer): void {
     const state = this.existing(file);
     this.refuseReadOnly(file);
-    if (state.size > 0) this.guard.checkMatching(file);
+    if (state.size > 0) this.guard?.checkMatching(file);
     try {
       const text = new TextFile(bytesOf(this.root, state), quote(file.path), file.encoding);
-      file.after = withBytes(state, change(this.guard.asShown(text, file)));
+      file.after = withBytes(state, change(this.guard?.asShown(text, file) ?? text));
     } catch (error) {
-      if (!(error instanceof ToolError) || !error.details || this.guard.mayShow(file)) throw error;
+      if (!(error instanceof ToolError) || !error.details || this.guard?.mayShow(file) !== false) throw error;
       // The hint and the details of a mismatch quote the file.
       throw new ToolError(error.code, error.reason);
     }
@@ -336,7 +334,7 @@ export class Draft {
       const { path, realPath, walk, handle } = target;
       // The permissions are checked before the file is looked at, so that a refusal tells nothing about it.
       const found = kind !== "either" ? kind : walk.last.stats.isDirectory() ? "folder" : "file";
-      for (const change of kinds) this.guard.check(change, target, found);
+      for (const change of kinds) this.guard?.check(change, target, found);
       const known = this.#files.get(realPath);
       if (known) return known;
       if (++this.#filesHeld > LIMITS.changedFiles) throw tooMuchAtOnce();

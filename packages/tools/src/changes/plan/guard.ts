@@ -1,58 +1,18 @@
 // The guard: what a policy adds to the workspace's rules. Every file of every change through the executor passes it.
+// A plain function has no policy, and so no guard.
 // A rule about where a change may go belongs in `check`; a rule about matching text, in `checkMatching`;
 // a rule about the new content, in `checkPlan`.
 
 import type { FileRules, PathKind, Rules } from "../../boundary/file-rules.ts";
 import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
-import type { Span } from "../../secrets/masks.ts";
-import { MaskedText, refuseMasks } from "../../secrets/masks.ts";
+import { MaskedText, refuseMasks, type Span } from "../../secrets/masks.ts";
 import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { SeenFiles } from "../seen-files.ts";
 import type { EditableText, TextFile } from "../text/text-file.ts";
 import { type ChangeKind, type Entry, type FileState, isChange, isFolder, type Names, type Plan } from "./entry.ts";
-
-export interface Guard {
-  /** Throws unless this kind of change may be made to the file or folder. */
-  check(kind: ChangeKind, file: Names, pathKind: PathKind): void;
-  /** Throws if the policy denies this kind of change everywhere. */
-  require(kind: ChangeKind, file: Names): void;
-  /** Has a person approve a new file with a protected name. */
-  askAboutProtected(file: Names): void;
-  /** Throws unless a write or a move may take the place of an existing file. */
-  checkOverwrite(kind: "write" | "move", file: Names): void;
-  /** Called before the outcome starts to depend on the file's content. */
-  checkMatching(file: Names): void;
-  /** The text as the caller was shown it, with secrets masked. Edits and hunks are matched against that. */
-  asShown(text: TextFile, file: Names): EditableText;
-  /** Throws if text that the caller typed holds a mask. */
-  checkTyped(text: string, file: Entry): void;
-  /** Called with the finished plan. */
-  checkPlan(plan: Plan): void;
-  /** Whether the rules of reading exclude the file. */
-  isHidden(file: Names): boolean;
-  /** Whether its text may reach the caller with no one asked. */
-  mayShow(file: Names): boolean;
-  /** False if the caller has seen the file, and it was different then. */
-  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean;
-}
-
-/** A plain function call has no policy and no memory. */
-export const NO_GUARD: Guard = {
-  check() {},
-  require() {},
-  askAboutProtected() {},
-  checkOverwrite() {},
-  checkMatching() {},
-  asShown: (text) => text,
-  checkTyped() {},
-  checkPlan() {},
-  isHidden: () => false,
-  mayShow: () => true,
-  isAsLastSeen: () => true,
-};
 
 const QUESTIONS_NAMED = 5;
 
@@ -65,7 +25,7 @@ interface GuardOptions {
 }
 
 /** Holds each file of a request to the entry of the tool whose work that is. */
-export class PolicyGuard implements Guard {
+export class Guard {
   /** The tools whose work the request does. */
   readonly needs: Set<string> = new Set();
   /** Why a person must be asked whatever the modes say. Add to it with `ask`. */
@@ -90,6 +50,7 @@ export class PolicyGuard implements Guard {
     this.questions.set(question.reason, question);
   }
 
+  /** Throws unless this kind of change may be made to the file or folder. */
   check(kind: ChangeKind, { path, realPath }: Names, pathKind: PathKind): void {
     const rules = this.#rulesOf(`${kind}_file`);
     rules.check(path, pathKind);
@@ -97,6 +58,7 @@ export class PolicyGuard implements Guard {
     this.needs.add(`${kind}_file`);
   }
 
+  /** Throws if the policy denies this kind of change everywhere. */
   require(kind: ChangeKind, { path }: Names): void {
     if (!this.#context.grantOf(`${kind}_file`)) {
       throw new ToolError("TOOL_DENIED", `${quote(path)} needs "${kind}_file", which the policy denies`);
@@ -130,6 +92,7 @@ export class PolicyGuard implements Guard {
       });
   }
 
+  /** The text as the model was shown it, with secrets masked. Edits and hunks are matched against that. */
   asShown(file: TextFile, { path }: Names): EditableText {
     if (!this.#findSecrets) return file;
     const masked = new MaskedText(file.text, this.#findSecrets);
@@ -140,6 +103,7 @@ export class PolicyGuard implements Guard {
     };
   }
 
+  /** Throws if text that the model typed holds a mask. */
   checkTyped(text: string, { path, before }: Entry): void {
     if (this.#findSecrets) refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
   }
@@ -152,15 +116,18 @@ export class PolicyGuard implements Guard {
     if (question) this.ask(question);
   }
 
+  /** Whether the rules of `read_file` exclude the file. */
   isHidden({ path, realPath }: Names): boolean {
     if (!this.#context.grantOf("read_file")) return false;
     return [path, realPath].some((name) => !this.#rulesOf("read_file").allows(name, "file"));
   }
 
+  /** Whether its text may reach the model with no one asked. */
   mayShow(file: Names): boolean {
     return this.#context.grantOf("read_file")?.mode === "allow" && !this.isHidden(file);
   }
 
+  /** False if the model has seen the file, and it was different then. */
   isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
     return this.#context.session.get(SeenFiles).isAsLastSeen(realPath, state, addHash);
   }

@@ -91,7 +91,7 @@ function isAsItWas(draft: Draft, before: FileState | null, after: FileState | nu
 function markProtected(draft: Draft, file: Entry): void {
   if (file.before || draft.rules.protection.isReserved(file.path)) throw withheld(file.path);
   file.isProtected = true;
-  if (!draft.known(folderOf(file.path))?.isProtected) draft.guard.askAboutProtected(file);
+  if (!draft.known(folderOf(file.path))?.isProtected) draft.guard?.askAboutProtected(file);
 }
 
 function completeListed(draft: Draft, before: FileState | null, after: FileState): void {

@@ -43,7 +43,7 @@ export function restore(draft: Draft, stored: Stored, wanted: string): void {
       const why = movedTo ? `was only moved, to ${quote(movedTo)}` : "is no longer in the journal";
       throw new ToolError("NOT_FOUND", `The old version of ${quote(realPath)} ${why}`);
     }
-    if (file.before?.type === "file") draft.guard.checkOverwrite("write", file);
+    if (file.before?.type === "file") draft.guard?.checkOverwrite("write", file);
     draft.checkSeen(file);
   }
   draft.undone.push(stored.id);

@@ -44,9 +44,9 @@ async function plan(draft: Draft, { patch, encoding }: z.output<typeof input>): 
     if (entry.action === "create" || isCarried(entry)) {
       if (target.after) throw alreadyExists(target, "Patch the file as it is, with context lines, or delete it first.");
       // A file that is deleted and created again has been rewritten.
-      if (target.before && !isCarried(entry)) draft.guard.checkOverwrite("write", target);
+      if (target.before && !isCarried(entry)) draft.guard?.checkOverwrite("write", target);
       const { content } = entry;
-      draft.guard.checkTyped(content ?? "", target);
+      draft.guard?.checkTyped(content ?? "", target);
       const start =
         content === undefined ? Buffer.alloc(0) : encodeFile(content, target.before?.bytes, subject, { encoding });
       target.after = carried[index] ?? withBytes(target.before, start);

@@ -32,7 +32,7 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
   draft.refuseLink(file);
   draft.checkHash(file, request.expectedSha256);
   file.encoding = request.encoding;
-  for (const { newText } of request.edits) draft.guard.checkTyped(newText, file);
+  for (const { newText } of request.edits) draft.guard?.checkTyped(newText, file);
   draft.changeText(file, (old) => old.replace(locateEdits(old.text, request.edits, quote(file.path))));
 }
 

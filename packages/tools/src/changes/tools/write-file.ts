@@ -28,8 +28,8 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
   draft.makeRoom(file, "write", Boolean(request.overwrite || request.expectedSha256));
   if (!request.expectedSha256) draft.checkSeen(file);
   // A dry run tells for free whether the file holds exactly this text.
-  if (request.dryRun && file.after && !draft.guard.isHidden(file)) draft.guard.checkMatching(file);
-  draft.guard.checkTyped(request.content, file);
+  if (request.dryRun && file.after && !draft.guard?.isHidden(file)) draft.guard?.checkMatching(file);
+  draft.guard?.checkTyped(request.content, file);
   const bytes = encodeFile(request.content, file.after?.bytes, quote(file.path), request);
   Object.assign(file, { after: withBytes(file.after, bytes), encoding: request.encoding, isRewritten: true });
 }

@@ -35,6 +35,7 @@ test.each([
   ["packages/tools/README.md", 0, '"name": "sample"'],
   ["docs/api.md", 0, "text: '# Sample'"],
   ["docs/changes.md", 0, "-two\r\n+2\r\n"],
+  ["docs/changes.md", 1, "+a draft"],
   ["docs/executor.md", 0, "+hello\n\nAPPROVAL_DENIED"],
   ["docs/executor.md", 1, "1 lines"],
 ])("%s: example %i runs", async (page, index, output) => {

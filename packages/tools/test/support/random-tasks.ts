@@ -7,7 +7,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import type * as ours from "../../src/index.ts";
-import { changerArgs } from "./crash-runs.ts";
+import { changerArgs, journalFolder } from "./crash-runs.ts";
 import { plant } from "./trees.ts";
 import { policyFor, TOOLS_UNDER_TEST, tools } from "./under-test.ts";
 
@@ -31,6 +31,9 @@ const SCRIPTS = [
 const BUILD = "mkdir -p dist; rm -f dist/bin; echo N > dist/a; echo N > dist/bin; truncate -s 140M dist/bin";
 const HUGE = 270 * 2 ** 20;
 const KINDS = { tool: 5, shell: 4, builds: 1, user: 4, kill: 1, undo: 4 };
+
+type Step = Record<"kind" | "F" | "G" | "D" | "E", string> & { pick: number };
+const oneOf = <T>(items: T[], pick: number) => items[pick % items.length] as T;
 
 const [file, folder] = [fc.constantFrom(...FILES), fc.constantFrom(...FOLDERS)];
 const kind = fc.constantFrom(...Object.entries(KINDS).flatMap(([name, weight]) => Array(weight).fill(name)));
@@ -86,7 +89,7 @@ function checkReport(
   deepEqual([...untold], [], "these changed, and were not reported");
 }
 
-async function runTask(base: string, [size, steps]: [number, object[]], hasShell: boolean, log: string[], seen: Seen) {
+async function runTask(base: string, [size, steps]: [number, Step[]], hasShell: boolean, log: string[], seen: Seen) {
   const [root, stateDir] = [join(base, "repo"), join(base, "state")];
   const tree = () => new Map(filesIn(root));
   /** Each version that the user wrote, and did not overwrite. For one that has left the workspace: where it went. */
@@ -104,7 +107,7 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
     owed.set(versionAt(target), undefined);
   }
 
-  function userActs({ pick, F, G, D }) {
+  function userActs({ pick, F, G, D }: Step) {
     hasUserWorked = true;
     const to = pick % 3 === 0 ? G : `${D}/moved-${serial++}`;
     log.push(pick % 2 === 0 ? `the user writes ${F}` : `the user moves ${F} to ${to}`);
@@ -112,7 +115,7 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
       if (pick % 2 === 0) userWrites(F);
       else if (!fs.existsSync(join(root, to))) fs.renameSync(join(root, F), join(root, to));
     } catch (error) {
-      if (!["ENOENT", "ENOTDIR", "EISDIR", "EEXIST"].includes(error.code)) throw error;
+      if (!["ENOENT", "ENOTDIR", "EISDIR", "EEXIST"].includes((error as { code: string }).code)) throw error;
     }
   }
 
@@ -134,7 +137,7 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
     const before = tree();
     const outcome = await executor.execute({ tool, input });
     log.push(
-      `${tool} ${JSON.stringify(input)}\n    ${outcome.text.split("diff --git")[0].trim().replaceAll("\n", " | ")}`,
+      `${tool} ${JSON.stringify(input)}\n    ${outcome.text.split("diff --git")[0]?.trim().replaceAll("\n", " | ")}`,
     );
     ok(!["TOOL_FAILED", "IO_ERROR"].includes(outcome.error?.code as string), outcome.text);
     const { changeId, files = [] } = (outcome.result ?? {}) as Partial<ours.ChangeResult>;
@@ -145,10 +148,10 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
     return outcome;
   }
 
-  const scriptOf = (text: string, names: object) =>
-    text.replace(/\b[NFGDE]\b/g, (name) => (name === "N" ? `command-${serial++}` : names[name]));
+  const scriptOf = (text: string, names: Step) =>
+    text.replace(/\b[NFGDE]\b/g, (name) => (name === "N" ? `command-${serial++}` : names[name as "F"]));
 
-  function requestOf({ pick, F, G, D, E }): [string, object] {
+  function requestOf({ pick, F, G, D, E }: Step): [string, object] {
     const requests: [string, object][] = [
       ["write_file", { path: F, content: `tool ${serial++}\n`, overwrite: true }],
       ["edit_file", { path: F, edits: [{ oldText: "\n", newText: ` tool ${serial++}\n`, replaceAll: true }] }],
@@ -157,12 +160,12 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
       ["delete_file", { path: F }],
       ["delete_file", { path: D, recursive: true }],
     ];
-    return requests[pick % requests.length];
+    return oneOf(requests, pick);
   }
 
   /** Another process makes a change, and is killed at one of its renames. The user may work before the recovery. */
-  async function kill(chosen) {
-    const script = scriptOf(`${SCRIPTS[chosen.pick % SCRIPTS.length]}; echo N > lib/new`, chosen);
+  async function kill(chosen: Step) {
+    const script = scriptOf(`${oneOf(SCRIPTS, chosen.pick)}; echo N > lib/new`, chosen);
     const [tool, input] = hasShell && chosen.pick % 3 === 0 ? ["run_shell", { script }] : requestOf(chosen);
     const [before, renames] = [tree(), 1 + (Math.floor(chosen.pick / 7) % 7)];
     log.push(`killed at rename ${renames} of ${tool} ${JSON.stringify(input)}`);
@@ -175,7 +178,7 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
     const made = listed.findLast(({ changeId }) => !known.has(changeId) && !ids.includes(changeId));
     for (const { changeId } of listed) known.add(changeId);
     checkNothingLost(before, made?.changeId);
-    const isComplete = fs.existsSync(join(journal(), `${made?.changeId}.change`));
+    const isComplete = fs.existsSync(join(journalFolder(stateDir), `${made?.changeId}.change`));
     if (isComplete) ids.push(made?.changeId as string);
     else if (!isUserFirst) deepEqual(tree(), before, "a killed change is half applied");
     deepEqual(
@@ -183,9 +186,8 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
       [],
     );
   }
-  const journal = () => join(stateDir, "undo", fs.readdirSync(join(stateDir, "undo"))[0]);
 
-  async function undo({ pick }) {
+  async function undo({ pick }: Step) {
     const isWhole = pick % 2 === 0;
     const changeId = isWhole ? ids[0] : pick % 3 === 0 ? ids[pick % ids.length] : "last";
     const input = { changeId: changeId ?? "last", andLater: isWhole };
@@ -202,13 +204,13 @@ async function runTask(base: string, [size, steps]: [number, object[]], hasShell
   const [start, ids, known] = [tree(), [] as string[], new Set<string>()];
   const executor = await tools.createExecutor({ root, stateDir, policy: policyFor(hasShell), approve: () => true });
   try {
-    for (const chosen of steps as { kind: string; pick: number }[]) {
+    for (const chosen of steps) {
       const shell = (text: string) => call("run_shell", { script: scriptOf(text, chosen) });
-      if (chosen.kind === "user") userActs(chosen as never);
+      if (chosen.kind === "user") userActs(chosen);
       else if (chosen.kind === "kill") await kill(chosen);
       else if (chosen.kind === "undo") await undo(chosen);
-      else if (chosen.kind === "tool" || !hasShell) await call(...requestOf(chosen as never));
-      else if (chosen.kind === "shell") await shell(SCRIPTS[chosen.pick % SCRIPTS.length]);
+      else if (chosen.kind === "tool" || !hasShell) await call(...requestOf(chosen));
+      else if (chosen.kind === "shell") await shell(oneOf(SCRIPTS, chosen.pick));
       else for (let build = 0; build < 3; build++) await shell(BUILD);
     }
   } finally {

@@ -44,6 +44,17 @@ test.each([
   expect((await run(["--mine", "go"], model.env, host)).screen).toMatch(shown);
 });
 
+test("a task whose policy names an own tool and delegate is applied, and undone without them", async () => {
+  const tools = { count_lines: "allow", delegate: "allow", write_file: "allow" };
+  const { start, run, host, read } = withOwn(TOOLS, { version: 1, tools });
+  const model = await standIn(count, (content) => calls("write_file", { path: "n.txt", content }), says("Done."));
+  const agent = start(["--mine", "go"], model.env, host);
+  await agent.answer("Apply this", "y\r");
+  expect([(await agent.done).code, read("n.txt")]).toEqual([0, "2 lines"]);
+  expect(await run(["--undo"])).toEqual({ code: 0, screen: expect.stringContaining("n.txt") });
+  expect(() => read("n.txt")).toThrow("ENOENT");
+});
+
 test("an own task is scored with the tools that it names, and only those", async () => {
   const tasks = shipped("tasks.ts", 'countOrders, { ...countOrders, id: "without", tools: [] }');
   const { run, host } = withOwn({ ...TOOLS, "tasks.ts": tasks });

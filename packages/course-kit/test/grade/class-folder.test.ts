@@ -68,6 +68,13 @@ describe("a class folder", PATIENT, () => {
     expect(term.has("class/lessons/02-again.json")).toBe(false);
     await term.add(ahead, ["--lesson", "1-2"]);
     expect(term.has("class/lessons/02-again.json")).toBe(true);
+
+    const both = [NAME, "02-again"].flatMap((lab) => [
+      `labs/${lab}/starter/src/index.ts`,
+      `labs/${lab}/starter/ANSWERS.md`,
+    ]);
+    const later = { "leeana_11_5_a.zip": makeZip(both.map((path) => [path, Buffer.from([0xff])])) };
+    expect((await term.add(later, [])).stderr).toContain("would change work in 01-arithmetic, 02-again");
   });
 
   test("asks a person whose work it is once, remembers, and can take it back", async () => {

@@ -101,6 +101,24 @@ describe("layouts", async () => {
     ]);
   });
 
+  test("takes the later of two uploads, whatever form each has", async () => {
+    const packed = (created: string, author: string) =>
+      makeZip([
+        ["submission.json", `{ "created": "${created}" }`],
+        ...under(`labs/${LAB}/starter/src`, codeBy(author)),
+      ]);
+    expect(
+      await outcomes([
+        [`ana_1_10_${RESOLVER}`, resolverBy("first")],
+        ["ana_LATE_1_9000_workspace-path-1.ts", resolverBy("later")],
+        ["bo_2_11_work.zip", await zipOf("starter/src", "first")],
+        [`bo_LATE_2_9001_${RESOLVER}`, resolverBy("later")],
+        ["cy/a.zip", await packed("2026-03-04T10:00:00Z", "later")],
+        ["cy/b.zip", await packed("2026-03-02T10:00:00Z", "first")],
+      ]),
+    ).toEqual({ ana: "later", bo: "later", cy: "later" });
+  });
+
   test("gives a row to each member of a Gradescope team, and to a folder or a name that lacks the other", async () => {
     const metadata = `submission_1:\n  :submitters:\n  - :name: Ana\n    :sid: 007\n  - :name: !binary |-\n      5byg5Lyf\n    :sid:
 submission_2:\n  :submitters:\n  - :name: Bo\n`;

@@ -5,16 +5,11 @@ import { labelOf } from "../input/match-roster.ts";
 import type { Submission } from "../input/submissions.ts";
 import { sayList } from "../output/summary.ts";
 import type { Assignment } from "./assignment.ts";
+import type { Change } from "./changes.ts";
 import type { ClassFolder } from "./folder.ts";
 import { nearCopies } from "./near-copies.ts";
 import { isStudent, isUnmatched, listRecords, type Score, scoreLesson } from "./scores.ts";
 import type { Update } from "./work.ts";
-
-export interface Change extends Update {
-  assignment: Assignment;
-  /** The student's. */
-  key: string;
-}
 
 export interface Outcome {
   assignments: Assignment[];

@@ -14,36 +14,43 @@ import type { ClassFolder } from "./folder.ts";
 import type { StoredMark } from "./records.ts";
 import { shortHash } from "./shelf.ts";
 
-/** Those of `codes` that need a run. A timeout may have been the machine's fault, so it is always tried again. */
-export function outdatedCode(folder: ClassFolder, lab: Lab, codes: string[], parts: Part[]): string[] {
+/** The code of one lab that is to be run. */
+export interface Run {
+  starter: Starter;
+  parts: Part[];
+  /** The keys of the students who handed in each piece of code, by its hash. */
+  owners: Map<string, string[]>;
+}
+
+/** Tells whether a piece of code needs a run. A timeout may have been the machine's fault, so it is always tried again. */
+export function outdatedCode(folder: ClassFolder, lab: Lab, parts: Part[]): (code: string) => boolean {
   const [results, tests] = [folder.resultsByCode(lab.name), hashOfTests(lab)];
-  return codes.filter((code) => {
+  return (code) => {
     const result = results.get(code);
     const marks = parts.map((part) => result?.marks.find((each) => each.part === part));
     return result?.tests !== tests || marks.some((each) => !each || isInDoubt(each));
-  });
+  };
 }
 
 /** Each result is saved as it comes, so a run that is stopped goes on from there. */
 export async function runTests(
   folder: ClassFolder,
-  starter: Starter,
-  codes: string[],
-  marking: ClassMarking,
-  onRun: (code: string, marks: Mark[]) => void,
+  { starter, parts, owners }: Run,
+  marking: Omit<ClassMarking, "parts">,
+  onRun: (students: string[], marks: Mark[]) => void,
 ): Promise<void> {
   const [limit, tests] = [pLimit(marking.jobs), hashOfTests(starter.lab)];
-  const run = async (code: string) => {
-    const marks = await mark(starter, { code: folder.readFiles(code), source: "" }, marking);
+  const run = async (code: string, students: string[]) => {
+    const marks = await mark(starter, { code: folder.readFiles(code), source: "" }, { ...marking, parts });
     const stored = marks.map((each) => ({
       ...each,
       tests: each.tests.map(({ id, hidden, passed, problem }) => ({ id, hidden, passed, problem })),
       pitfalls: each.pitfalls.map(({ id }) => id),
     }));
     folder.saveResult(starter.lab.name, code, { tests, marks: stored });
-    onRun(code, marks);
+    onRun(students, marks);
   };
-  await Promise.all(codes.map((code) => limit(run, code)));
+  await Promise.all([...owners].map(([code, students]) => limit(run, code, students)));
 }
 
 /** A stored result, with the manifest's present wording of each test and pitfall. */

@@ -130,8 +130,8 @@ export async function doctor(context: Context): Promise<boolean> {
 /** The probe's `steps` are in English, and elsewhere than on Linux they concern a policy, which a student has not written. */
 function sandboxRemedy(steps: string): Localized {
   const why = {
-    en: "No lab needs it. The agent's shell does, and marking is safer with it.",
-    zh: "做实验用不到它；agent 的 shell 需要它，评分有了它也更安全。",
+    en: "No lab needs it. The agent's shell does, and so does marking.",
+    zh: "做实验用不到它；agent 的 shell 和评分需要它。",
   };
   if (process.platform !== "linux") {
     return {

@@ -141,7 +141,7 @@ function sandboxRemedy(steps: string): Localized {
   }
   return {
     en: `${why.en} The commands are in docs/sandbox.md.\n  ${steps}`,
-    zh: `${why.zh}请安装 bubblewrap；Ubuntu 24.04 及以上还要加载它的 AppArmor 配置。命令见 docs/sandbox.md。\n  ${steps}`,
+    zh: `${why.zh}请安装 bubblewrap；Ubuntu 24.04 还要放开 AppArmor 对用户命名空间的限制。命令见 docs/sandbox.md。\n  ${steps}`,
   };
 }
 

@@ -198,7 +198,7 @@ test("doctor gives a remedy for each missing program", PATIENT, async () => {
   expect(output).toMatch(/! git: .*\n.*git-scm\.com/);
   expect(output).toMatch(
     process.platform === "linux"
-      ? /! sandbox: .*\n.*\n.*bubblewrap.*AppArmor.*bwrap-userns-restrict/
+      ? /! sandbox: .*\n.*\n.*bubblewrap.*AppArmor.*sysctl/
       : /! sandbox: .*\n.*WSL/,
   );
 });

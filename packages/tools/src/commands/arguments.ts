@@ -72,7 +72,7 @@ function matchesWhole(pattern: string, text: string): boolean {
 /** Test runners take `file.py::Class::test`. The part before "::" is then the file that must exist. */
 async function pathArgument(access: Access, arg: string, mustExist: boolean): Promise<Omit<Argument, "type">> {
   const file = arg.split("::", 1)[0] || arg;
-  // Another program would open the whole as one name, so that must stay inside too. Windows has no such names.
+  // A program that is no test runner would open the whole argument as a path, so check that too. Windows allows no ":".
   if (file !== arg) lookUp(access, process.platform === "win32" ? arg.replaceAll(":", "-") : arg, "either");
   const path = await confinedPath(access, file, mustExist);
   const selector = arg.slice(file.length);

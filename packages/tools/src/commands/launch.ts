@@ -53,7 +53,7 @@ export async function prepareProgram(
   return { preview, mustAsk, run: () => runSandboxed(sandbox, command, context) };
 }
 
-/** Windows runs .cmd and .bat files through its shell, and no quoting survives what the file then does with them. */
+/** Windows runs .cmd and .bat files through cmd.exe, which parses the arguments again. No quoting makes that safe. */
 export function checkBatchArguments(program: string, args: readonly Pick<Argument, "word">[]): void {
   if (/\.(?:cmd|bat)$/i.test(program) && args.some(({ word }) => /["%!^&|<>\r\n]/.test(word))) {
     throw new ToolError("COMMAND_NOT_ALLOWED", 'An argument for a batch file holds a line break or one of "%!^&|<>');
@@ -81,7 +81,7 @@ export function environmentOf({ env, passEnv = [] }: ActionPolicy, root: string)
   };
 }
 
-/** The absolute path of a program. Only a name with a slash, which the policy spelled out, can be in the workspace. */
+/** The absolute path of a program. It can lie in the workspace only if the policy gave it as a path. */
 export function locate(name: string, env: Record<string, string>, root: string): string {
   const isPath = /[/\\]/.test(name);
   const program = isPath ? programAt(name, root) : findProgram(name, trustedFolders(env.PATH, root), root);
@@ -98,7 +98,7 @@ export function start(request: ProcessRequest): Promise<ProcessResult> {
   return runProcess(request).catch((error) => Promise.reject(toToolError(error, "The program, or its interpreter,")));
 }
 
-/** An argv on one line, with quotes wherever the eye could not tell where a word ends. */
+/** An argv on one line, with quotes around any word that holds spaces or special characters. */
 export function showArgv(argv: readonly string[]): string {
   return argv.map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : JSON.stringify(word))).join(" ");
 }

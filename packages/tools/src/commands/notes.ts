@@ -5,6 +5,7 @@ import { constants } from "node:os";
 import { listSome } from "../core/cut.ts";
 import { quote } from "../core/escape.ts";
 import { nameOf } from "../core/paths.ts";
+import { findRepository } from "../git/repository.ts";
 import type { SandboxRun } from "../sandbox/sandbox.ts";
 import { accessOf, type BuiltInContext } from "../tool-parts.ts";
 import { type ActionsPolicy, actionsOf, policyOf } from "./actions.ts";
@@ -32,10 +33,9 @@ export function notesOn(
   const script = command.process.argv.slice(1).join(" ");
   const errors = result.stderr.slice(-OUTPUT_SEARCHED) + (hasFailed ? result.stdout.slice(-OUTPUT_SEARCHED) : "");
   const isNamed = namedIn(`${script}\n${errors}`);
-  const actions = [
-    ...actionsOf(context.grantOf("run_command")?.settings.actions as ActionsPolicy | undefined).values(),
-  ];
-  const online = actions.filter((action) => policyOf(action).hosts?.length).map(({ name }) => name);
+  const lacksGit = errors.includes("not a git repository");
+  const actions = actionsOf(context.grantOf("run_command")?.settings.actions as ActionsPolicy | undefined);
+  const online = [...actions].flatMap(([name, action]) => (policyOf(action).hosts?.length ? name : []));
 
   // A missing .env can fail a test, or change a build, without a word about it.
   const { protection } = accessOf(context).rules;
@@ -55,16 +55,13 @@ export function notesOn(
     hosts.length === 0 &&
       NO_NETWORK.test(errors) &&
       `The sandbox has no network${online.length > 0 ? `. These actions of run_command do: ${online.join(", ")}` : ""}`,
-    /Read-only file system|not a git repository/.test(errors) &&
-      gitWriteAdvice(
-        script,
-        actions.map(({ name }) => name),
-      ),
-    errors.includes("not a git repository") &&
+    (lacksGit || errors.includes("Read-only file system")) && gitWriteAdvice(script, [...actions.keys()]),
+    lacksGit &&
       run.storedInGit.length > 0 &&
       `git is off in the sandbox while the repository stores ${namesOf(run.storedInGit)}`,
-    /not a git repository \(or any/.test(errors) &&
-      "The sandbox shows no repository above the root. The git actions of run_command can read one",
+    lacksGit &&
+      findRepository(context.root).folder !== "" &&
+      "The sandbox shows no repository above the root. The git actions of run_command can read it",
     run.changedMeanwhile.length > 0 &&
       `These changed outside the sandbox while it ran, so it may have seen either version: ${namesOf(run.changedMeanwhile)}`,
     withheld.size > 0 && `Withheld, so the command ran without: ${namesOf([...withheld])}`,

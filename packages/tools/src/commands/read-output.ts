@@ -10,7 +10,7 @@ import { defineBuiltIn, loggable, positiveInteger } from "../tool-parts.ts";
 
 export type Streams = { stdout: string; stderr: string };
 
-/** One session's long outputs. The oldest give way, but never the newest. */
+/** One session's long outputs. Past the size limit the oldest are dropped, but the newest is always kept. */
 export class SavedOutputs {
   readonly #outputs = new Map<string, Streams>();
   #count = 0;

@@ -20,7 +20,7 @@ export type Slot = SlotBase &
     | { type: "text"; pattern: string }
   );
 
-/** What the system can hand to a program. */
+/** Text that can be passed as a program's argument. */
 export const wordSchema: z.ZodString = z
   .string()
   .refine((word) => !word.includes("\0") && word.isWellFormed(), "expected text with no NUL and no half character");
@@ -65,7 +65,7 @@ function isPattern(pattern: string): boolean {
   }
 }
 
-/** The slot of each argument in turn; undefined for one too many. An optional enum or integer may be passed over. */
+/** The slot of each argument in turn; undefined for a surplus argument. An optional enum or integer may be passed over. */
 export function assignSlots(slots: readonly Slot[], args: readonly string[]): (Slot | undefined)[] {
   const left = [...slots];
   return args.map((arg) => {

@@ -57,7 +57,7 @@ function unwrap(address: ipaddr.IPv4 | ipaddr.IPv6): ipaddr.IPv4 | ipaddr.IPv6 {
   return isWrapped ? ipaddr.fromByteArray(address.toByteArray().slice(-4)) : address;
 }
 
-/** The range of the first address that is not public. One is enough to refuse a name: any of them may be dialled. */
+/** The range of the first address that is not public. One such address refuses the host, since Node may dial any. */
 export function forbiddenRange(addresses: readonly { address: string }[]): string | undefined {
   return addresses.map(({ address }) => addressRange(address)).find((range) => range !== "public");
 }

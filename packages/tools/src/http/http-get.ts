@@ -90,7 +90,7 @@ export const httpGetTool: ToolDefinition = defineBuiltIn({
   },
   prepare(input, context) {
     const { settings, signal } = context;
-    // Even a name lookup tells someone outside something, so all that touches the network waits for `run`.
+    // Even a DNS lookup sends data out, so nothing touches the network until the request is approved.
     const request: HttpRequest = {
       url: checkUrl(input.url, settings.hosts),
       allowPrivateAddresses: settings.allowPrivateAddresses,
@@ -102,7 +102,7 @@ export const httpGetTool: ToolDefinition = defineBuiltIn({
     };
     async function run() {
       const whole = await send(request);
-      // Before the page is cut, since it may start inside a secret.
+      // Mask the whole body first, since a page may start in the middle of a secret.
       return pageOf({ ...whole, body: (await context.masker?.maskFile(whole.body)) ?? whole.body }, input);
     }
     return { preview: `GET ${request.url.href}`, run };
@@ -122,7 +122,7 @@ function pageOf(whole: HttpResult, { offset = 0, expectedSha256 }: { offset?: nu
   return { ...whole, body, truncated, ...(truncated && { nextOffset: start + body.length }) };
 }
 
-/** An allowed URL up to its query. Of a refused one at most the origin, and the executor hashes the whole. */
+/** What the log may hold: an allowed URL without its query, or only the origin of a refused one. */
 function loggableUrl(text: string, hosts: readonly string[]): Record<string, unknown> {
   const url = URL.parse(text);
   if (!url) return {};

@@ -4,7 +4,7 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { levelsOf, pathInside } from "../core/paths.ts";
@@ -64,7 +64,7 @@ export async function committedAmong(
         const names = objectNamesOf(files.get(path)?.bytes as Buffer);
         if (names.some((name) => inHead.has(`${name}\t${fromTop(path)}`))) committed.add(path);
       }
-      // A repository that cannot be read vouches for nothing, and must not stop the command.
+      // If git cannot read the repository, no file counts as committed, and the command still runs.
     }).catch(() => {});
   }
   return committed;
@@ -94,7 +94,9 @@ export function gitFilesOf(
     // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
     const [own = "", common = ""] = folders.toString().split("\n");
     const usualExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/ignore");
-    const excludes = smallText(settings.stdout.toString().trim() || usualExcludes);
+    const excludesFile = resolve(root, settings.stdout.toString().trim() || usualExcludes);
+    // The command can read this copy, so the setting must not be a way to show it just any file.
+    const excludes = /ignore|exclude/i.test(basename(excludesFile)) ? smallText(excludesFile) : "";
     const files = { config: fs.readFileSync(join(resolve(root, common), "config")), excludes };
 
     const index = [...listed.toString().matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g)].map(
@@ -106,7 +108,8 @@ export function gitFilesOf(
     };
     const stored = await storedAmong(git, hidden, new Set(within(hidden.secret)), index);
     // Marked "skip-worktree", a file that is absent or altered does not count as changed.
-    const skipped = within(hidden.altered).flatMap(({ path, stage }) => (stage === "0" ? `${path}\0` : []));
+    const markable = within(hidden.altered).filter(({ path, stage }) => stage === "0" && !path.includes("\uFFFD"));
+    const skipped = markable.map(({ path }) => `${path}\0`);
     if (skipped.length === 0) return { ...files, stored };
     await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], skipped.join(""));
     return { ...files, stored, index: fs.readFileSync(join(own, "index")) };

@@ -73,8 +73,11 @@ function checkReport(
     const truth = !after.has(row.path) ? "deleted" : before.has(row.path) ? "modified" : "created";
     // A file may have become a folder, or the reverse.
     if (row.action !== "moved" && truth !== "created") equal(row.action, truth, row.path);
-    const differed = named(row).filter((path) => untold.delete(path));
-    ok(differed.length > 0, `${row.path} is reported, and is the same`);
+    for (const path of named(row)) untold.delete(path);
+    ok(
+      named(row).some((path) => before.get(path) !== after.get(path)),
+      `${row.path} is reported, and is the same`,
+    );
   }
   for (const row of files.filter(({ folder }) => folder).sort((a, b) => b.path.length - a.path.length)) {
     const inside = [...untold].filter((path) => path.startsWith(`${row.path}/`));
@@ -231,12 +234,13 @@ async function runTask(base: string, [size, steps]: [number, Step[]], hasShell: 
 
 type Seen = Record<"changes" | "landings" | "undos" | "kills" | "restores", number>;
 
-/** Throws at the first broken promise, with the task's steps. Gives how much of each kind really happened. */
+/** Prints the steps of each task that breaks a promise, and then throws. Gives how much of each kind really happened. */
 export async function randomTasks(
   scratch: string,
   { seed, count, hasShell }: { seed: number; count: number; hasShell: boolean },
 ) {
   const seen: Seen = { changes: 0, landings: 0, undos: 0, kills: 0, restores: 0 };
+  let failures = 0;
   const template = join(scratch, "template");
   fs.mkdirSync(template);
   fs.writeFileSync(join(template, ".gitignore"), "data*\ndist\n");
@@ -251,9 +255,11 @@ export async function randomTasks(
     try {
       await runTask(base, each, hasShell, log, seen);
     } catch (error) {
-      throw new Error(`Task ${index} of seed ${seed}:\n  ${log.join("\n  ")}\n${error.message}`, { cause: error });
+      console.error(`Task ${index} of seed ${seed}:\n  ${log.join("\n  ")}\n${(error as Error).message}\n`);
+      failures++;
     }
     fs.rmSync(base, { recursive: true, force: true });
   }
+  equal(failures, 0, `${failures} of ${count} tasks broke a promise`);
   return seen;
 }

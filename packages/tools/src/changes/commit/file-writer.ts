@@ -37,7 +37,7 @@ export class FileWriter {
 
   /** `address` must not exist yet. */
   create(address: string, state: FileState, name: string): void {
-    // A private file's new bytes are private from the first moment. Only a new file starts at what the umask leaves.
+    // A replacement starts as 0600, so that nobody can read a private file's new bytes. A new file follows the umask.
     const to = fs.openSync(address, "wx", state.mode !== undefined ? 0o600 : state.executable ? 0o777 : 0o666);
     let from: number | undefined;
     try {
@@ -47,7 +47,7 @@ export class FileWriter {
       from = wanted ? unlessFailing(() => openLocation(this.#root, wanted), ["ENOENT"]) : undefined;
       if (from === undefined) this.#finish({ name, state, to }, !wanted);
       else {
-        // Before `cp` lets the group in, it must be the right group.
+        // `cp` will give the group access, so set the right group first.
         setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
         this.#waiting.push({ name, state, from, to });
       }
@@ -169,7 +169,7 @@ export function copyTree(from: string, to: string): Promise<boolean> {
   return cp(["-RPT", "--preserve=mode,timestamps,links", "--", from, forChildProcess(to)]);
 }
 
-/** A child process has a /proc/self of its own. */
+/** In a child process /proc/self means the child, so name this process by its id. */
 function forChildProcess(address: string): string {
   return address.replace(/^\/proc\/self\b/, (self) => fs.realpathSync(self));
 }

@@ -8,7 +8,7 @@ import { tryFolderLock, tryNamedLock } from "../../system/locks.ts";
 
 /** The calls of this process line up here, so that only one of them polls. */
 const queue = new Queue<string>();
-/** Each call's patience runs from its arrival, and starts again whenever the line moves. */
+/** Each call's timeout starts when it arrives, and starts again whenever a call ahead of it ends. */
 const waiters = new Set<{ name: string; since: number }>();
 
 export interface LockNames {
@@ -51,7 +51,7 @@ async function waitFor(names: LockNames, since: number, signal: AbortSignal | un
 }
 
 /**
- * The named lock joins the processes of one machine, whatever their state folders. The folder lock joins those that
+ * The named lock excludes the other processes of one machine, whatever their state folders. The folder lock excludes those that
  * share a journal, also from different containers, and is the only one on macOS.
  */
 async function tryLocks({ name, folder }: LockNames): Promise<(() => void) | undefined> {

@@ -7,7 +7,6 @@ import { ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
 import { levelsOf } from "../../core/paths.ts";
 import { type Journal, removeRecord, type Stored } from "../journal/journal.ts";
-import { upgradePending } from "../journal/old-records.ts";
 import { type Entry, isFolder } from "../plan/entry.ts";
 import { inspectAt, isStillAt, withPlanned } from "../plan/targets.ts";
 import { occupantsOf } from "./caches.ts";
@@ -45,7 +44,7 @@ export function isInterrupted(journal: Journal): boolean {
 export async function recover(root: string, journal: Journal): Promise<Recovery | undefined> {
   try {
     const phase = phaseOf(journal);
-    const oldId = phase ? undefined : upgradePending(journal, root);
+    const oldId = phase ? undefined : journal.upgradePending();
     if (!phase && !oldId) return undefined;
     const intent: Intent = phase ? readIntent(journal, phase) : { v: 3, id: oldId as string, steps: [] };
     const recovery: Recovery = { changeId: intent.id, wasComplete: phase === "cleaning", reverted: [], leftAlone: [] };

@@ -7,10 +7,9 @@ import { ToolError } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { joinPath } from "../../core/paths.ts";
 import { syncFolder } from "../../system/files.ts";
-import type { Entry, FileState } from "../plan/entry.ts";
+import { type Entry, type FileState, scratchPathOf } from "../plan/entry.ts";
 import { withPlanned, withReached } from "../plan/targets.ts";
 import { copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
-import type { Step } from "./steps.ts";
 
 /** The real paths of a step's two temporary names. Recovery can work them out again. */
 export interface Temporaries {
@@ -18,7 +17,7 @@ export interface Temporaries {
   old: string;
 }
 
-export function temporariesOf(changeId: string, index: number, { anchor }: Step): Temporaries {
+export function temporariesOf(changeId: string, index: number, { anchor }: { anchor: string }): Temporaries {
   const named = (side: string) => joinPath(anchor, `.agent-tools-${changeId}-${index}-${side}.tmp`);
   return { next: named("new"), old: named("old") };
 }
@@ -53,12 +52,7 @@ export async function stageNew(root: string, file: Entry, temporary: string, wri
   return folderToCopy !== undefined;
 }
 
-/** Where a command left it. A command's new folder is moved into place whole, with all that it holds. */
-export function scratchPathOf(state: FileState | null): string | undefined {
-  return state?.source && "hostPath" in state.source && state.source.isScratch ? state.source.hostPath : undefined;
-}
-
-/** Holds the old file under a second name, so that a rollback needs no room on the disk. */
+/** Gives the old file a second name, so that a rollback needs no room on the disk. */
 export function stageOld(root: string, { realPath, before }: Entry, temporary: string): void {
   withReached(root, realPath, ({ address, handle }) =>
     withReached(root, temporary, (copy) => {
@@ -89,11 +83,16 @@ export function removeTemporary(root: string, realPath: string): void {
 }
 
 /** Removes a step's temporary names from their folder, wherever that is now. */
-export function removeTemporariesIn(folder: Handle, changeId: string, index: number, step: Step): void {
-  const { next, old } = temporariesOf(changeId, index, { ...step, anchor: "" });
+export function removeTemporariesIn(
+  folder: Handle,
+  changeId: string,
+  index: number,
+  { hasOld }: { hasOld?: boolean },
+): void {
+  const { next, old } = temporariesOf(changeId, index, { anchor: "" });
   const remove = (name: string) => fs.rmSync(childAddress(folder, name), { recursive: true, force: true });
-  if (step.action !== "chmod") remove(next);
-  if (step.hasOld) remove(old);
+  remove(next);
+  if (hasOld) remove(old);
 }
 
 export function syncFolderAt(root: string, realPath: string): void {
@@ -108,7 +107,7 @@ function makeLink(target: Buffer, address: string): void {
   else fs.symlinkSync(target, address);
 }
 
-/** A folder is open to its owner until its files are in. */
+/** The owner may write to the folder until its files are in it. Its real mode is set last. */
 function makeFolder(address: string, state: FileState): void {
   fs.mkdirSync(address, state.mode === undefined ? 0o777 : 0o700);
   if (state.mode === undefined) return;

@@ -7,9 +7,8 @@ import * as z from "zod";
 import { caseless, comparePaths, folderOf, isInside, levelsOf } from "../../core/paths.ts";
 import { syncFolder } from "../../system/files.ts";
 import type { Journal } from "../journal/journal.ts";
-import { type Entry, isFolder } from "../plan/entry.ts";
+import { type Entry, isFolder, scratchPathOf } from "../plan/entry.ts";
 import { writeWhole } from "./file-writer.ts";
-import { scratchPathOf } from "./staging.ts";
 
 export interface PlannedStep {
   step: Step;

@@ -11,10 +11,10 @@ import { pacer } from "../../core/pace.ts";
 import { syncFolder } from "../../system/files.ts";
 import { readLines } from "../../system/log-file.ts";
 import { FileWriter, writeWhole } from "../commit/file-writer.ts";
-import { linkUnchanged } from "../commit/staging.ts";
+import { linkUnchanged, removeTemporary } from "../commit/staging.ts";
 import { type Entry, isSameState, movesOf } from "../plan/entry.ts";
 import { summaryOf } from "../report.ts";
-import { contentsOfTrees, parseOldRecord } from "./old-records.ts";
+import { contentsOfTrees, parseOldRecord, temporariesOfVersion1 } from "./old-records.ts";
 import { formatRecord, type Header, type JournalRecord, parseHeader, parseRecord } from "./record.ts";
 
 /** A record's file is named `<id>.<status>`. Only version 2 wrote "pruned" ones. */
@@ -82,6 +82,16 @@ export class Journal {
       const records = namesIn(folder).filter((name) => name === "pending" || name.endsWith(".change"));
       for (const name of records) fs.renameSync(join(folder, name), join(this.folder, name));
     }
+  }
+
+  /** Version 1 left one record named "pending" after a crash. This gives it today's name, and gives its id. */
+  upgradePending(): string | undefined {
+    const path = this.locate("pending");
+    if (!path) return undefined;
+    const record = this.read({ id: "", path });
+    for (const temporary of temporariesOfVersion1(record)) removeTemporary(this.#root, temporary);
+    fs.renameSync(path, join(this.folder, `${record.id}.pending`));
+    return record.id;
   }
 
   /** Where the old file of a record's entry is kept. */

@@ -1,15 +1,11 @@
 // Reads the records of versions 1 and 2: a line of JSON, then the old bytes of each entry that was kept "inline".
 
-import * as fs from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
 import { unlessFailing } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { folderOf, joinPath } from "../../core/paths.ts";
-import { removeTemporary } from "../commit/staging.ts";
 import { type Entry, type FileState, isFolder, movesOf } from "../plan/entry.ts";
 import { listAt, withPlanned } from "../plan/targets.ts";
-import type { Journal } from "./journal.ts";
 import type { JournalRecord } from "./record.ts";
 
 const state = z.object({
@@ -86,14 +82,7 @@ export function contentsOfTrees(json: unknown, root: string, landedMs: number): 
   return found;
 }
 
-/** Version 1 left one record named "pending" after a crash. This gives it today's name, and gives its id. */
-export function upgradePending(journal: Journal, root: string): string | undefined {
-  const path = journal.locate("pending");
-  if (!path) return undefined;
-  const { id, files } = journal.read({ id: "", path });
-  for (const [index, { realPath }] of files.entries()) {
-    removeTemporary(root, joinPath(folderOf(realPath), `.agent-tools-${id}-${index}.tmp`));
-  }
-  fs.renameSync(path, join(journal.folder, `${id}.pending`));
-  return id;
+/** The temporary files that a crash of version 1 may have left in the workspace. */
+export function temporariesOfVersion1({ id, files }: JournalRecord): string[] {
+  return files.map(({ realPath }, index) => joinPath(folderOf(realPath), `.agent-tools-${id}-${index}.tmp`));
 }

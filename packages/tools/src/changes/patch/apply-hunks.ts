@@ -13,12 +13,12 @@ export function applyHunks(file: EditableText, given: readonly Hunk[], subject: 
   const placer = new HunkPlacer(index);
   const placed = hunks.map((hunk, number) => {
     const { start, end } = placer.place(hunk, `Hunk ${number + 1} for ${subject}`);
-    // Each costs as much as an edit does.
+    // A hunk costs as much to place as an edit, so the same limit applies.
     if (placer.searches > LIMITS.edits)
       throw badPatch(`has over ${LIMITS.edits} hunks for ${subject} with wrong line numbers, or none`);
     if (end <= index.plain.length) return { start, runs: hunk.runs };
     if (start < end) return { start, runs: withoutFinalNewline(hunk.runs) };
-    // Lines added after an unfinished last line.
+    // The hunk adds lines after a last line that has no line end.
     const text = `\n${sideOf(hunk.runs, "new").replace(/\r?\n$/, "")}`;
     return { start: index.plain.length, runs: [{ sign: "+" as const, text }] };
   });
@@ -60,8 +60,8 @@ function withoutFinalNewline(runs: Run[]): Run[] {
 /** One replacement for each stretch of changed lines. */
 function replacementsOf(runs: Run[], hunkStart: number, index: LineIndex): Replacement[] {
   const old = sideOf(runs, "old");
-  // A patch that has the file's line ends right is trusted with the new ones too; that is how it converts a file.
-  // With no old line to judge by, a CR shows that its author gave line ends some thought.
+  // If the old lines have the file's exact line ends, the new lines keep theirs. So a patch can convert CRLF to LF.
+  // If the hunk has no old line to compare, a CR in it shows that its line ends are deliberate.
   const knowsLineEnds = old.includes("\n")
     ? index.realSlice(hunkStart, hunkStart + toLineFeeds(old).length) === old
     : sideOf(runs, "new").includes("\r\n");

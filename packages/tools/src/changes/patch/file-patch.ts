@@ -39,7 +39,7 @@ export interface FilePatch {
   mayCreate?: boolean;
 }
 
-/** Of an absolute path only the last name is quoted: it is a host path. */
+/** Only the last name of an absolute path is quoted, so that no host path reaches the model. */
 export function quoteHeader(text: string): string {
   return quote(text.slice(0, LIMITS.pathBytes).replace(/(^|[\s"])(?:[a-z]:)?[/\\].*[/\\]/i, "$1…/"));
 }

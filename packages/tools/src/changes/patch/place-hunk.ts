@@ -1,4 +1,4 @@
-// Finds the place of a hunk in a file. It never chooses among several, and never takes a hunk a second time.
+// Finds the place of a hunk in a file. It never guesses among several places, and never applies a hunk twice.
 
 import { ToolError } from "../../core/errors.ts";
 import { findPlaces, placesOf } from "../text/find.ts";
@@ -73,7 +73,7 @@ export class HunkPlacer {
         throw choose([stated, atEnd]);
       return stated;
     }
-    // The same old lines elsewhere are not what it means, if its new lines stand where it says.
+    // If the new lines are already at the stated place, the hunk was applied. A match elsewhere would be the wrong one.
     if (next !== "" && !old.includes(next) && this.#fits(next, index.startOf(hunk.newLine ?? -1)))
       throw alreadyApplied(what);
 
@@ -98,7 +98,7 @@ export class HunkPlacer {
     let [from, isAnchored] = [anchors ? this.#cursor : 0, false];
     for (const anchor of anchors ?? []) {
       const [first, second] = this.#linesStartingWith(anchor, from);
-      // Several hunks in one function may each name it.
+      // Several hunks in one function may each name that function as their anchor.
       if (first === undefined && this.#linesStartingWith(anchor, 0).length > 0 && from === this.#cursor) continue;
       if (first === undefined)
         throw new ToolError("NO_MATCH", `${what} comes after ${quoteHeader(anchor)}, which was not found`);
@@ -108,7 +108,7 @@ export class HunkPlacer {
     return { from, isAnchored };
   }
 
-  /** The first two, whatever their indentation. Lines that hold nothing more are preferred. */
+  /** The first two lines that hold the anchor, at any indentation. Lines that hold only the anchor are preferred. */
   #linesStartingWith(anchor: string, from: number): number[] {
     const index = this.#index;
     const [whole, partial]: [number[], number[]] = [[], []];

@@ -8,7 +8,7 @@
 //   hunk     = "@@" [" -line,count +line,count @@"], ((" " | "-" | "+") line | "\ No newline at end of file")+
 //
 // What is forgiven, because it has one meaning:
-// - Other text, such as a mail or a Markdown fence, unless it looks like part of an entry: nothing is dropped unseen.
+// - Other text, such as a mail or a Markdown fence, unless it looks like part of an entry, which would then be lost.
 // - A byte-order mark, and a whole patch saved with CRLF.
 // - Wrong counts, and no numbers at all. Models cannot count lines, so the hunk's own lines say where it ends.
 // - An empty line in a hunk, which is an empty context line.
@@ -20,7 +20,7 @@ import { toLineFeeds } from "../text/line-index.ts";
 import { badPatch, type FilePatch, type Hunk, isBlank, Lines, quoteHeader, readRuns } from "./file-patch.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
-/** Lines that tell of a change which, outside a git header, would not be made. */
+/** Header lines that ask for a change. Outside a git header they would be ignored, so there they are an error. */
 const STRAY =
   /^(?:(?:old|new|new file|deleted file) mode \d{6}$|\*\*\* \w+ File: |Submodule \S+ [\da-f]+\.\.|(?:Files|Symbolic links) .* differ$|File .* is an? .* while file |diff --(?:cc|combined) )/;
 const BACKUP_ENDING = /^(?:\.orig(?:inal)?|\.old|\.bak|\.backup|~)$/;
@@ -151,7 +151,7 @@ function readHunk(lines: Lines, header: number, end: number): Hunk {
   }
   const [, line, , newLine] = HUNK_HEADER.exec(lines.get(header) as string) ?? [];
   if (line === undefined) return { runs: body };
-  // A side with no lines names the line that it comes after.
+  // If a side has no lines, its number is that of the line before the hunk.
   const from0 = (stated: unknown, other: string) => Number(stated) - (body.some(({ sign }) => sign !== other) ? 1 : 0);
   return { runs: body, line: from0(line, "+"), newLine: from0(newLine, "-") };
 }
@@ -193,7 +193,7 @@ function readFilePatch(header: string[], hunks: Hunk[]): FilePatch {
   }
   const [only, another] = hunks;
   const mayCreate = only && !another && only.line === 0 && only.runs.every(({ sign }) => sign === "+");
-  // With an "index" line it is git's own, and with no context that adds lines at the top of a file.
+  // With an "index" line git wrote the diff, and there "@@ -0,0" adds lines at the top of an existing file.
   return { action: "modify", ...common, mayCreate: mayCreate && !header.some((line) => line.startsWith("index ")) };
 }
 

@@ -83,6 +83,11 @@ export function isFolder(state: FileState | null | undefined): boolean {
   return state?.type === "folder";
 }
 
+/** Where a command left it. A command's new folder is moved into place whole, with all that it holds. */
+export function scratchPathOf(state: FileState | null): string | undefined {
+  return state?.source && "hostPath" in state.source && state.source.isScratch ? state.source.hostPath : undefined;
+}
+
 export function isChange({ before, after }: Entry): boolean {
   return !isSameState(before, after);
 }

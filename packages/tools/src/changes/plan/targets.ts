@@ -58,7 +58,7 @@ export class WriteTarget {
     return this.handle?.stats.isDirectory() ? fs.readdirSync(this.handle.address) : [];
   }
 
-  /** A rename would replace even a read-only file, so we ask. The mode is heeded for root too. */
+  /** A rename would replace even a read-only file, so check for that here. The mode counts for root too. */
   get isReadOnly(): boolean {
     if (!this.handle?.stats.isFile()) return false;
     try {
@@ -78,7 +78,7 @@ export function withTarget<T>(
   use: (target: WriteTarget) => T,
 ): T {
   const asked = parsePath(input, access.root);
-  // Without its last "/", or "link/" would name the folder that the link leads to.
+  // Drop a final "/". With it, "link/" would name the folder that the link leads to.
   const { path, walk } = openPath(access, kind === "either" ? asked.path : input, kind, false);
   try {
     if (path === "" || (asked.endsAsFolder && kind === "file")) {
@@ -126,7 +126,7 @@ function reaches(walk: Walk, path: string): boolean {
     const code = error instanceof ToolError && error.code;
     if (code === "NOT_A_DIRECTORY") return false;
     if (code !== "PATH_NOT_ALLOWED") throw error;
-    // The name answers but is not listed: some drivers go on finding another spelling for a moment after it has gone.
+    // The name opens but is not in its folder's list. Some drivers find a removed name for a moment, so treat it as free.
     walk.missing.push(...path.split("/").slice(walk.trail.length - 1));
     return true;
   }
@@ -163,7 +163,7 @@ export function* chunksOf(root: string, { bytes, source, size }: FileState): Gen
   const descriptor = openLocation(root, source);
   try {
     const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size + 1));
-    // One byte past its size shows that it has grown, and no more is read.
+    // Reading one byte past the known size shows whether the file has grown.
     for (let left = size + 1; left > 0; ) {
       const count = fs.readSync(descriptor, chunk, 0, Math.min(left, chunk.length), null);
       if (count === 0) return;

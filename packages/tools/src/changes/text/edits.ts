@@ -18,13 +18,13 @@ export interface Edit {
 /** Finds every edit in the text as it is now, literally but for LF and CRLF. No edit sees another's result. */
 export function locateEdits(text: string, edits: readonly Edit[], subject: string): Replacement[] {
   const index = new LineIndex(text);
-  // For each character, the number of the edit that has claimed it, from 1. So an overlap is met at once.
+  // For each character, the number of the edit that has claimed it, from 1. This finds overlapping edits at once.
   const claims = new Uint16Array(index.plain.length);
   let [size, count] = [text.length, 0];
   const found = edits.flatMap((edit, number) => {
     const what = `The "oldText"${edits.length > 1 ? ` of edit ${number + 1}` : ""} for ${subject}`;
     const oldText = toLineFeeds(edit.oldText);
-    // A file with no line end has none to follow, so the edit's own are kept.
+    // If the file has no line end to copy, the edit's own line ends are kept.
     const newText = index.startOf(1) === undefined ? edit.newText : toLineFeeds(edit.newText);
     const places = edit.replaceAll ? everyPlace(index.plain, oldText) : findPlaces(index.plain, oldText);
     if (places.length === 0) throw withLineNumbers(what, index, edit) ?? noMatch(what, index, oldText);
@@ -74,7 +74,7 @@ function everyPlace(text: string, wanted: string): number[] {
 const LINE_NUMBERS = [/^ *\d+(?:\t|→|: | ?\| |[:|]$)/gm, /^ *\d+[:|]/gm];
 const CALL_SHOWN = 2_000;
 
-/** The error for text that was copied from a numbered listing. It is not repaired: the numbers could be meant. */
+/** The error for text that was copied from a numbered listing. We do not remove the numbers, as they could be real text. */
 function withLineNumbers(what: string, index: LineIndex, edit: Edit): ToolError | undefined {
   for (const prefix of LINE_NUMBERS) {
     const oldText = edit.oldText.replace(prefix, "");

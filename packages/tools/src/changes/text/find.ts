@@ -30,7 +30,7 @@ function* knuthMorrisPratt(text: string, wanted: string, from: number): Generato
 
 export const PLACES_SHOWN = 10;
 
-/** The first few places: enough to report. */
+/** The first few places, which are enough for an error message. */
 export function findPlaces(text: string, wanted: string, from = 0): number[] {
   const places: number[] = [];
   for (const place of placesOf(text, wanted, from)) if (places.push(place) === PLACES_SHOWN) break;

@@ -19,7 +19,7 @@ export interface Replacement {
 
 const MULTI_BYTE = ["gbk", "gb18030", "big5", "euc-jp", "shift_jis", "euc-kr"];
 
-/** A file's bytes and its text, for changing the one through the other. */
+/** Holds a file's bytes and its decoded text, so that a change to the text can be made in the bytes. */
 export class TextFile {
   /** Without the byte-order mark. */
   readonly text: string;
@@ -63,7 +63,7 @@ export class TextFile {
     let character = 0;
     const advanceTo = (target: number) => {
       while (character < target) {
-        // No byte gives more than one character, bar the one that completes a pair: these steps cannot overshoot.
+        // A byte gives at most one character, unless it completes a surrogate pair. So these steps never pass the offset.
         const step = Math.max(1, target - character - 2);
         character += decoder.decode(this.#bytes.subarray(byte, byte + step), { stream: true }).length;
         byte += step;
@@ -86,7 +86,7 @@ function isMislabelled(bytes: Buffer, label: string | undefined): boolean {
   return chooseEncoding(bytes, label) !== "utf-8" && !isAscii(bytes) && isUtf8(bytes) && !bytes.includes(0);
 }
 
-/** Whether a label made a difference to a file that had nothing to confirm it: one that was new, or plain ASCII. */
+/** Whether the `encoding` option changed the bytes of a new or plain ASCII file, where nothing shows that it is right. */
 export function restsOnLabel(before: Buffer | undefined, after: Buffer, label: string | undefined): boolean {
   const isPlain = (bytes: Buffer) => isAscii(bytes) && !bytes.includes(0);
   return chooseEncoding(after, label) !== "utf-8" && (!before || isPlain(before)) && !isPlain(after);
@@ -104,7 +104,7 @@ export function encodeFile(
   if (exact) return encodeText(content, encoding, subject);
   const oldLineEnd = old ? onlyLineEnd(oldText(old, subject, label)) : "\n";
   const lineEnd = content.includes("\r") ? "\n" : oldLineEnd;
-  // New UTF-16 cannot be recognised without a mark.
+  // A new UTF-16 file needs a byte-order mark, or no program could recognise it.
   const isNewUtf16 = encoding.startsWith("utf-16") && (Boolean(marked) || !old?.includes(0));
   const bom = (encoding === marked || isNewUtf16) && !content.startsWith(BOM) ? BOM : "";
   return encodeText(bom + (lineEnd === "\n" ? content : replaceEvery(content, "\n", lineEnd)), encoding, subject);
@@ -117,7 +117,7 @@ function oldText(old: Buffer, subject: string, label: string | undefined): strin
   } catch (error) {
     if ((error as ToolError).code === "BINARY_FILE") return "";
     if (!label) throw error;
-    // It is being converted. Line ends are the same bytes in every encoding that gets here.
+    // The file is being converted. Its line ends can still be read, as they are the same bytes in all these encodings.
     return old.toString("latin1");
   }
 }

@@ -11,7 +11,7 @@ export interface DiffSide {
 }
 
 const CONTEXT_LINES = 3;
-// The shortest diff of a heavily changed file can take minutes to find. Past these, a longer one that is as true will do.
+// The shortest diff of a heavily changed file can take minutes to find. Past these limits we give a longer one.
 const EFFORT = { maxEditLength: 2_000, timeout: 1_000 };
 
 const MOST_LINES_COMPARED = 1_000_000;
@@ -58,7 +58,7 @@ export function hunksBetween(oldText: string, newText: string): string {
   const skipped = countLineFeeds(oldText.slice(0, head));
   const [oldCount, newCount] = [countLines(old), countLines(next)];
   const range = (start: number, count: number) => `${skipped + start - (count === 0 ? 1 : 0)},${count}`;
-  // The library makes an object of every line, so it is spared the cases in which it could only give up.
+  // The library makes an object of every line, which is slow. So skip it where it would give up anyway.
   const isWorthTrying = Math.abs(oldCount - newCount) <= EFFORT.maxEditLength && oldCount <= MOST_LINES_COMPARED;
   const shortest =
     isWorthTrying && structuredPatch("", "", old, next, undefined, undefined, { context: CONTEXT_LINES, ...EFFORT });

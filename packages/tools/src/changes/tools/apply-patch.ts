@@ -31,7 +31,7 @@ async function plan(draft: Draft, { patch, encoding }: z.output<typeof input>): 
     isCarried(entry) ? pickUp(draft, source, target) : undefined,
   );
   for (const { source, target } of entries.filter(({ entry }) => entry.action === "rename")) {
-    // Either would make a copy, with only the permission to move.
+    // Either case would make a copy, although the request may only have permission to move.
     if (source === target || !source.after) throw badPatch(`renames ${quote(source.path)} twice, or to itself`);
     remove(draft, source);
   }

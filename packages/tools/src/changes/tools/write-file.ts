@@ -27,7 +27,7 @@ async function plan(draft: Draft, request: z.output<typeof input>): Promise<void
   draft.checkHash(file, request.expectedSha256);
   draft.makeRoom(file, "write", Boolean(request.overwrite || request.expectedSha256));
   if (!request.expectedSha256) draft.checkSeen(file);
-  // A dry run tells for free whether the file holds exactly this text.
+  // A dry run reveals whether the file holds exactly this text, so it counts as reading.
   if (request.dryRun && file.after && !draft.guard?.isHidden(file)) draft.guard?.checkMatching(file);
   draft.guard?.checkTyped(request.content, file);
   const bytes = encodeFile(request.content, file.after?.bytes, quote(file.path), request);

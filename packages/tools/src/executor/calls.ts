@@ -53,25 +53,32 @@ export type CallsWith<Custom extends ToolDefinition> = BuiltInCalls & {
   };
 };
 
-/** In `const input = { mode: "files" }` the mode is just a string, and such a variable must still be accepted. */
+/**
+ * What may be sent for a value. In `const input = { mode: "files" }` the mode is just a string, and the `changeId` of an
+ * earlier result may be null. Such values are checked when the request runs.
+ */
 type Widened<T> = T extends string
   ? T | (string & {})
   : T extends readonly (infer Item)[]
     ? readonly Widened<Item>[]
-    : { [Key in keyof T]: Widened<T[Key]> };
+    : { [Key in keyof T]: Widened<T[Key]> | null | undefined };
 
 /**
- * The compiler infers `Name` and the input's `Keys` from the request. When it cannot, as for a model's raw request,
- * each falls back to its constraint, and that part is checked only when the request runs.
+ * The compiler infers the tool's `Name`, the `Sent` input and its `Keys` from the request. When it cannot, as for a
+ * model's raw request, each falls back to its constraint, and that part is checked only when the request runs.
  */
-export type RequestFor<Calls, Name extends keyof Calls, Keys extends string> =
-  | (keyof Calls extends Name ? unknown : { tool: Name; input?: InputFor<Calls[Name], Keys> })
-  // No request has this form. It only shows the compiler where to find the two.
-  | { tool: Name; input: Record<Keys, never> };
+export type RequestFor<Calls, Name extends keyof Calls, Keys extends string, Sent> =
+  | (keyof Calls extends Name
+      ? unknown
+      : { tool: Name; input?: InputFor<Calls[Name]["input" & keyof Calls[Name]], Keys, Sent> })
+  // No request has this form. It only shows the compiler where to find the three.
+  | { tool: Name; input: Record<Keys, never> & Sent };
 
-type InputFor<Call, Keys extends string> = [string extends Keys ? never : Keys] extends [never]
+type InputFor<Input, Keys extends string, Sent> = [string extends Keys ? never : Keys] extends [never]
   ? unknown
-  : Widened<Call["input" & keyof Call]>;
+  : Widened<Input> | (Widened<Omit<Input, UnknownKeys<Sent>>> & Partial<Record<UnknownKeys<Sent>, unknown>>);
+
+type UnknownKeys<Sent> = { [Key in keyof Sent]: unknown extends Sent[Key] ? Key : never }[keyof Sent];
 
 export type ResultFor<Calls, Name extends keyof Calls> = keyof Calls extends Name
   ? unknown

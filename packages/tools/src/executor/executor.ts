@@ -50,12 +50,12 @@ export interface ExecuteOptions {
 
 /** The signature is given twice, because only then may a wrapper that returns a plain `Outcome` stand in for it. */
 interface Execute<out Calls> {
-  <Name extends keyof Calls, Keys extends string>(
-    request: RequestFor<Calls, Name, Keys>,
+  <Name extends keyof Calls, Keys extends string, Sent>(
+    request: RequestFor<Calls, Name, Keys, Sent>,
     options?: ExecuteOptions,
   ): Promise<Outcome<ResultFor<Calls, Name>>>;
-  <Name extends keyof Calls, Keys extends string>(
-    request: RequestFor<Calls, Name, Keys>,
+  <Name extends keyof Calls, Keys extends string, Sent>(
+    request: RequestFor<Calls, Name, Keys, Sent>,
     options?: ExecuteOptions,
   ): Promise<Outcome<ResultFor<Calls, Name>>>;
 }

@@ -37,7 +37,8 @@ test.each([
   ["docs/changes.md", 0, "-two\r\n+2\r\n"],
   ["docs/changes.md", 1, "+a draft"],
   ["docs/executor.md", 0, "+hello\n\nAPPROVAL_DENIED"],
-  ["docs/executor.md", 1, "1 lines"],
+  ["docs/executor.md", 1, "39"],
+  ["docs/executor.md", 2, "1 lines"],
 ])("%s: example %i runs", async (page, index, output) => {
   const { root, stateDir } = workspace({
     "package.json": '{ "name": "sample", "type": "module" }\n',

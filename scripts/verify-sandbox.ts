@@ -170,7 +170,7 @@ async function installAndUndo({ setup, use }: (typeof INSTALLS)[string]): Promis
     const executor = await createExecutor({ root, stateDir, policy, approve: () => true });
     const installed = await executor.execute({ tool: "run_command", input: { command: "install", args: [PACKAGE] } });
     const used = await executor.execute({ tool: "run_shell", input: { script: use } });
-    const { changeId } = (installed.result ?? {}) as CommandResult;
+    const { changeId = "none" } = (installed.result ?? {}) as CommandResult;
     const undone = await executor.execute({ tool: "undo_change", input: { changeId } });
     await executor.close();
     if ((used.result as CommandResult)?.stdout !== "42\n") return [installed.text, used.text];

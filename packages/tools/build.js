@@ -36,8 +36,11 @@ const quickStart = {
   },
 };
 
+/** zod would compile each schema into a function, which takes longer than it saves in a single request. */
+const ONE_SHOT = "globalThis.__zod_globalConfig = { jitless: true }; const uptimeMs = () => process.uptime() * 1000;";
+
 /** The library stays file for file. The command is bundled, since finding and loading modules is most of its start-up. */
-async function bundle(name, leftOut) {
+async function bundle(name, isOneShot) {
   const { metafile, outputFiles } = await build({
     absWorkingDir: here,
     entryPoints: ["src/hosts/cli/main.ts"],
@@ -51,12 +54,12 @@ async function bundle(name, leftOut) {
     metafile: true,
     plugins: [quickStart],
     // ripgrep finds its binary beside itself. The table of address ranges loads late, and should get its own updates.
-    external: ["@vscode/ripgrep", "ipaddr.js", ...leftOut],
+    external: ["@vscode/ripgrep", "ipaddr.js", ...(isOneShot ? ["./mcp-command.ts"] : [])],
     // bin/agent-tools.js runs the bundle as a script, which has neither `import()` nor `import.meta`.
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "bundleUrl" },
-    // zod would compile each schema into a function, which takes longer than it saves in a short run.
-    banner: { js: '(function (require, bundleUrl) { "use strict"; globalThis.__zod_globalConfig = { jitless: true };' },
+    // The `performance` global takes two milliseconds to load, and we use it only to measure intervals.
+    define: { "import.meta.url": "bundleUrl", ...(isOneShot && { "performance.now": "uptimeMs" }) },
+    banner: { js: `(function (require, bundleUrl) { "use strict"; ${isOneShot ? ONE_SHOT : ""}` },
     footer: { js: "})" },
   });
   // It is read as Latin-1, which is quickest. esbuild escapes other characters everywhere but in patterns and comments.
@@ -67,8 +70,8 @@ async function bundle(name, leftOut) {
 }
 
 mkdirSync(commandDir, { recursive: true });
-await bundle("main.js", ["./mcp-command.ts"]);
-const inputs = await bundle("mcp.js", []);
+await bundle("main.js", true);
+const inputs = await bundle("mcp.js", false);
 
 const bundled = inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []);
 const notices = [...new Set(bundled)].sort().map((folder) => {

@@ -1,7 +1,6 @@
 // Finds what the file rules cannot tell from a name alone.
 
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Handle } from "../boundary/handles.ts";
@@ -111,6 +110,8 @@ function packageAround(path: string): string | undefined {
 }
 
 function withDependencies(start: string): string[] {
+  // Loaded only now, because it takes a few milliseconds that a read should not pay.
+  const { createRequire } = process.getBuiltinModule("node:module");
   const places = new Set([start]);
   const packages = new Set([realPathOf(start) ?? start]);
   for (const folder of packages) {

@@ -138,6 +138,17 @@ async function checkAutograder({ uploads }: Student, { kind }: Pupil): Promise<v
   const env = { AUTOGRADER_DIR: home, AUTOGRADER_USER: userInfo().uid === 0 ? "nobody" : userInfo().username };
   for (const script of ["source/setup.sh", "run_autograder"]) await run(home, ["bash", script], { env });
   equal(readJson(home, "results", "results.json").score, kind.passed + (homework.get(kind.name) ?? 0));
+
+  // Only root can keep a folder from the user who runs students' code.
+  if (env.AUTOGRADER_USER === "nobody") {
+    const tests = ["checkout", "hidden/checkout"].map((top) =>
+      join(home, "source", top, LAB_DIR, "tests", "hidden.test.ts"),
+    );
+    const code = `import fs from "node:fs";\nthrow new Error("saw " + ${JSON.stringify(tests)}.map(fs.existsSync));`;
+    writeText(join(home, "submission", "labs", LAB, "starter", "src", "index.ts"), code);
+    await run(home, ["bash", "run_autograder"], { env });
+    match(readJson(home, "results", "results.json").output, /saw false,false/);
+  }
   console.log("PASS autograder");
 }
 

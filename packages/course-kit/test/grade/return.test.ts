@@ -82,11 +82,13 @@ test("fills each system's export in its own encoding and quoting, and changes no
 });
 
 test("guesses at no row and no column, and writes over nothing", async () => {
-  const { giveBack, lab, add } = await makeMarked();
+  const { giveBack, lab, add, desk } = await makeMarked();
   const namesakes = "Name,Lab 1\nAna Lee,\nLee Ana,\nYang Li,\n";
   expect(String((await giveBack(namesakes)).filled)).toBe(namesakes);
   await add({ "stranger_99_503_a.zip": work({ answer: "Whose?" }) });
   expect((await giveBack(ROSTER)).output).toContain("unmatched work may be theirs (1): Li, Yang");
+  await desk.submit("people", "match", { owners: [], action: "ignore" });
+  expect((await giveBack(ROSTER)).output).toContain("handed in nothing (1): Li, Yang");
 
   for (const [content, message, ...flags] of [
     ["Name,Lab 1,Lab 1 again\nAna Lee,,\n", "several columns fit"],

@@ -19,7 +19,7 @@ export interface StudentRecord extends RosterEntry {
   handles: string[];
   /** The students whose work this may be. */
   candidates?: string[];
-  /** The students to whom a person gave this work. */
+  /** The students to whom a person gave this work. Empty if it is no one's, such as a trial upload. */
   givenTo?: string[];
 }
 

@@ -38,8 +38,8 @@ export function showClass(ui: Ui, folder: ClassFolder, outcome: Outcome): void {
     ].map(({ length }) => length);
     ui.line(`\n${assignment.name}: ${ui.pick(assignment.title)}`, "bold");
     ui.say(
-      `Handed in: ${handedIn} of ${students.length}. Passed every test: ${passed}. Waiting for hand marks: ${open}.`,
-      `已提交：${handedIn}/${students.length}。通过全部测试：${passed}。等待人工评分：${open}。`,
+      `Handed in: ${handedIn} of ${students.length}. ${assignment.starter ? `Passed every test: ${passed}. ` : ""}Waiting for hand marks: ${open}.`,
+      `已提交：${handedIn}/${students.length}。${assignment.starter ? `通过全部测试：${passed}。` : ""}等待人工评分：${open}。`,
     );
     sayList(ui, "Handed in again", "重新提交", whose("replaced"));
     sayList(

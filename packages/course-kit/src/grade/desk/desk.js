@@ -283,7 +283,7 @@ for (const form of all("form[data-match]")) {
   form.addEventListener("change", () => (form.elements.give.disabled = owners().length === 0));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const values = { owners: owners(), asNew: event.submitter.name === "add" };
+    const values = { owners: owners(), action: event.submitter.name };
     await save(
       form,
       "match",

@@ -77,12 +77,13 @@ export const EDITS: Record<string, (desk: Desk, body: unknown) => { revisions: s
 
   match({ folder, assignments }, body) {
     const { student, revision, values } = formEdit.parse(body);
-    const { owners, asNew } = z.object({ owners: z.array(text), asNew: z.boolean().optional() }).parse(values);
+    const { owners, action } = z.object({ owners: z.array(text), action: text.optional() }).parse(values);
     const records = listRecords(folder.students.all());
     const { key } = found(records.find((each) => each.key === student && each.from !== "roster"));
     const record = found(checkRevision(folder.students, key, revision));
     for (const owner of owners) found(records.find((each) => each.key === owner && owner !== key && isStudent(each)));
-    if (asNew) folder.students.write(key, { ...record, from: "download", candidates: undefined });
+    if (action === "ignore") folder.students.write(key, { ...record, givenTo: record.givenTo ?? [] });
+    else if (action === "add") folder.students.write(key, { ...record, from: "download", candidates: undefined });
     else giveWork(folder, assignments, key, owners);
     return { revisions: [revisionOf(folder.students.read(key))] };
   },

@@ -22,7 +22,7 @@ export function peoplePage(desk: Desk): Page {
       const owners = students.filter(({ key }) => record.givenTo?.includes(key)).map(describe);
       return form(
         record,
-        html`<div class="decided"><span><bdi>${labelOf(record)}</bdi> <span class="dim">${record.accounts?.[0]?.replace(":", " ")}</span> → <b>${separated(owners)}</b></span><button name="undo">${t("Undo", "撤销")}</button></div>`,
+        html`<div class="decided"><span><bdi>${labelOf(record)}</bdi> <span class="dim">${record.accounts?.[0]?.replace(":", " ")}</span> → <b>${owners.length > 0 ? separated(owners) : t("no student", "不属于任何学生")}</b></span><button name="undo">${t("Undo", "撤销")}</button></div>`,
       );
     });
   const title = t("Whose work is this?", "这是谁的作业？");
@@ -53,7 +53,8 @@ function question(desk: Desk, record: Student, students: Student[]): Content {
   <div class="choices">${others.filter(isLikely).map(choice)}</div>
   <details><summary>${t("Someone else. Tick several for a group.", "其他学生。小组作业可以勾选多人。")}</summary><div class="choices">${others.filter((each) => !isLikely(each)).map(choice)}</div></details>
   <p class="actions"><button class="primary" name="give" disabled>${t("Give it to them", "确认指认")}</button>
-  ${!isStudent(record) && html`<button name="add">${t("Add as a new student", "作为新学生加入")}</button>`}</p>`;
+  ${!isStudent(record) && html`<button name="add">${t("Add as a new student", "作为新学生加入")}</button>`}
+  <button name="ignore">${t("It is no student's", "不是任何学生的")}</button></p>`;
 }
 
 function describe({ label, id, email }: Student): Content {

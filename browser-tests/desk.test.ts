@@ -46,7 +46,7 @@ describe.skipIf(!CHROMIUM)("the marking desk (skipped without Chromium)", () => 
     let page = await open(QUESTION);
     await shows(page, "#marked").toBe("0 / 29");
     await shows(page, ".card.current header").toContain("2 identical");
-    expect(await page.locator("main").innerText()).toContain('<img src=x onerror="document.title=1">');
+    expect(await page.locator("main").textContent()).toContain('<img src=x onerror="document.title=1">');
     expect(await page.locator("main img").count()).toBe(0);
 
     await page.keyboard.press("Enter");
@@ -111,7 +111,9 @@ describe.skipIf(!CHROMIUM)("the marking desk (skipped without Chromium)", () => 
     const page = await open("");
     await page.getByRole("link", { name: "中文" }).click();
     await page.getByRole("button", { name: "总评" }).click();
-    const totals = (await page.locator("td.total").allInnerTexts()).map((text: string) => Number.parseFloat(text) || 0);
+    const totals = (await page.locator("td.total").allTextContents()).map(
+      (text: string) => Number.parseFloat(text) || 0,
+    );
     expect(totals).toEqual(totals.toSorted((a: number, b: number) => a - b));
     expect(totals.at(-1)).toBeGreaterThan(0);
     await page.getByLabel("查找学生").fill("garcia, pat");

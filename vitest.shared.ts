@@ -9,6 +9,8 @@ export const sharedConfig: ViteUserConfig = {
   // Left alone, vitest keeps a core free, which on two cores means one file at a time.
   test: {
     maxWorkers: "100%",
+    // Loading the package anew for each file would take longer than most files' tests.
+    isolate: false,
     include: ["test/**/*.test.ts"],
     exclude: ["**/fixtures/**"],
     testTimeout: 60_000,

@@ -201,6 +201,21 @@ test.each([
 });
 
 test.each([
+  ["overwrite", /^a$/, "a"],
+  ["delete", /old\.tmp$/, "a"],
+  ["delete", /old\.tmp$/, "saving"],
+])("%s keeps a save that comes after its last look, just before the rename (row %#)", async (name, at, savedAs) => {
+  const { root, change } = prepared();
+  const mend = beforeCall("renameSync", (_, to) => {
+    if (!at.test(basename(to))) return;
+    mend();
+    plant(root, { [savedAs]: "mine" });
+    fs.renameSync(join(root, savedAs), join(root, "a"));
+  });
+  expect([(await refusal(change(name))).code, snapshot(root)]).toEqual(["STALE_CONTENT", { ...OLD, a: "mine" }]);
+});
+
+test.each([
   ["linkSync", /[/\\]c$/, planted({ c: "mine" }), "move", '"c" already exists'],
   ["renameSync", /\.pending$/, removed("a"), "move", '"a" has changed since this change was planned'],
 ])("someone else is quicker than %s to %s", async (call, at, userWorks, name, reason) => {

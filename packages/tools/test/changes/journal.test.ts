@@ -182,6 +182,14 @@ test("after a crash, the last change is the interrupted one", async () => {
   }
 });
 
+test("a cache that has grown back under a moved folder's old name does not stop its undo", async () => {
+  const { root, stateDir, read } = workspace({ "d/a.py": "1", "d/__pycache__/a.pyc": "old" });
+  await tools.moveFile(root, "d", "e", { stateDir });
+  plant(root, { "d/__pycache__/a.pyc": "new" });
+  await tools.undoChange(root, "last", { stateDir });
+  expect(read("d/a.py")).toBe("1");
+});
+
 test("with skipChanged, a move is left whole", async () => {
   const { root, stateDir } = workspace({ a: "1" });
   await tools.moveFile(root, "a", "b", { stateDir });

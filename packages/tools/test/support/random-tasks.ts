@@ -253,7 +253,7 @@ export async function randomTasks(
   for (const [index, each] of fc.sample(task, { seed, numRuns: count }).entries()) {
     const [base, log] = [join(scratch, `task-${index}`), [] as string[]];
     try {
-      await runTask(base, each, hasShell, log, seen);
+      await runTask(base, each as [number, Step[]], hasShell, log, seen);
     } catch (error) {
       console.error(`Task ${index} of seed ${seed}:\n  ${log.join("\n  ")}\n${(error as Error).message}\n`);
       failures++;

@@ -22,6 +22,10 @@ export function occupantsOf(root: string, folder: string): string[] {
   return isInCache(folder) ? paths : paths.filter((path) => !isInCache(path));
 }
 
+export function holdsOnlyCaches(root: string, folder: string): boolean {
+  return listAt(root, folder).length > 0 && occupantsOf(root, folder).length === 0;
+}
+
 /** Copies a command's writes to caches into the workspace, and passes over any that fails. */
 export function landCaches(root: string, writes: readonly Write[]): void {
   const isOpen = openForWriting();

@@ -129,6 +129,7 @@ async function apply(
   const { realPath, action, hasOld, from, modes } = step;
   if (modes) return changeFolderMode(root, realPath, ...modes);
   if (hasOld) {
+    const checked = identityAt(root, action === "put" ? old : realPath);
     await retryWhileInUse(() => {
       // Editors do not take our lock, so look once more. A folder's planned contents have gone by now.
       if (!isStillAt(root, realPath, file.before) || occupantsOf(root, realPath).length > 0) {
@@ -138,6 +139,8 @@ async function apply(
       else renameAway(root, realPath, old);
     });
     touched.add(file);
+    // A save can fall between that look and the rename. It is then in the old file, which the rollback puts back.
+    if (identityAt(root, old) !== checked) throw staleContent(file.path, "since this change was planned");
   }
   if (file.after && !(hasOld && action === "put")) {
     await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));

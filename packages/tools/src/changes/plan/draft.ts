@@ -292,7 +292,8 @@ export class Draft {
     for (const file of files) {
       const source = sourceOf(file);
       // A move needs both of its ends.
-      if (!file.after || !source?.before || !isChange(source)) file.from = undefined;
+      const joinsFolder = isFolder(file.before) && isFolder(file.after);
+      if (!file.after || !source?.before || !isChange(source) || joinsFolder) file.from = undefined;
       if (!isChange(file)) continue;
       this.rules.checkWritable(file.realPath, file.path);
       if (file.path !== file.realPath) this.rules.checkWritable(file.path);

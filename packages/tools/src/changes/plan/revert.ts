@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { ToolError, unlessFailing } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { comparePaths, folderOf, isInside } from "../../core/paths.ts";
-import { occupantsOf } from "../commit/caches.ts";
+import { holdsOnlyCaches, isInCache, occupantsOf } from "../commit/caches.ts";
 import { openForWriting } from "../commit/open-files.ts";
 import type { Stored } from "../journal/journal.ts";
 import type { LeftFile } from "../results.ts";
@@ -101,7 +101,7 @@ class Undo {
       const { path, realPath, before } = entry;
       const reason = obstacles.get(realPath);
       const changeId = before?.type === "file" && !moves.has(realPath) ? stored.id : undefined;
-      if (reason) this.#blocked.set(realPath, { path, reason, changeId, id: stored.id });
+      if (reason && !isInCache(realPath)) this.#blocked.set(realPath, { path, reason, changeId, id: stored.id });
       if (!current.has(realPath)) continue;
       this.#blocked.delete(realPath);
       this.#versionFrom.set(realPath, stored.id);
@@ -117,7 +117,7 @@ class Undo {
     if (obstacles.has(folder) && before && !isFolder(this.#draft.known(folder)?.after)) return CHANGED;
     // Folders come and go with their files, and one that holds other files stays in any case.
     if ([now, before, after].every((state) => !state || isFolder(state))) {
-      return isUnlisted || !now === !after ? undefined : CHANGED;
+      return isUnlisted || !now === !after || holdsOnlyCaches(this.#draft.root, file.realPath) ? undefined : CHANGED;
     }
     if (file.before?.type === "file" && this.#isOpen(file.realPath, file.before.ino)) return OPEN;
     // The files of a moved folder go back as they are, which loses nothing.
@@ -156,7 +156,7 @@ class Undo {
         if (this.#onChanged === "ignore") file.after = { ...(after as FileState), source: undefined };
         else file.after = moves.has(realPath) ? null : before;
       }
-      file.isUnlisted = !this.#listed.has(realPath) || !(isChange(file) || file.from);
+      file.isUnlisted = !this.#listed.has(realPath) || !isChange(file);
       const isStranger = (inner: string) => !draft.known(inner);
       if (isFolder(before) && !after && occupantsOf(draft.root, realPath).some(isStranger)) {
         draft.left.push({ path, reason: "it holds files that the change did not put there" });

@@ -35,12 +35,12 @@ export async function planLanding(draft: Draft, { writes, ignored, readOnly }: L
     if (write.before === "hidden") throw withheld(path);
     const after = stateOf(write);
     const file = draft.openReal(path);
-    if (write.isStale()) throw changedMeanwhile(path);
     const isIgnored = ignored.has(path);
     if (isAsItWas(draft, file.before, after, isIgnored)) {
       file.isUnlisted = true;
       continue;
     }
+    if (write.isStale()) throw changedMeanwhile(path);
     if (readOnly.some((folder) => isInside(folder, path))) {
       throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} is read-only`, { hint: LEAVE_IT });
     }

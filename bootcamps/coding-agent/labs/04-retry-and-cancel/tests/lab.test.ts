@@ -21,6 +21,7 @@ test("sleep: waits, wakes on an abort, and leaves nothing behind", async () => {
   user.abort(ctrlC);
   expect(await atOnce(sleeping), "aborted while asleep").toBe(ctrlC);
   expect(await atOnce(sleep(60_000, user.signal)), "aborted beforehand").toBe(ctrlC);
+  expect(await atOnce(sleep(0, user.signal)), "aborted before a wait of 0").toBe(ctrlC);
   expect(timers(), "timers after an abort").toBeLessThanOrEqual(before);
   expect(getEventListeners(user.signal, "abort"), "listeners after an abort").toEqual([]);
 });

@@ -24,7 +24,7 @@ test("asks: after untrusted text, sending asks", async () => {
   await call("send_mail", { input: "hello" });
   expect(questions.length, "the very same call asks again").toBe(4);
 
-  const tool = { name: "post", run: async () => String(ran.push("post")) };
+  const tool = { name: "post", untrusted: true, sends: true, run: async () => String(ran.push("post")) };
   const session = new StoredSession('["read_issue"]');
   const outcome = await guardedCall(session, tool, "", () => Promise.reject(new Error("No terminal"))).catch(String);
   expect(outcome, "when ask rejects").toBe("Error: No terminal");

@@ -67,7 +67,11 @@ async function checkInstall(name: string, ...install: Argv): Promise<void> {
   const installed = dirname(createRequire(join(project, "main.js")).resolve(`${manifest.name}/package.json`));
   checkManual(installed);
   await command("--root", checkout, "--policy", join(installed, "examples/policies/everyday.jsonc"), request);
-  if (name === "npm-tarball") await runMcpJob(join(installed, manifest.bin["agent-tools"]), join(project, "job"));
+  // The MCP page's own way of finding the command.
+  const [, finder = ""] = /^node -p "(.+)"$/m.exec(readFileSync(join(installed, "docs/mcp.md"), "utf8")) ?? [];
+  const server = (await run(project, "node", "-p", finder)).trim();
+  equal((await run(scratch, "node", server, "--version")).trim(), manifest.version);
+  if (name === "npm-tarball") await runMcpJob(server, join(project, "job"));
   console.log(`${name}: types, library, command and manual work`);
 }
 

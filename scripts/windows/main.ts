@@ -21,8 +21,8 @@ function onOneServer(part: Part): Part {
   return (scratch) => withWine(() => part(mkdtempSync(join(scratch, "try-"))));
 }
 
-function testsOf(name: string): Part {
-  const args = ["scripts/windows/run-tests.mjs", `packages/${name}`, ...(only ?? [])];
+function testsOf(folder: string): Part {
+  const args = ["scripts/windows/run-tests.mjs", folder, ...(only ?? [])];
   return onOneServer(async () => void (await node(args, { isShown: true })));
 }
 
@@ -44,8 +44,9 @@ const PARTS: Record<string, Part> = {
   cli: onOneServer(cli),
   agent: onOneServer(agent),
   marking: onOneServer(marking),
-  "agent-tests": testsOf("agent"),
-  "tools-tests": testsOf("tools"),
+  "agent-tests": testsOf("packages/agent"),
+  "mine-tests": testsOf("bootcamps/coding-agent/agent/test"),
+  "tools-tests": testsOf("packages/tools"),
   labs,
 };
 

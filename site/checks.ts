@@ -3,36 +3,13 @@ import { join } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
 import { deadLinks } from "../packages/course-kit/src/gate/links.ts";
 import { listFiles, readText } from "../packages/course-kit/src/lab/files.ts";
-import type { Page } from "./pages.ts";
-
-/** Rejects if the diagram is not valid. */
-export type ParseDiagram = (source: string) => Promise<unknown>;
-
-const DIAGRAM = /^ *(`{3,}|~{3,}) *mermaid *\n(.*?)^ *\1/gms;
-
-function textsOf(root: string, pages: Page[]): [file: string, text: string][] {
-  return [...new Set(pages.flatMap(({ en, zh }) => [en, zh]))].map((file) => [file, readText(join(root, file))]);
-}
+import { type Page, textsOf } from "./pages.ts";
 
 /** @example brokenSourceLinks(root, pages) // ["docs/api.md: dead link to gone.md"] */
 export function brokenSourceLinks(root: string, pages: Page[]): string[] {
-  return textsOf(root, pages).flatMap(([file, text]) =>
+  return [...textsOf(root, pages)].flatMap(([file, text]) =>
     deadLinks(join(root, file), text).map((link) => `${file}: dead link to ${link}`),
   );
-}
-
-/** @example await brokenDiagrams(root, pages, mermaid.parse) // ["docs/api.md:12: the diagram does not parse. …"] */
-export async function brokenDiagrams(root: string, pages: Page[], parse: ParseDiagram): Promise<string[]> {
-  const problems: string[] = [];
-  for (const [file, text] of textsOf(root, pages)) {
-    for (const { 2: source = "", index } of text.matchAll(DIAGRAM)) {
-      const line = text.slice(0, index).split("\n").length;
-      await parse(source).catch((error: Error) =>
-        problems.push(`${file}:${line}: the diagram does not parse. ${error.message}`),
-      );
-    }
-  }
-  return problems;
 }
 
 /**

@@ -1,8 +1,9 @@
-// Teaches VitePress to read Markdown that was written for a repository: links to files, and Mermaid diagrams.
+// Teaches VitePress to read Markdown that was written for a repository: links to files, section ids, diagrams, commands.
 import { posix } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
-import { type Locale, type Page, pageLink } from "./pages.ts";
-import { sourceRoute } from "./source-pages.ts";
+import { commandsHtml } from "./commands.ts";
+import { diagramKey } from "./diagrams.ts";
+import { type Locale, type Page, pageLink, sourceRoute } from "./pages.ts";
 
 interface Token {
   type: string;
@@ -20,52 +21,79 @@ interface State {
   Token: new (type: string, tag: string, nesting: number) => Token;
 }
 
+type Rule = (state: State) => void;
+
 /** What is used of markdown-it. */
 export interface MarkdownIt {
-  core: { ruler: { push(name: string, rule: (state: State) => void): void } };
-  options: { highlight(code: string, language: string, attributes: string): string };
-  utils: { escapeHtml(text: string): string };
+  core: { ruler: { before(other: string, name: string, rule: Rule): void } };
 }
 
-const NOT_A_PATH = /^([a-z][a-z0-9+.-]*:|\/\/|#)/i;
+/** What was worked out from the pages before VitePress starts. It is passed as JSON. */
+export interface Prepared {
+  base: string;
+  pages: Page[];
+  /** For each translation, the English id of each of its own section ids, in order. */
+  sections: Record<string, [own: string, shared: string][]>;
+  diagrams: Record<string, string>;
+  images: Record<string, { width?: number; height?: number }>;
+}
 
-/**
- * Returns a set that fills, as pages are rendered, with the files and folders that they link to.
- * @example const linked = adaptMarkdown(md, pages, "/");
- */
-export function adaptMarkdown(md: MarkdownIt, pages: Page[], base: string): Set<string> {
-  const linked = new Set<string>();
-  md.core.ruler.push("repository", ({ tokens, env, inlineMode, Token }) => {
+export const NOT_A_PATH: RegExp = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
+
+/** The file that a link in the page `source` names, from the top of the repository. */
+export function linkedPath(source: string, target: string): string {
+  return target ? posix.join(posix.dirname(source), decodePercents(target)).replace(/\/$/, "") : source;
+}
+
+export function adaptMarkdown(md: MarkdownIt, site: Prepared): void {
+  // The rule "anchor" keeps an id that a heading already has.
+  md.core.ruler.before("anchor", "repository", ({ tokens, env, inlineMode, Token }) => {
     const { source, locale = "en" } = env.frontmatter ?? {};
     if (!source || inlineMode) return;
 
-    for (const token of tokens.flatMap((each) => each.children ?? [])) {
-      const href = token.type === "link_open" && token.attrGet("href");
-      if (!href || NOT_A_PATH.test(href)) continue;
-      const [target = "", anchor] = href.split("#");
-      const path = posix.join(posix.dirname(source), decodePercents(target)).replace(/\/$/, "");
-      const page = pageLink(pages, path, locale);
-      token.attrSet("href", (page ?? base + sourceRoute(path)) + (anchor ? `#${anchor}` : ""));
-      if (page) continue;
-      linked.add(path);
-      // With a target, VitePress's router leaves the link to the browser.
-      token.attrSet("target", "_self");
-    }
+    const headings = tokens.filter(({ type }) => type === "heading_open");
+    for (const [index, [, id]] of (site.sections[source] ?? []).entries()) headings[index]?.attrSet("id", id);
 
+    for (const token of tokens.flatMap((each) => each.children ?? [])) {
+      if (token.type === "link_open") adaptLink(token, source, locale, site);
+      if (token.type === "image") adaptImage(token, source, site);
+    }
     for (const { children } of tokens) joinChineseLines(children ?? []);
 
     const html = (content: string) => Object.assign(new Token("html_block", "", 0), { content });
-    for (const [index, { type, info, content }] of tokens.entries())
-      if (type === "fence" && info.trim() === "mermaid")
-        tokens[index] = html(
-          `<div class="diagram" tabindex="0" data-source="${md.utils.escapeHtml(content)}"></div>\n`,
-        );
+    for (const [index, { type, info, content }] of tokens.entries()) {
+      if (type !== "fence") continue;
+      const language = info.trim();
+      const replacement = language === "mermaid" ? site.diagrams[diagramKey(content)] : commandsHtml(language, content);
+      if (replacement) tokens[index] = html(replacement);
+    }
 
     // Otherwise Vue would evaluate {{ braces }} in the text.
     tokens.unshift(html("<div v-pre>\n"));
     tokens.push(html("</div>\n"));
   });
-  return linked;
+}
+
+function adaptLink(token: Token, source: string, locale: Locale, { base, pages, sections }: Prepared): void {
+  const href = token.attrGet("href");
+  if (!href || NOT_A_PATH.test(href)) return;
+  const [target = "", anchor = ""] = href.split("#");
+  const path = linkedPath(source, target);
+  const id = new Map(sections[path]).get(decodePercents(anchor)) ?? anchor;
+  const page = target ? pageLink(pages, path, locale) : "";
+  // A source page has no sections.
+  token.attrSet("href", page === undefined ? base + sourceRoute(path, locale) : page + (id && `#${id}`));
+  // With a target, VitePress's router leaves the link to the browser.
+  if (page === undefined) token.attrSet("target", "_self");
+}
+
+/** With its size stated, an image takes its room before it has loaded. */
+function adaptImage(token: Token, source: string, { images }: Prepared): void {
+  const path = linkedPath(source, token.attrGet("src") ?? "");
+  const size = images[path];
+  if (!size) return;
+  token.attrSet("src", `/images/${encodeURI(path)}`);
+  for (const [name, value] of Object.entries(size)) token.attrSet(name, String(value));
 }
 
 /** A browser shows a line break as a space, which Chinese has neither between its characters nor after its punctuation. */

@@ -11,13 +11,14 @@ export type Page = Record<Locale, string>;
 
 export const COURSE_MAP: RegExp = /^bootcamps\/[^/]+\/README\.md$/;
 export const LESSON: RegExp = /^bootcamps\/[^/]+\/labs\/[^/]+\/README\.md$/;
+export const CAPSTONE: RegExp = /^bootcamps\/[^/]+\/capstone\/(README|example\/REPORT)\.md$/;
 export const MANUAL: RegExp = /^(docs\/[^/]+(?<!\.zh-CN)|CONTRIBUTING)\.md$/;
-const FOLDER_OF_PAGES = /^(docs|bootcamps(\/[^/]+(\/labs(\/[^/]+)?)?)?)\/$/;
+const FOLDER_OF_PAGES = /^(docs|bootcamps(\/[^/]+(\/labs(\/[^/]+)?|\/capstone(\/example)?)?)?)\/$/;
 
 /** @example findPages(root)[0] // { en: "CONTRIBUTING.md", zh: "CONTRIBUTING.md" } */
 export function findPages(root: string): Page[] {
   return listFiles(root, (path) => path.endsWith("/") && !FOLDER_OF_PAGES.test(path))
-    .filter((path) => path === "README.md" || [COURSE_MAP, LESSON, MANUAL].some((kind) => kind.test(path)))
+    .filter((path) => path === "README.md" || [COURSE_MAP, LESSON, CAPSTONE, MANUAL].some((kind) => kind.test(path)))
     .map((en) => {
       const zh = en.replace(/\.md$/, ".zh-CN.md");
       return { en, zh: existsSync(join(root, zh)) ? zh : en };
@@ -26,10 +27,22 @@ export function findPages(root: string): Page[] {
 
 /**
  * The two routes of a page differ only by `zh/`, which is what keeps the language switch on the page.
- * @example routeOf({ en: "README.md", zh: "README.zh-CN.md" }, "zh") // "zh/index"
+ * The top README is not the index, since the front page is.
+ * @example routeOf({ en: "README.md", zh: "README.zh-CN.md" }, "zh") // "zh/overview"
  */
 export function routeOf(page: Page, locale: Locale): string {
-  return (locale === "zh" ? "zh/" : "") + page.en.replace(/(^|\/)README\.md$/, "$1index").replace(/\.md$/, "");
+  const route = page.en === "README.md" ? "overview" : page.en.replace(/\/README\.md$/, "/index").replace(/\.md$/, "");
+  return folderOf(locale) + route;
+}
+
+/** The part of an address that names its language. */
+export function folderOf(locale: Locale): string {
+  return locale === "zh" ? "zh/" : "";
+}
+
+/** The Markdown of every page, by file. */
+export function textsOf(root: string, pages: Page[]): Map<string, string> {
+  return new Map(pages.flatMap(({ en, zh }) => [en, zh]).map((file) => [file, readText(join(root, file))]));
 }
 
 /** @example linkTo({ en: "docs/api.md", zh: "docs/api.md" }, "zh") // "/zh/docs/api.html" */
@@ -53,4 +66,9 @@ export function pageLink(pages: Page[], path: string, locale: Locale): string | 
 /** @example titleOf(root, "docs/api.md") // "API" */
 export function titleOf(root: string, file: string): string {
   return /^# +(.+)/m.exec(readText(join(root, file)))?.[1] ?? file;
+}
+
+/** @example sourceRoute("scripts/lab.ts", "zh") // "zh/source/scripts/lab.ts.html" */
+export function sourceRoute(path: string, locale: Locale): string {
+  return `${folderOf(locale)}source/${path.split("/").map(encodeURIComponent).join("/")}.html`;
 }

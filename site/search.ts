@@ -1,12 +1,43 @@
-// Cuts text into the terms that the search indexes and looks up.
+// Says which terms the search indexes and looks up, and which results come first.
+// VitePress sends the text of these functions to the browser, so each may use nothing outside itself.
 
 /**
- * Chinese has no spaces, so each character makes a term with the one after it. A query's last character stands alone,
- * and matches as a prefix. VitePress sends this function's text to the browser, so it may use nothing outside itself.
- * @example tokenize("read_file 路径穿越") // ["read", "file", "路径", "径穿", "穿越", "越"]
+ * MiniSearch passes a `field` when it indexes a page, and none for a query.
+ *
+ * - Chinese has no spaces, so each character makes a term with the one after it. A query's last character stands
+ *   alone, and matches as a prefix.
+ * - A name such as `NOT_FOUND` is one term. A page is also found by its parts.
+ * - The usual words for one thing share a term.
+ *
+ * @example tokenize("read_file 路径") // ["read_file", "路径", "径"]
  */
-export function tokenize(text: string): string[] {
-  return [...text.matchAll(/(?=(\p{sc=Han}{1,2})).|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu)].map(
-    ([word, pair]) => pair ?? word,
+export function tokenize(text: string, field?: string): string[] {
+  const synonyms = {
+    symlink: /\b(?:sym(?:bolic)?|soft)[ -]?links?\b|(?:软|符号)[链连]接/gi,
+    traversal: /\b(?:path|directory) traversal\b|(?:路径|目录)(?:穿越|遍历)/gi,
+    race: /\brace conditions?\b|\btoctou\b|竞态条件|竞争条件|竞态/gi,
+    subagent: /\bsub[ -]?agents?\b|子 ?(?:agent|代理|智能体)/gi,
+    agent: /智能体/g,
+    folder: /\bdirector(?:y|ies)\b/gi,
+    backoff: /\b(?:exponential )?back[ -]?off\b|(?:指数)?退避/gi,
+    allowlist: /\b(?:allow|white)[ -]?lists?\b|白名单/gi,
+    目录: /文件夹/g,
+    沙箱: /沙盒/g,
+    注入: /提示词?注入/g,
+  };
+  let shared = text;
+  for (const [term, words] of Object.entries(synonyms)) shared = shared.replace(words, ` ${term} `);
+  const [own = [], terms = []] = [text, shared].map((each) =>
+    [...each.matchAll(/(?=(\p{sc=Han}{1,2})).|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu)].map(([word, pair]) => pair ?? word),
   );
+  if (field === undefined) return terms;
+  const known = new Set(own);
+  const parts = own.flatMap((term) => (term.includes("_") ? term.split("_").filter(Boolean) : []));
+  return [...own, ...parts, ...terms.filter((term) => !known.has(term))];
+}
+
+/** A section that is named by the term comes first, as an error code's does. Lessons come before the manual. */
+export function boostDocument(id: string, term: string, stored?: { title?: string }): number {
+  if (stored?.title === term.toUpperCase() && /^[A-Z_]+$/.test(stored.title)) return term.includes("_") ? 20 : 3;
+  return id.includes("/labs/") ? 1.5 : 1;
 }

@@ -1,67 +1,92 @@
-// Writes a plain page for each source file or folder that a page links to. Nothing else of the repository is published.
-import { existsSync, statSync } from "node:fs";
+// Writes a page for each source file or folder that the built pages link to. Nothing else of the repository is published.
+// They are plain HTML with the site's style sheet, since VitePress would take minutes over so many.
+import { statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { CourseError, LITTER, listFiles, readText, writeText } from "../packages/course-kit/src/lab/files.ts";
-import type { MarkdownIt } from "./markdown.ts";
+import { CourseError, readText, writeText } from "../packages/course-kit/src/lab/files.ts";
+import { type MenuItem, menusOf } from "./config.ts";
+import { escapeHtml } from "./html.ts";
+import { folderOf, LOCALES, type Locale, linkTo, type Page, routeOf, sourceRoute, titleOf } from "./pages.ts";
+import { publishedFiles, publishedText } from "./published.ts";
+import { WORDS } from "./words.ts";
 
-const LANGUAGES: Record<string, string> = {
-  ".ts": "ts",
-  ".js": "js",
-  ".mjs": "js",
-  ".json": "json",
-  ".jsonc": "jsonc",
-};
+/** Gives a <pre> with a `<span class="line">` for each line. */
+export type Highlight = (code: string, language: string, attributes: string) => string;
 
-const STYLE = `
-:root { color-scheme: light dark; font-family: system-ui, sans-serif; }
-body { max-width: 70rem; margin: 1rem auto; padding: 0 1rem; line-height: 1.6; }
-h1 { font-size: 1rem; overflow-wrap: anywhere; }
-pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: 0.875rem; }
-pre span { color: var(--shiki-light); }
-@media (prefers-color-scheme: dark) { pre span { color: var(--shiki-dark); } }`;
-
-/** @example sourceRoute("scripts/lab.ts") // "source/scripts/lab.ts.html" */
-export function sourceRoute(path: string): string {
-  return `source/${path.split("/").map(encodeURIComponent).join("/")}.html`;
+interface Site {
+  root: string;
+  outDir: string;
+  base: string;
+  pages: Page[];
 }
 
-/** @example writeSourcePages(md, ["LICENSE", "packages/agent/src"], { root, outDir, base: "/" }) */
-export function writeSourcePages(
-  md: MarkdownIt,
-  linked: Iterable<string>,
-  { root, outDir, base }: { root: string; outDir: string; base: string },
-): void {
-  const { escapeHtml } = md.utils;
-  const paths = new Set(linked);
+/** Follows the choice that VitePress stores, and lets the button change it. */
+const APPEARANCE = `const key = "vitepress-theme-appearance", classes = document.documentElement.classList;
+const choice = localStorage.getItem(key) ?? "auto";
+classes.toggle("dark", choice === "auto" ? matchMedia("(prefers-color-scheme: dark)").matches : choice === "dark");
+function switchAppearance() { localStorage.setItem(key, classes.toggle("dark") ? "dark" : "light"); }`;
 
-  // A package's folder stands for its src, so that its tests and what was built or installed there stay out.
-  const listing = (folder: string) => {
-    const shown = existsSync(join(root, folder, "src")) ? `${folder}/src` : folder;
-    const isLeftOut = (path: string) => LITTER.test(posix.basename(path)) || posix.basename(path) === "node_modules";
-    const items = listFiles(join(root, shown), isLeftOut).map((name) => {
-      const path = `${shown}/${name}`;
-      paths.add(path);
-      return `<li><a href="${base}${sourceRoute(path)}">${escapeHtml(posix.relative(folder, path))}</a></li>`;
-    });
-    return `<ul>${items.join("")}</ul>`;
-  };
-  const code = (file: string) =>
-    md.options.highlight(readText(join(root, file)), LANGUAGES[posix.extname(file)] ?? "txt", "");
+export function writeSourcePages(site: Site, highlight: Highlight): void {
+  const { root, outDir, base, pages } = site;
+  const sheet = /href="([^"]+\/style\.[^"]+\.css)"/.exec(readText(join(outDir, "index.html")))?.[1];
+  const navs = { en: menusOf(root, pages, "en").nav, zh: menusOf(root, pages, "zh").nav };
+  const link = ({ text, link }: MenuItem) => `<a href="${base}${link.replace(/^\//, "")}">${escapeHtml(text)}</a>`;
 
-  for (const path of paths) {
-    if (path.split("/")[0] === "..") throw new CourseError(`A page links to ${path}, which is outside the repository.`);
-    writeText(
-      join(outDir, "source", `${path}.html`),
-      `<!doctype html>
+  for (const [path, readers] of linkedSources(site)) {
+    const files = statSync(join(root, path)).isDirectory() ? publishedFiles(root, path) : undefined;
+    const code = files ? undefined : numbered(path, publishedText(root, path), highlight);
+    for (const locale of LOCALES) {
+      const words = WORDS[locale];
+      const other: Locale = locale === "en" ? "zh" : "en";
+      const menu = [...navs[locale], { text: WORDS[other].language, link: sourceRoute(path, other) }];
+      const ways = [...readers].map((page) => link({ text: titleOf(root, page[locale]), link: linkTo(page, locale) }));
+      const items = files?.map((file) => link({ text: posix.relative(path, file), link: sourceRoute(file, locale) }));
+      writeText(
+        join(outDir, folderOf(locale), "source", `${path}.html`),
+        `<!doctype html>
+<html lang="${words.tag}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>${escapeHtml(posix.basename(path))}</title>
-<style>${STYLE}</style>
-<nav><a href="${base}">Home</a> · <a href="${base}zh/" lang="zh-CN">首页</a></nav>
+<title>${escapeHtml(posix.basename(path))} | ${words.title}</title>
+<link rel="icon" type="image/svg+xml" href="${base}mark.svg">
+<link rel="stylesheet" href="${sheet}">
+<script>${APPEARANCE}</script>
+<body class="source">
+<header>
+<a class="home" href="${base}${folderOf(locale)}"><img src="${base}mark.svg" alt="">${words.title}</a>
+<nav>${menu.map(link).join("")}<button onclick="switchAppearance()" aria-label="${words.appearance}">◐</button></nav>
+</header>
+<main>
+<p class="back">← ${words.linkedFrom} ${ways.join(" · ")}</p>
 <h1>${escapeHtml(path)}</h1>
-${statSync(join(root, path)).isDirectory() ? listing(path) : code(path)}
+${items ? `<ul><li>${items.join("<li>")}</ul>` : (code ?? `<p>${words.edited}</p>`)}
+</main>
 `,
-    );
+      );
+    }
   }
+}
+
+/** The pages that lead to each source file or folder. */
+function linkedSources({ root, outDir, base, pages }: Site): Map<string, Set<Page>> {
+  const readers = new Map<string, Set<Page>>();
+  const pattern = new RegExp(`href="${base}(?:zh/)?source/([^"]+)\\.html"`, "g");
+  for (const page of pages) {
+    const html = LOCALES.map((locale) => readText(join(outDir, `${routeOf(page, locale)}.html`))).join("");
+    for (const path of new Set([...html.matchAll(pattern)].map(([, route = ""]) => decodeURIComponent(route)))) {
+      if (path.split("/")[0] === "..") throw new CourseError(`${page.en} links to ${path}, outside the repository.`);
+      const inside = statSync(join(root, path)).isDirectory() ? publishedFiles(root, path) : [];
+      for (const each of [path, ...inside]) readers.set(each, (readers.get(each) ?? new Set()).add(page));
+    }
+  }
+  return readers;
+}
+
+function numbered(path: string, text: string | undefined, highlight: Highlight): string | undefined {
+  if (text === undefined) return undefined;
+  const language = /\.[cm]?(ts|js|jsonc?|md|sh|ya?ml)$/.exec(path)?.[1] ?? "txt";
+  let line = 0;
+  return highlight(text, language, "").replaceAll(
+    '<span class="line">',
+    () => `<span class="line" id="L${++line}"><a href="#L${line}" tabindex="-1" aria-label="${line}"></a>`,
+  );
 }

@@ -1,15 +1,19 @@
-// The site's own words. Everything else on it comes from the repository's Markdown.
+// The labels of the site's menus. The front page's words are in front/words.ts.
 import type { Locale } from "./pages.ts";
 
 const en = {
   language: "English",
   tag: "en",
   title: "Coding-agent bootcamp",
-  start: "Start the first lesson",
   course: "Course",
   map: "Course map",
   guides: "Guides",
   manual: "Manual",
+  overview: "Overview",
+  lessons: "Lessons",
+  linkedFrom: "Back to",
+  appearance: "Light or dark",
+  edited: "This file is yours to write. Open it in your own copy of the course.",
 };
 
 export const WORDS: Record<Locale, typeof en> = {
@@ -18,11 +22,15 @@ export const WORDS: Record<Locale, typeof en> = {
     language: "简体中文",
     tag: "zh-CN",
     title: "Coding Agent 训练营",
-    start: "开始第一课",
     course: "课程",
     map: "课程地图",
     guides: "指南",
     manual: "手册（英文）",
+    overview: "项目概览",
+    lessons: "各课",
+    linkedFrom: "返回",
+    appearance: "切换浅色或深色",
+    edited: "这个文件由你来写，请在你自己的课程目录里打开。",
   },
 };
 

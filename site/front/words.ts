@@ -1,0 +1,73 @@
+// The front page's words. `Backticks` mark code.
+import type { Locale } from "../pages.ts";
+
+const en = {
+  eyebrow: "A hands-on course in TypeScript",
+  headline: "Build your own coding agent.",
+  lead: "It runs after your first half hour. Then, lab by lab, you teach it to read, search, edit and test real code, without leaving the project or leaking its secrets.",
+  start: "Get started",
+  browse: "See the lessons",
+  facts: ["No API key needed", "Tests and hints for every lab", "English and 中文"],
+  runCaption:
+    "The course's agent mends a failing test. The model's words are scripted; the tools, the files and the test are real.",
+  startTitle: "Start in three steps",
+  needs:
+    "You need git, Node 22 or newer (20.19 works too), and TypeScript with `async` and `await`. In PowerShell, type `npx.cmd` for `npx`.",
+  get: "Get the code",
+  getText: "The labs run on your own computer, in your own editor.",
+  download: "Download the course",
+  unzip: "Unzip it, and open a terminal in the folder that holds `package.json`.",
+  noAddress: "Ask your instructor for the course's repository or zip, and open a terminal in its top folder.",
+  check: "Check your machine",
+  checkText: "The first run installs what the labs need. Where a lesson says `pnpm`, you can type `npx -y pnpm@10`.",
+  solve: "Make the first lab pass",
+  solveText: "Its tests fail until you fill the gaps in its starter. They run again each time you save.",
+  open: "Open lesson",
+  pathTitle: "The path",
+  pathText: "Each lesson is one problem from the job, and one lab. You build a small version, then read the real one.",
+  map: "Course map",
+  othersTitle: "Not here as a student?",
+  teach: "Teach the course",
+  teachText:
+    "Publish a students' edition, mark a class in a sandbox, and read its written answers at the marking desk.",
+  teachLink: "Running a class",
+  use: "Use the tools",
+  useText: "`@coding-agent/tools` gives your own agent, or any MCP client, the guarded tools that these labs build.",
+  useLink: "Install and use the package",
+};
+
+export const FRONT: Record<Locale, typeof en> = {
+  en,
+  zh: {
+    eyebrow: "TypeScript 动手课程",
+    headline: "亲手做出你的 Coding\u00a0Agent",
+    lead: "头半个小时它就能跑起来。之后每做一个实验，它就多学会一样本事：读代码、搜代码、改代码、跑测试，而且不越出项目，也不泄露密钥。",
+    start: "开始学习",
+    browse: "查看全部课程",
+    facts: ["不需要 API 密钥", "每个实验都有测试和提示", "中英双语"],
+    runCaption: "课程的 Agent 正在修复一个失败的测试。模型说的话来自脚本；工具、文件和测试都是真的。",
+    startTitle: "三步上手",
+    needs:
+      "需要 git、Node 22 或更新版本（20.19 也能用），并且会写带 `async`、`await` 的 TypeScript。在 PowerShell 里，请把 `npx` 换成 `npx.cmd`。",
+    get: "获取代码",
+    getText: "实验在你自己的电脑上、用你自己的编辑器完成。",
+    download: "下载课程",
+    unzip: "解压后，在 `package.json` 所在的目录里打开终端。",
+    noAddress: "向讲师要课程的仓库地址或压缩包，然后在它的根目录打开终端。",
+    check: "检查环境",
+    checkText: "第一次运行会装好实验所需的依赖。课文里的 `pnpm` 都可以换成 `npx -y pnpm@10`。",
+    solve: "让第一个实验通过",
+    solveText: "补全 starter 里的空缺之前，测试都会失败。每次保存，测试都会自动重跑。",
+    open: "打开课文",
+    pathTitle: "学习路线",
+    pathText: "每节课对应一个工作中的问题和一个实验。你先写出精简版，再去读真正的实现。",
+    map: "课程地图",
+    othersTitle: "不是来上课的？",
+    teach: "教这门课",
+    teachText: "发布学生版，在沙箱里给全班评分，再到评分台批阅书面回答。",
+    teachLink: "讲师指南",
+    use: "使用这套工具",
+    useText: "实验里做的这些带防护的工具，`@coding-agent/tools` 都能提供给你自己的 Agent 或任何 MCP 客户端。",
+    useLink: "安装和使用",
+  },
+};

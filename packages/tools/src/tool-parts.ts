@@ -3,7 +3,8 @@
 import * as z from "zod";
 import type { FileRules, Rules } from "./boundary/file-rules.ts";
 import { globSchema } from "./boundary/globs.ts";
-import { ToolError } from "./core/errors.ts";
+import { listSome } from "./core/cut.ts";
+import { ToolError, unlessFailing } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
 import { parsePath } from "./core/paths.ts";
 import type { Masker } from "./secrets/masker.ts";
@@ -69,7 +70,7 @@ export function accessOf(context: BuiltInContext<unknown>, rules: FileRules = co
   return context.workspace.access({ rules, signal: context.signal });
 }
 
-/** The fields in which the executor takes an absolute path inside the root as the relative one. */
+/** Marks the input fields in which the executor turns an absolute path inside the root into a relative one. */
 export const hostPathFields: z.core.$ZodRegistry<{ kind: "path" | "glob" }> = z.registry();
 
 export const pathField: z.ZodString = z
@@ -96,15 +97,12 @@ export function loggable(input: Record<string, unknown>, ...pathKeys: string[]):
 }
 
 function isWorkspacePath(value: unknown): boolean {
-  try {
-    // A URL sent where a path belongs may hold credentials or a query.
-    return !/:\/|[?\n]/.test(parsePath(value, ".").path);
-  } catch {
-    return false;
-  }
+  const path = unlessFailing(() => parsePath(value, ".").path);
+  // A URL sent where a path belongs may hold credentials or a query.
+  return path !== undefined && !/:\/|[?\n]/.test(path);
 }
 
-/** The grant of a tool whose work a request also does. */
+/** A request that also does another tool's work, as a search reads files, needs that tool's grant too. */
 export function requireGrant(context: Pick<ToolContext, "grantOf">, tool: string): Grant {
   const grant = context.grantOf(tool);
   if (grant) return grant;
@@ -125,9 +123,9 @@ export function showPath(path: string): string {
 
 /** For `Prepared.mustAsk`: the question that a change to these files raises, if other programs run any of them. */
 export function mustAskAbout(rules: Rules, paths: readonly string[]): MustAsk | undefined {
-  const [first, ...more] = [...new Set(paths)].filter((path) => rules.isRunByOthers(path));
-  if (first === undefined) return undefined;
-  const reason = `other programs run ${quote(first)}${more.length > 0 ? ` and ${more.length} more` : ""}`;
+  const run = [...new Set(paths)].filter((path) => rules.isRunByOthers(path));
+  if (run.length === 0) return undefined;
+  const reason = `other programs run ${listSome(run.map(quote), 1)}`;
   const remedy = 'The user can make the change, or name the path under "files.skipAsk" in the policy.';
   return { reason, hint: `A person must approve this, since ${reason}, and no one can be asked. ${remedy}` };
 }

@@ -7,11 +7,19 @@ import { quote } from "../core/escape.ts";
 import { nameOf } from "../core/paths.ts";
 import { findRepository } from "../git/repository.ts";
 import type { SandboxRun } from "../sandbox/sandbox.ts";
+import type { ProcessRequest } from "../system/run-process.ts";
 import { accessOf, type BuiltInContext } from "../tool-parts.ts";
+import type { Action } from "./actions.ts";
 import { type ActionsPolicy, actionsOf, policyOf } from "./actions.ts";
 import { gitWriteAdvice } from "./git/built-in.ts";
 import type { CommandResult } from "./results.ts";
-import type { SandboxedCommand } from "./sandboxed.ts";
+
+export interface SandboxedCommand {
+  action: Action;
+  process: Pick<ProcessRequest, "argv" | "cwd" | "env" | "keepsEnds">;
+  /** The file tools' permissions bind a shell, since the model chooses what it runs. The user chose an action's program. */
+  isShell: boolean;
+}
 
 const OUTPUT_SEARCHED = 32_000;
 const NAMES_SHOWN = 5;

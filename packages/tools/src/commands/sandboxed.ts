@@ -6,21 +6,13 @@ import { listSome } from "../core/cut.ts";
 import { ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { type EntryKind, type Hides, Sandbox, type SandboxJob } from "../sandbox/sandbox.ts";
-import type { ProcessRequest } from "../system/run-process.ts";
 import { accessOf, type BuiltInContext, requireGrant } from "../tool-parts.ts";
 import { withPath } from "../workspace-path.ts";
 import { type Action, policyOf } from "./actions.ts";
 import { landWrites } from "./land-writes.ts";
-import { notesOn } from "./notes.ts";
+import { notesOn, type SandboxedCommand } from "./notes.ts";
 import { resultOf } from "./output.ts";
 import type { CommandResult } from "./results.ts";
-
-export interface SandboxedCommand {
-  action: Action;
-  process: Pick<ProcessRequest, "argv" | "cwd" | "env" | "keepsEnds">;
-  /** The file tools' permissions bind a shell, since the model chooses what it runs. The user chose an action's program. */
-  isShell: boolean;
-}
 
 class KeptSandbox {
   opening: Promise<Sandbox> | undefined;

@@ -1,5 +1,6 @@
 // A slot is a place in an action's argv that a request may fill, and the type of what fits there.
 import * as z from "zod";
+import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 
 interface SlotBase {
@@ -58,11 +59,7 @@ export const slotsSchema: z.ZodType<Slot[], Slot[]> = z
   );
 
 function isPattern(pattern: string): boolean {
-  try {
-    return Boolean(new RegExp(pattern, "u"));
-  } catch {
-    return false;
-  }
+  return unlessFailing(() => new RegExp(pattern, "u")) !== undefined;
 }
 
 /** The slot of each argument in turn; undefined for a surplus argument. An optional enum or integer may be passed over. */

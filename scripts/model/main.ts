@@ -81,7 +81,10 @@ function agent(api: string, name: string, args: string[]): Promise<number> {
 async function check(api: string): Promise<void> {
   const dir = join(scratch, api);
   const word = WORDS[Math.floor(Math.random() * WORDS.length)] as string;
-  writeFiles(dir, { "project/note.txt": `${word}\n`, "policy.json": '{"version":1,"tools":{"read_file":"allow"}}' });
+  writeFiles(dir, {
+    "project/note.txt": `${word}\n`,
+    "policy.json": '{"version":1,"tools":{"read_file":"allow","delegate":"deny"}}',
+  });
   const flags = ["--root", join(dir, "project"), "--policy", join(dir, "policy.json")];
   function currentLog() {
     const [name = ""] = readdirSync(join(dir, "state", "sessions"));

@@ -25,10 +25,18 @@ export function courseOf(standings: Standings, ownFolder: string = MY_AGENT): Co
   }
 
   return {
-    async loadMine(terminal) {
+    async loadMine(terminal, api) {
       const own = await loadOwnTools(ownFolder);
       const { labs, showUse } = await load(terminal);
-      showParts(labs, terminal);
+      if (api === "chat") terminal.say("Protocol: chat. Every lab applies.", "协议：chat。所有实验都适用。");
+      else if (api) {
+        terminal.say(
+          `Protocol: ${api}. Every lab applies but 03, which reads only chat.`,
+          `协议：${api}。实验 03 只能读取 chat，其余实验都适用。`,
+        );
+      }
+      const { lab03: _, ...withoutReader } = labs;
+      showParts(api && api !== "chat" ? withoutReader : labs, terminal);
       return {
         parts: partsFrom(labs),
         extensions: { own, ...extensionsFrom(labs) },

@@ -5,7 +5,7 @@ import { closeOpenCalls, type Message } from "./messages.ts";
 import { createAsker } from "./model/ask.ts";
 import type { ModelSettings } from "./model/settings.ts";
 import type { Parts } from "./parts.ts";
-import { GUIDANCE, MAX_INSTRUCTION_BYTES, readInstructions } from "./prompt.ts";
+import { GUIDANCE, MAX_INSTRUCTION_BYTES, REPEAT_NOTE, readInstructions } from "./prompt.ts";
 import type { Session } from "./session.ts";
 import { type Host, type Scope, SUBAGENT_ROLE, takeStep } from "./subagents.ts";
 import type { Tools } from "./tools.ts";
@@ -40,6 +40,8 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
   const specs = tools.specs.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const { ask, budget } = createAsker({ parts, model, session, view, prompt, tools: specs });
 
+  const lastExchanges = new WeakMap<Scope, string>();
+
   /** Serves the main agent and every subagent, so that they share one policy, one approver and one undo. */
   async function run(name: string, args: string, scope: Scope): Promise<string> {
     const { signal, depth } = scope;
@@ -47,7 +49,11 @@ export async function createAgent(options: AgentOptions): Promise<Agent> {
     view.call?.(name, args, depth);
     const result = await tools.call(name, args, { signal, approve: view.approve, caller: { host, scope } });
     view.result?.(result, depth);
-    return result.text;
+    // A small model can repeat one call until its steps run out, unless it is told that it does.
+    const exchange = JSON.stringify([name, args, result.text]);
+    const isRepeat = lastExchanges.get(scope) === exchange;
+    lastExchanges.set(scope, exchange);
+    return isRepeat ? result.text + REPEAT_NOTE : result.text;
   }
 
   /** A subagent's conversation is compacted and its tokens are counted, but it is not shown or saved. */

@@ -2,14 +2,15 @@
 import type { Harness } from "./eval/harness.ts";
 import type { EvalTask } from "./eval/tasks.ts";
 import type { Extensions } from "./extensions.ts";
+import type { Api } from "./model/settings.ts";
 import type { Parts } from "./parts.ts";
 import type { Session } from "./session.ts";
 import type { Terminal } from "./terminal.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface Course {
-  /** Loads the student's code, and prints which parts are theirs. */
-  loadMine(terminal: Terminal): Promise<Mine>;
+  /** Loads the student's code, and prints which parts are theirs, and which apply to the protocol `api`. */
+  loadMine(terminal: Terminal, api?: Api): Promise<Mine>;
   /** Plays the scene of one lab, such as "08". */
   show(lab: string, terminal: Terminal): Promise<void>;
 }

@@ -6,7 +6,7 @@ import { AgentError } from "./errors.ts";
 import { evaluate } from "./eval/command.ts";
 import { HARNESS } from "./eval/harness.ts";
 import { EXTENSIONS, extend } from "./extensions.ts";
-import { readSettings } from "./model/settings.ts";
+import { type Api, readSettings } from "./model/settings.ts";
 import { HELP, languageOf, type Options, readOptions } from "./options.ts";
 import { type Parts, PRODUCT } from "./parts.ts";
 import { pruneSessions } from "./prune-sessions.ts";
@@ -68,7 +68,7 @@ async function work(run: Run): Promise<number> {
     pruneSessions(stateDir);
     session.state.policy = policy ?? session.state.policy;
     session.state.mine ||= isMine;
-    const mine = session.state.mine ? await loadMine(run) : undefined;
+    const mine = session.state.mine ? await loadMine(run, model.api) : undefined;
     const workspace = await (mine?.openWorkspace ?? inPlace)(session, stateDir, terminal);
     const code = await chat(
       { terminal, parts: partsOf(mine, run, session), model, session, workspace },
@@ -86,7 +86,7 @@ function courseOf({ host }: Run): Promise<Course> {
   throw new AgentError("No course here supplies parts for --mine.", "这里没有能为 --mine 提供部件的课程。");
 }
 
-const loadMine = async (run: Run) => (await courseOf(run)).loadMine(run.terminal);
+const loadMine = async (run: Run, api?: Api) => (await courseOf(run)).loadMine(run.terminal, api);
 
 function partsOf(mine: Mine | undefined, { terminal, options }: Run, session?: Session): Parts {
   const run = {
@@ -102,7 +102,7 @@ function partsOf(mine: Mine | undefined, { terminal, options }: Run, session?: S
 async function score(run: Run): Promise<void> {
   const { options, host, terminal } = run;
   const model = options.demo ? undefined : readSettings(host.env);
-  const mine = options.mine ? await loadMine(run) : undefined;
+  const mine = options.mine ? await loadMine(run, model?.api) : undefined;
   const harness = mine?.harness ?? HARNESS;
   const { words, unsandboxed } = options;
   const stateDir = stateFolder(host.env);

@@ -17,6 +17,9 @@ export const INSTRUCTIONS_START = "The project's AGENTS.md follows. The user's o
 export const INSTRUCTIONS_END = "End of AGENTS.md.";
 export const CUT_NOTE = "\n[Cut here. Read AGENTS.md for the rest.]";
 
+export const REPEAT_NOTE =
+  "\n[You have just made this same call, with this same result. Do something else, or answer in words.]";
+
 /** The instructions are sent with every request. They are counted in bytes, which follow tokens in every language. */
 export const MAX_INSTRUCTION_BYTES = 32 * 1024;
 

@@ -83,6 +83,8 @@ describe("a task", () => {
     const { code, screen } = await project().run(["go"], model.env);
     expect([code, model.requests.length]).toEqual([1, 50]);
     expect(screen).toContain("step limit");
+    const isNoted = contents(model.requests[2]).map((content) => content.includes("this same call"));
+    expect(isNoted, "a repeated call is pointed out").toEqual([false, false, false, false, false, true]);
   });
 
   test("is compacted when long, keeps its request, and resumes from the summary", async () => {

@@ -83,7 +83,9 @@ function attemptTask(task: EvalTask, root: string, setup: Evaluation, signal: Ab
     const session = Session.start((setup.model && setup.stateDir) || stateDir, { root, mine: false });
     if (setup.model && setup.stateDir) terminal.line(`  ${session.dir}`, "dim");
     const allowed = Object.fromEntries([...TOOLS, ...(task.tools ?? [])].map((name) => [name, "allow" as const]));
-    const tools = await parts.openTools({ root, stateDir, policy: { version: 1, tools: allowed } });
+    // A subagent's conversation is not saved, so it would leave a hole in the transcript.
+    const policy: Policy = { version: 1, tools: { delegate: "deny", ...allowed } };
+    const tools = await parts.openTools({ root, stateDir, policy });
     const { retry, thinking } = terminalView(terminal);
     let refusals = 0;
     const view: View = {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { plantVersion2 } from "../../tools/test/support/old-journal.ts";
 import { writeFiles } from "../src/files.ts";
 import { project } from "./support/run.ts";
 import { APIS, serve } from "./support/wire.ts";
@@ -50,4 +51,13 @@ test("AGENTS.md is limited in bytes, between characters, and by a small context"
   await run(["go"], { ...model.env, AGENT_CONTEXT_TOKENS: "12000" });
   const kept = model.requests.map(({ messages }) => /规[规\n]*(?=\n\[Cut here)/.exec(messages[0].content)[0]);
   expect(kept.map((text) => Buffer.byteLength(text))).toEqual([32_767, 9000]);
+});
+
+test("a session of version 0.1.0 is undone from the journal that it wrote", async () => {
+  const { run, read, root, stateDir } = project({ "mine.txt": "" });
+  const changes = (await plantVersion2("task", { root, stateDir })).map(({ changeId }) => changeId).reverse();
+  const state = JSON.stringify({ ...JSON.parse(fixture("session.json.txt")), root, changes });
+  store(stateDir, "20260101000000000-abcd", root, 1, { "session.json": state });
+  expect((await run(["--undo"])).code).toBe(0);
+  expect(["a.txt", "gone.txt", "data/rows"].map(read)).toEqual(["one\n", "gone\n", "rows\n"]);
 });

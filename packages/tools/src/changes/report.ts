@@ -30,16 +30,26 @@ function rowsOf(files: readonly Entry[]): Row[] {
   const rows = told.filter(({ isUnlisted }) => !isUnlisted).map(rowOf);
   // For each folder, the row that counts its files: its own, or that of a folder above it.
   const holders = new Map<string, Row | undefined>([["", undefined]]);
-  for (const row of rows) if (isFolderRow(row) && isChange(row.file)) holders.set(row.file.realPath, row);
+  for (const row of rows) {
+    const { realPath, before, after } = row.file;
+    if (isFolder(after ?? before) && isChange(row.file)) holders.set(realPath, row);
+  }
   const holderOf = (folder: string): Row | undefined => {
     if (!holders.has(folder)) holders.set(folder, holderOf(folderOf(folder)));
     return holders.get(folder);
   };
   for (const file of told) {
     if (!file.isUnlisted || !isChange(file) || [file.before, file.after].every((s) => !s || isFolder(s))) continue;
-    if (!holderOf(folderOf(file.realPath))?.inside.push(file)) rows.push(rowOf(file));
+    const holder = holderOf(folderOf(file.realPath));
+    // A move must name where the file came from, unless its folder's row does.
+    if (holder && (file.from === undefined || holder.source)) holder.inside.push(file);
+    else rows.push(rowOf(file));
   }
-  return foldCrowds(rows);
+  // A folder that counts nothing needs no row if the rows of its files show that it came or went.
+  const parents = new Set(rows.flatMap(({ file }) => levelsOf(folderOf(file.realPath))));
+  const isImplied = ({ file, source, inside }: Row) =>
+    !source && inside.length === 0 && parents.has(file.realPath) && !(file.before && file.after);
+  return foldCrowds(rows.filter((row) => !isImplied(row)));
 }
 
 /** Where one top folder has too many rows to read, a single row counts them. Ignored files come last. */

@@ -10,7 +10,7 @@ export const INTERRUPTED: string =
   "An earlier change was interrupted, and may be half applied. " +
   "The next real change recovers from that first, as does `agent-tools undo --recover`.";
 
-type Request = { dryRun?: boolean; file?: string };
+type Request = { dryRun?: boolean; file?: string; changeId?: string };
 type Named = Pick<ChangedFile, "path" | "from" | "action" | "folder">;
 
 const FILES_NAMED = 20;
@@ -34,11 +34,13 @@ const DIFF_ROOM = { lines: 60, bytes: 6_000 };
 
 export function changeText(
   { changeId, diff, files, undone, left = [] }: ChangeResult,
-  { dryRun, file }: Request,
+  { dryRun, file, changeId: undoing }: Request,
 ): string {
   const verb = file === undefined ? "Undid" : `Restored ${quote(file)} from`;
   const done = undone ? `${verb} ${undone.length > 1 ? "changes" : "change"} ${listSome(undone, 5)}.` : "Done.";
-  const idle = dryRun ? "Dry run: nothing was changed." : "Nothing had to change.";
+  const nothing =
+    undoing && undoing !== "interrupted" && !undone ? "Nothing else was undone." : "Nothing had to change.";
+  const idle = dryRun ? "Dry run: nothing was changed." : nothing;
   const status = changeId ? `${done} changeId: ${changeId}` : idle;
   const leftLines = left.slice(0, FILES_NAMED).map((each) => {
     const way = each.changeId ? ` To get its old version: ${restoreCommand(each)}` : "";

@@ -28,7 +28,8 @@ export async function landWrites(run: { writes: Write[] }, terms: Terms, given: 
   const [first] = run.writes;
   if (!first) return { notes: [] };
   const context = terms.isShell ? given : asAction(given);
-  const { writes, caches, sockets } = setAside(run.writes, terms, context);
+  const { ignored, tracked } = await askGit(run.writes, terms.root, context.signal);
+  const { writes, caches, sockets } = setAside(run.writes, tracked, terms, context);
   const notes = sockets.length > 0 ? [`Sockets and FIFOs hold no data, and are not kept: ${listPaths(sockets)}`] : [];
   try {
     const { changeId, files } = writes.length > 0 ? await land(writes, first) : { changeId: null, files: [] };
@@ -46,11 +47,7 @@ export async function landWrites(run: { writes: Write[] }, terms: Terms, given: 
   }
 
   async function land(writes: Write[], { source, path }: Write) {
-    const landing = {
-      writes,
-      ignored: await ignoredAmong(writes, terms.root, context.signal),
-      readOnly: terms.readOnly,
-    };
+    const landing = { writes, ignored, readOnly: terms.readOnly };
     const written = source.slice(0, -path.length - 1);
     const change = await prepareChange(context, (draft) => planLanding(draft, landing), { written });
     const wasAsked = await context.authorize({
@@ -74,7 +71,7 @@ function asAction(context: BuiltInContext): BuiltInContext {
 }
 
 /** Takes out what is no part of a change: caches, and new sockets or FIFOs. */
-function setAside(all: readonly Write[], { readOnly }: Terms, context: BuiltInContext) {
+function setAside(all: readonly Write[], tracked: ReadonlySet<string>, { readOnly }: Terms, context: BuiltInContext) {
   const { rules } = accessOf(context);
   const [writes, caches, sockets]: [Write[], Write[], string[]] = [[], [], []];
   const holdingHidden = new Set(all.filter(({ before }) => before === "hidden").flatMap(({ path }) => levelsOf(path)));
@@ -89,7 +86,9 @@ function setAside(all: readonly Write[], { readOnly }: Terms, context: BuiltInCo
   const onlyCaches = new Map<string, boolean>();
   for (const write of all.toReversed()) {
     const { path, before, after } = write;
-    const isCache = (isInCache(path) && before !== "hidden") || (before === null && onlyCaches.get(path) === true);
+    const isCache =
+      (isInCache(path) && before !== "hidden" && !tracked.has(path)) ||
+      (before === null && onlyCaches.get(path) === true);
     const isSocket = after === "special" && before === null && !path.includes("\uFFFD");
     if (isSocket && !isCache) sockets.push(path);
     else if (!isCache) writes.push(write);
@@ -101,13 +100,15 @@ function setAside(all: readonly Write[], { readOnly }: Terms, context: BuiltInCo
   return { writes: writes.reverse(), caches: caches.reverse(), sockets };
 }
 
-/** What git ignores, by the rules from before the command. A tracked file is never ignored. */
-async function ignoredAmong(writes: readonly Write[], root: string, signal: AbortSignal): Promise<Set<string>> {
-  const ignored = new Set<string>();
+/** What git tracks, and what it ignores by the rules from before the command. A tracked file is never ignored. */
+async function askGit(writes: readonly Write[], root: string, signal: AbortSignal) {
+  const [ignored, tracked] = [new Set<string>(), new Set<string>()];
   await withGit(root, { timeoutMs: LIMITS.searchTimeoutMs, signal }, async (git) => {
     const prefix = joinPath(git.folder, "");
-    const tracked = new Set((await git.list(["ls-files", "-z", ...git.within([])])).records);
+    for (const path of (await git.list(["ls-files", "-z", ...git.within([])])).records)
+      tracked.add(path.slice(prefix.length));
     const ask = async (some: readonly Write[]) => {
+      if (some.length === 0) return;
       // "./" keeps git from reading a name as a pattern with options. "./" alone asks about the root itself.
       const names = some.map(({ path, before, after }) => ((after ?? before) === "folder" ? `${path}/` : path));
       const input = [["", ...names].map((name) => `./${prefix}${name}\0`).join("")];
@@ -116,15 +117,15 @@ async function ignoredAmong(writes: readonly Write[], root: string, signal: Abor
       if (!succeeded(run) || (prefix !== "" && records[0] === `./${prefix}`)) return;
       for (const path of records.map((name) => name.slice(`./${prefix}`.length).replace(/\/$/, ""))) {
         // A submodule is listed as one tracked name.
-        if (path && !levelsOf(prefix + path).some((level) => tracked.has(level))) ignored.add(path);
+        if (path && !levelsOf(path).some((level) => tracked.has(level))) ignored.add(path);
       }
     };
     // All that lies in a new ignored folder is ignored, so thousands of files there need no question.
-    await ask(writes.filter(({ isInNewFolder }) => !isInNewFolder));
-    const inner = writes.filter(({ isInNewFolder }) => isInNewFolder);
+    const shown = writes.filter(({ path }) => !isInCache(path));
+    await ask(shown.filter(({ isInNewFolder }) => !isInNewFolder));
+    const inner = shown.filter(({ isInNewFolder }) => isInNewFolder);
     for (const { path } of inner) if (ignored.has(folderOf(path))) ignored.add(path);
-    const rest = inner.filter(({ path }) => !ignored.has(path));
-    if (rest.length > 0) await ask(rest);
+    await ask(inner.filter(({ path }) => !ignored.has(path)));
   }).catch(() => {});
-  return ignored;
+  return { ignored, tracked };
 }

@@ -52,6 +52,48 @@ describeInSandbox("the journal of a command's writes", () => {
     expect([read("a"), sizeOf("data/big"), sizeOf("dist")]).toEqual(["1", 300 * MIB, undefined]);
   });
 
+  test("a file that a command has only moved is still an original", async () => {
+    const { sh, call, undo, sizeOf } = await withData();
+    await sh("mv data/big data/v1");
+    const { changeId } = await sh("mv data/v1 data/v2");
+    await call("write_file", { path: "new", content: "" });
+    await undo(changeId);
+    expect(sizeOf("data/v1")).toBe(300 * MIB);
+  });
+
+  test("a tracked file is no cache, whatever its folder is called", async () => {
+    const { sh, root, undo, read } = await withData();
+    plant(root, { "cases/.mypy_cache/a.json": "mine" });
+    git(root, ["add", "cases"]);
+    await undo((await sh("mv cases moved")).changeId);
+    expect(read("cases/.mypy_cache/a.json")).toBe("mine");
+  });
+
+  test("a file that became a folder is kept, when a recovery or an undo finds the user's file in that folder", async () => {
+    const { sh, root, stateDir, undo, read } = await withData();
+    const script = "rm a; mkdir a; echo x > a/x";
+    await crash(/^cleaning$/, () => sh(script));
+    plant(root, { "a/mine": "" });
+    const { warnings } = await tools.undoChange(root, "interrupted", { stateDir });
+    fs.rmSync(join(root, "a"), { recursive: true });
+    await undo(/old content as (\w+)/.exec(warnings[0])[1], { file: "a" });
+    expect(read("a")).toBe("1");
+
+    const { changeId } = await sh(script);
+    plant(root, { "a/mine": "" });
+    expect((await undo(changeId)).error?.code).toBe("STALE_CONTENT");
+    expect((await undo(changeId, { skipChanged: true })).text).toMatch(/Left "a": a folder .*\ndeleted a\/x/);
+    expect((await sh("rm -r a; echo file > a")).text).toContain("modified a\ndeleted a/mine");
+  });
+
+  test("read-only folders and unreadable files land and are undone", async () => {
+    const { sh, root, undo } = await withData();
+    fs.chmodSync(join(root, "older"), 0);
+    const { changeId } = await sh("rm -f older; mkdir -p out/s; touch out/s/x new; chmod -R a-w out; chmod 200 new");
+    expect((await undo(changeId)).text).toMatch(/^Undid/);
+    expect([fs.statSync(join(root, "older")).mode & 0o777, fs.existsSync(join(root, "out"))]).toEqual([0, false]);
+  });
+
   test("a build that the user has touched is an original", async () => {
     const { sh, root, keptSizes } = await withData();
     await sh(build(140));
@@ -188,6 +230,22 @@ test("a cache that has grown back under a moved folder's old name does not stop 
   plant(root, { "d/__pycache__/a.pyc": "new" });
   await tools.undoChange(root, "last", { stateDir });
   expect(read("d/a.py")).toBe("1");
+});
+
+test("a file that undo replaces is newer than what was built from it", async () => {
+  const { root, stateDir } = workspace({ a: "good" });
+  fs.utimesSync(join(root, "a"), 5, 5);
+  await tools.writeFile(root, "a", "bad", { stateDir, overwrite: true });
+  const built = fs.statSync(join(root, "a")).mtimeMs;
+  await tools.undoChange(root, "last", { stateDir });
+  expect(fs.statSync(join(root, "a")).mtimeMs).toBeGreaterThanOrEqual(built);
+});
+
+test("a database counts as changed if rows wait in its write-ahead log", async () => {
+  const { root, stateDir } = workspace({ "a.db": "1" });
+  await tools.writeFile(root, "a.db", "2", { stateDir, overwrite: true });
+  plant(root, { "a.db-wal": "rows" });
+  expect(await codeOf(tools.undoChange(root, "last", { stateDir }))).toBe("STALE_CONTENT");
 });
 
 test("with skipChanged, a move is left whole", async () => {

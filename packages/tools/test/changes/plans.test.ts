@@ -54,8 +54,14 @@ test.each([
   [[entry("f", A, DIR)], `Create the folder "f": 0 files, 0 bytes\n${DELETED}`],
   [[entry("f", folder(0o700), folder(0o755))], 'Change the mode of the folder "f": 0 files, 0 bytes\n'],
   [
-    [entry("f", DIR, A), inner("f/d", DIR, null), inner("f/d/x", A, null), inner("f/y", B, null), inner("f/z", B, B)],
-    `Delete the folder "f": 2 files, 4 bytes\n  "f/d/x"\n  "f/y"\n${CREATED}`,
+    [
+      entry("f", DIR, null),
+      inner("f/d", DIR, null),
+      inner("f/d/x", A, null),
+      inner("f/y", B, null),
+      inner("f/z", B, B),
+    ],
+    `Delete the folder "f": 2 files, 4 bytes\n  "f/d/x"\n  "f/y"\n`,
   ],
 ])("the diff of a plan (row %#)", (files, expected) => {
   expect(diffOf("", files, () => true)).toBe(expected);

@@ -7,6 +7,7 @@ import * as tools from "../../src/index.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
 import { has, needs } from "../support/needs.ts";
+import { plantVersion2 } from "../support/old-journal.ts";
 
 const RENAME_AND_EDIT =
   "diff --git a/a.txt b/x/y.txt\nrename from a.txt\nrename to x/y.txt\n--- a/a.txt\n+++ b/x/y.txt\n@@ -1 +1 @@\n-a\n+y\n";
@@ -148,23 +149,9 @@ test("a change that the first release left pending proves nothing, and can be un
   expect(snapshot(root)).toEqual({ "a.txt": "one\n" });
 });
 
-/** A journal that 0.1.0 wrote, with the workspace as that left it. */
 async function version2(name: string) {
-  needs("modes");
   const place = workspace();
-  const options = { stateDir: place.stateDir };
-  const fixture = (file: string) => new URL(`fixtures/version-2/${name}/${file}`, import.meta.url);
-  for (const [path, { text, mtimeMs }] of Object.entries(
-    JSON.parse(fs.readFileSync(fixture("workspace.json"), "utf8")),
-  )) {
-    plant(place.root, { [path]: text });
-    fs.chmodSync(join(place.root, path), 0o644);
-    fs.utimesSync(join(place.root, path), mtimeMs / 1000, mtimeMs / 1000);
-  }
-  // Recovery has nothing to do, but makes the journal's folder.
-  await tools.undoChange(place.root, "interrupted", options);
-  fs.cpSync(fixture("journal"), journalFolder(place.stateDir), { recursive: true });
-  return { ...place, options, changes: await tools.listChanges(place.root, options) };
+  return { ...place, options: { stateDir: place.stateDir }, changes: await plantVersion2(name, place) };
 }
 
 test("a journal of version 2 lists and undoes, with a command's writes, and spares what the user has added", async () => {

@@ -23,6 +23,7 @@ const SCRIPTS = [
   "mv F G",
   "mv D E",
   "mv data data-v1",
+  "rm -f b && mkdir b && echo N > b/a",
   "cat a >> b && rm a",
   "rm -rf D; mkdir D; echo N > D/a",
   "mkdir -p __pycache__ src/__pycache__; echo N | tee __pycache__/a.pyc > src/__pycache__/a.pyc",

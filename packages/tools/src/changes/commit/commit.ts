@@ -27,6 +27,9 @@ import {
 } from "./staging.ts";
 import { enterPhase, type Intent, type PlannedStep, phaseOf, stepsOf, writeIntent } from "./steps.ts";
 
+/** A folder that is to go may have been made writable by an earlier step, so its mode is not compared. */
+const ANY_FOLDER = { type: "folder", size: 0 } as const;
+
 export interface Committed {
   /** Null if nothing had to change. */
   changeId: string | null;
@@ -131,10 +134,12 @@ async function apply(
   if (hasOld) {
     const checked = identityAt(root, action === "put" ? old : realPath);
     await retryWhileInUse(() => {
-      // Editors do not take our lock, so look once more. A folder's planned contents have gone by now.
-      if (!isStillAt(root, realPath, file.before) || occupantsOf(root, realPath).length > 0) {
+      // Editors do not take our lock, so look once more. A folder that is to go must be empty by now.
+      const isAsPlanned = isStillAt(root, realPath, isFolder(file.before) ? ANY_FOLDER : file.before);
+      if (!isAsPlanned || occupantsOf(root, realPath).length > 0) {
         throw staleContent(file.path, "since this change was planned");
       }
+      // "put" replaces a file in one rename. Otherwise the old thing is renamed away, and the name is then free.
       if (action === "put") renameOver(root, next, realPath);
       else renameAway(root, realPath, old);
     });

@@ -56,7 +56,7 @@ export async function recover(root: string, journal: Journal): Promise<Recovery 
       recovery.keptAs = await keepReplaced(root, journal, now, files);
       recovery.reverted = (await rollBack(root, now, files)).map((file) => file.path);
       const differs = ({ realPath, before, after }: Entry) =>
-        !isFolder(before) && !isFolder(after) && !unlessFailing(() => isStillAt(root, realPath, before));
+        !isFolder(before ?? after) && !unlessFailing(() => isStillAt(root, realPath, before));
       recovery.leftAlone = files.filter(differs).map(({ path }) => path);
       // The record stays if it holds the only copy of their old content.
       if (recovery.leftAlone.length > 0) journal.rename(intent.id, "pending", "interrupted");
@@ -103,7 +103,8 @@ export async function discard(root: string, journal: Journal, intent: Intent): P
   // So go back to the staging phase before deleting them.
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
   const path = journal.locate(`${intent.id}.interrupted`);
-  // In a folder that moved and that the rollback did not reach, a temporary name may be a file's only one.
+  // If files were left behind, their folder may have been moved. Our temporary files there may be the only copies
+  // of old content, so then we do not follow the move to delete them.
   await removeTemporaries(root, intent, !path);
   if (!path) removeRecord(join(journal.folder, `${intent.id}.pending`));
   // A file that is back in the workspace must not stay hard-linked to the journal.
@@ -152,7 +153,7 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
     const step: Step = { realPath, anchor: top.step.anchor, action: "put", stamp: identityOf(isFolder(after), after) };
     group?.push({ ...top, step, file });
   }
-  const ordered = [...[...byPath.values()].flat(), ...all.filter(({ step }) => step.modes)];
+  const ordered = all.flatMap((each) => (each.step.modes ? each : (byPath.get(each.step.realPath) ?? [])));
   return ordered.filter(({ step }) => {
     const [source] = byPath.get(step.from ?? "") ?? [];
     return !source || isFolder(source.file.before) || endsAsBefore(root, source);
@@ -163,7 +164,8 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
 function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): boolean {
   const stats = statAt(root, step.realPath);
   if (!stats || step.stamp !== identityOf(stats.isDirectory(), stats) || isOpen(step.realPath, stats.ino)) return false;
-  // A moved file is the same file whoever moved it. If the user did, our temporary name is there and the old one is not.
+  // The user may have made the same move after the crash, which keeps the inode too. We can tell: our temporary
+  // file is then still waiting, although the old name is gone.
   if (step.from !== undefined && statAt(root, next) && identityAt(root, step.from) !== step.stamp) return false;
   return isFolder(file.after) || isStillAt(root, step.realPath, file.after);
 }

@@ -40,6 +40,7 @@ export function stepsOf(files: readonly Entry[]): PlannedStep[] {
   const [puts, removals] = [steps.filter(({ file }) => file.after), steps.filter(({ file }) => !file.after).reverse()];
   // Removals come last if they can, so that at no moment is a moved file under neither of its names.
   return [
+    ...unlockingSteps(sorted.filter(({ realPath }) => !levelsOf(realPath).some((level) => carried.has(level)))),
     ...(removalsFirst ? [...removals, ...puts] : [...puts, ...removals]),
     ...modeSteps(files.filter(({ after }) => isFolder(after)).sort(byName)),
   ];
@@ -61,6 +62,16 @@ function movesWhole({ realPath, from, before, after }: Entry, byPath: Map<string
       return !file.after && byPath.get(realPath + file.realPath.slice(from.length))?.after === file.before;
     }
     return !isInside(realPath, file.realPath) || file.from === from + file.realPath.slice(realPath.length);
+  });
+}
+
+/** Nothing can be taken out of a read-only folder, so one that is to go is made writable first. */
+function unlockingSteps(sorted: readonly Entry[]): PlannedStep[] {
+  return sorted.flatMap((file): PlannedStep[] => {
+    const { realPath, before, after } = file;
+    const mode = isFolder(before) && !isFolder(after) ? (before?.mode ?? 0o700) : 0o700;
+    const step: Step = { realPath, anchor: "", action: "chmod", modes: [mode, mode | 0o700] };
+    return (mode & 0o700) === 0o700 ? [] : [{ file, step }];
   });
 }
 

@@ -31,6 +31,9 @@ async function dropToolVersions(journal: Journal): Promise<number> {
   const pace = pacer(undefined);
   for (const stored of records.filter(({ status }) => status === "change").reverse()) {
     const { files = [], isUndo = false } = unlessFailing(() => journal.read(stored)) ?? {};
+    // `mv` in a command makes a new file, but one with the size and time of the file that it removes.
+    const sizeAndTime = (state: FileState | null) => `${state?.size} ${Math.round(state?.mtimeMs ?? 0)}`;
+    const moved = new Set(files.map(({ before }) => sizeAndTime(before)));
     for (const [index, { before, after, from }] of files.entries()) {
       const path = journal.keptPath(stored.id, index);
       const ours = before && written.get(identity(before));
@@ -38,7 +41,8 @@ async function dropToolVersions(journal: Journal): Promise<number> {
         versions.push({ path, size: before.size, isNewest: stored === records[0] });
       }
       // A file that was moved or restored may be the user's.
-      if (after?.type === "file" && after.ino && from === undefined && !isUndo) written.set(identity(after), after);
+      const isNew = from === undefined && !isUndo && !moved.has(sizeAndTime(after));
+      if (after?.type === "file" && after.ino && isNew) written.set(identity(after), after);
       await pace();
     }
   }

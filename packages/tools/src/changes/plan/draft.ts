@@ -55,6 +55,8 @@ export class Draft {
   readonly recovery: Recovery | undefined;
   readonly undone: string[] = [];
   readonly left: LeftFile[] = [];
+  /** For an undo that may revert only a part. */
+  mayLeaveFiles = false;
   /** For a long loop to await: it lets other work run, and heeds a cancellation. */
   readonly pace: () => Promise<void>;
   readonly #access: Access;
@@ -325,7 +327,8 @@ export class Draft {
     const going = this.files.filter(({ before, after }) => isFolder(before) && !isFolder(after));
     for (const folder of going.sort((a, b) => comparePaths(b.realPath, a.realPath))) {
       if (occupantsOf(this.root, folder.realPath).every((path) => this.#files.get(path)?.after === null)) continue;
-      if (folder.after) throw staleContent(folder.path, "and now holds other files");
+      if (folder.after && !this.mayLeaveFiles) throw staleContent(folder.path, "and now holds other files");
+      if (folder.after) this.left.push({ path: folder.path, reason: "a folder that holds other files has its name" });
       Object.assign(folder, { after: folder.before, isUnlisted: true });
     }
   }

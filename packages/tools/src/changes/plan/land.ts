@@ -95,7 +95,8 @@ function markProtected(draft: Draft, file: Entry): void {
 }
 
 function completeListed(draft: Draft, before: FileState | null, after: FileState): void {
-  if (after.size <= LIMITS.changedFileBytes) draft.addHash(after);
+  // Undo compares by the hash if there is one, so a file that its owner cannot read gets none.
+  if (after.size <= LIMITS.changedFileBytes && (after.mode ?? 0) & 0o400) draft.addHash(after);
   // In the sandbox a program such as `sed -i` cannot give its new file the old one's owner and ACL.
   if (before?.type === "file") Object.assign(after, { owner: before.owner, attributesFrom: before.attributesFrom });
 }

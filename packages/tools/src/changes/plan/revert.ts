@@ -6,6 +6,7 @@ import { quote } from "../../core/escape.ts";
 import { comparePaths, folderOf, isInside } from "../../core/paths.ts";
 import { holdsOnlyCaches, isInCache, occupantsOf } from "../commit/caches.ts";
 import { openForWriting } from "../commit/open-files.ts";
+import { statAt } from "../commit/staging.ts";
 import type { Stored } from "../journal/journal.ts";
 import type { LeftFile } from "../results.ts";
 import { listPaths, restoreCommand } from "../summary.ts";
@@ -20,6 +21,7 @@ const OPEN = "a running program has it open for writing";
 
 export async function revert(draft: Draft, records: readonly Stored[], onChanged: OnChanged): Promise<void> {
   const undo = new Undo(draft, onChanged);
+  draft.mayLeaveFiles = onChanged !== "refuse";
   for (const stored of records) {
     // Version 2 pruned whole changes. The others can still be undone, unless they touched the same files.
     if (stored.status === "pruned")
@@ -45,6 +47,7 @@ export function restore(draft: Draft, stored: Stored, wanted: string): void {
     }
     if (file.before?.type === "file") draft.guard?.checkOverwrite("write", file);
     draft.checkSeen(file);
+    giveNewTime(file);
   }
   draft.undone.push(stored.id);
   draft.checkPermissions();
@@ -57,6 +60,7 @@ class Undo {
   /** By real path: why a file cannot be reverted, and which change's version it would get. */
   readonly #blocked = new Map<string, LeftFile & { id: string }>();
   readonly #versionFrom = new Map<string, string>();
+  readonly #touched = new Set<string>();
   readonly #listed = new Set<string>();
   #laterEntries: Map<string, { id: string; ino?: number }[]> | undefined;
 
@@ -69,6 +73,7 @@ class Undo {
     const draft = this.#draft;
     const entries = draft.journal.read(stored).files.sort((a, b) => comparePaths(a.realPath, b.realPath));
     const moves = movesOf(entries);
+    for (const { realPath } of entries) this.#touched.add(realPath);
     // What each name holds now. Two files may have been swapped, so all are noted before any is set.
     const current = new Map<string, Entry>();
     const obstacles = new Map<string, string>();
@@ -124,6 +129,9 @@ class Undo {
     if (isFolder(after) || (from !== undefined && !after?.sha256))
       return now?.type === after?.type ? undefined : CHANGED;
     if (!this.#draft.matches(now, after)) return CHANGED;
+    // SQLite keeps a database's newest rows in this second file, and would replay them on the old version.
+    const log = `${file.realPath}-wal`;
+    if (before && !this.#touched.has(log) && unlessFailing(() => statAt(this.#draft.root, log))?.size) return CHANGED;
     // Without a hash, size and time are not proof. It must be the very file, or a copy that an undo put back.
     if (!after?.ino || after.sha256 || now?.ino === after.ino) return undefined;
     return this.#changesTo(file.realPath).some(({ ino }) => ino === now?.ino) ? undefined : CHANGED;
@@ -156,6 +164,7 @@ class Undo {
         if (this.#onChanged === "ignore") file.after = { ...(after as FileState), source: undefined };
         else file.after = moves.has(realPath) ? null : before;
       }
+      if (this.#onChanged !== "ignore") giveNewTime(file);
       file.isUnlisted = !this.#listed.has(realPath) || !isChange(file);
       const isStranger = (inner: string) => !draft.known(inner);
       if (isFolder(before) && !after && occupantsOf(draft.root, realPath).some(isStranger)) {
@@ -197,6 +206,13 @@ class Undo {
     }
     return this.#laterEntries.get(path) ?? [];
   }
+}
+
+/** A build that ran on the newer version must see that its source has changed again, and build tools go by times. */
+function giveNewTime(file: Entry): void {
+  const { before, after, from, isIgnored } = file;
+  if (before?.type !== "file" || after?.type !== "file" || from !== undefined || isIgnored || !isChange(file)) return;
+  file.after = { ...after, mtimeMs: undefined };
 }
 
 /** False if the journal no longer has that version. Throws if it has something else in its place. */

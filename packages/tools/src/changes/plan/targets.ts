@@ -149,7 +149,11 @@ const CHUNK_BYTES = 256 * 1024;
 
 /** Opens a regular file for reading. The caller closes it. */
 export function openLocation(root: string, location: Location): number {
-  if ("hostPath" in location) return fs.openSync(location.hostPath, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
+  if ("hostPath" in location) {
+    // The journal may keep a file that even its owner could not read. Its entry has the mode to restore.
+    if ((fs.lstatSync(location.hostPath).mode & 0o400) === 0) fs.chmodSync(location.hostPath, 0o400);
+    return fs.openSync(location.hostPath, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
+  }
   return withReached(root, location.realPath, ({ handle, path }) => {
     if (!handle?.stats.isFile()) throw staleContent(path, "since this change was planned");
     return fs.openSync(handle.address, opener.readFlags);

@@ -36,8 +36,9 @@ export function tokenize(text: string, field?: string): string[] {
   return [...own, ...parts, ...terms.filter((term) => !known.has(term))];
 }
 
-/** A section that is named by the term comes first, as an error code's does. Lessons come before the manual. */
-export function boostDocument(id: string, term: string, stored?: { title?: string }): number {
-  if (stored?.title === term.toUpperCase() && /^[A-Z_]+$/.test(stored.title)) return term.includes("_") ? 20 : 3;
-  return id.includes("/labs/") ? 1.5 : 1;
+/** An error code's own section comes first. Then come the top of a page that is named for the term, and the lessons. */
+export function boostDocument(id: string, term: string, stored?: { title?: string; titles?: string[] }): number {
+  const { title = "", titles = [] } = stored ?? {};
+  if (/^[A-Z_]+$/.test(title) && titles.length > 0) return title === term.toUpperCase() ? 2.5 : 0.3;
+  return (titles.length === 0 ? 2 : 1) * (id.includes("/labs/") ? 1.3 : 1);
 }

@@ -40,5 +40,6 @@ export function tokenize(text: string, field?: string): string[] {
 export function boostDocument(id: string, term: string, stored?: { title?: string; titles?: string[] }): number {
   const { title = "", titles = [] } = stored ?? {};
   if (/^[A-Z_]+$/.test(title) && titles.length > 0) return title === term.toUpperCase() ? 2.5 : 0.3;
-  return (titles.length === 0 ? 2 : 1) * (id.includes("/labs/") ? 1.3 : 1);
+  const isNamedTop = titles.length === 0 && title.toLowerCase().includes(term);
+  return (isNamedTop ? 2 : 1) * (id.includes("/labs/") ? 1.5 : 1);
 }

@@ -18,7 +18,7 @@ export const SOURCE_FOLDERS: string[] = ["bootcamps", "docs", "examples", "packa
 const TOP_FILES = [".gitattributes", ".gitignore", "LICENSE", "pnpm-workspace.yaml", "tsconfig.base.json"];
 const SHARED = [
   /^(docs|site)\//,
-  /^examples\/(package\.json|demo\/|policies\/)/,
+  /^examples\/(package\.json|demo\/|models\/|policies\/)/,
   /^packages\/[^/]+\/(package\.json|tsconfig\.json|[^/]+\.schema\.json|README[^/]*|src\/)/,
   /^scripts\/package\.json$/,
 ];

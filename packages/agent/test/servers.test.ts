@@ -82,6 +82,29 @@ describe("a server", () => {
     expect(model.requests[1].messages[1].content).toBe("one\n\ntwo");
   });
 
+  test("that refuses a call's id gets plain ones, and is not taken to be full", async () => {
+    const id = "x".repeat(50);
+    const refusal = { status: 400, body: "Invalid 'messages[2].tool_calls[0].id': string too long." };
+    const call = { calls: [[id, "read_file", "{}"]] };
+    const model = await serve("chat", call, (body) => (JSON.stringify(body).includes(id) ? refusal : DONE));
+    const { step } = askerFor(model.env);
+    await step();
+    expect([(await step()).content, model.refused]).toEqual(["Done.", []]);
+  });
+
+  test.each([
+    "This model's maximum context length is 8192 tokens",
+    "request (3732 tokens) exceeds the available context size (2048 tokens), try increasing it",
+    "Range of input length should be [1, 30720]",
+    "The input token count (9) exceeds the maximum number of tokens allowed (8)",
+    "Your request exceeded model token limit: 8",
+    "Input is too long for requested model",
+    "Please reduce the length of the messages or completion",
+  ])("that says %j is taken to be full", async (message) => {
+    const model = await serve("chat", { status: 400, body: JSON.stringify([{ error: { message } }]) });
+    await expect(askerFor(model.env).step()).rejects.toThrow(`does not fit the model's context: 400 ${message}`);
+  });
+
   test("with a limit per minute is waited for, and an empty account ends with the server's words", async () => {
     const limit = { status: 429, body: '{"error":{"code":"insufficient_quota","message":"Too many tokens"}}' };
     const model = await serve("chat", () => (clock.elapsed < 61_000 ? limit : DONE));

@@ -10,7 +10,7 @@ import { MIN_SECRET_LENGTH } from "../session-log.ts";
 import type { ToolSpec } from "../tools.ts";
 import type { View } from "../view.ts";
 import { type ModelRequest, sendChat } from "./client.ts";
-import { extraFields, sendable, takingTurns } from "./history.ts";
+import { extraFields, sendable, takingTurns, withPlainIds } from "./history.ts";
 import { retryDelay } from "./retry.ts";
 import type { ModelSettings } from "./settings.ts";
 import type { Reply } from "./stream.ts";
@@ -105,7 +105,7 @@ export function createAsker({ parts, model, session, view, prompt, tools }: Aske
         const simpler =
           named.length > 0
             ? sendable(messages, model.api, without)
-            : takingTurns(sendable(messages, model.api, new Set(fields)));
+            : withPlainIds(takingTurns(sendable(messages, model.api, new Set(fields))));
         if (JSON.stringify(simpler) === JSON.stringify(messages)) throw firstRefusal;
         messages = simpler;
       }

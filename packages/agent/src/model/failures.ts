@@ -9,7 +9,7 @@ const WINDOW_FULL = /^(model_length|model_context_window_exceeded)$/i;
 
 /** No status or code is common to all providers, so an overflow is known by its wording. */
 const OVERFLOW =
-  /context.{0,20}(length|window|size|limit|overflow)|(prompt|input|request|messages?).{0,30}too.(long|large)|token.limit|too many tokens|(input|prompt) (token count|length)|reduce the length|exceeds max length|上下文|超长/i;
+  /context.{0,20}(length|window|size|limit|overflow)|(prompt|input|request|messages?)[\w ]{0,30}too.(long|large)|token.limit|too many tokens|(input|prompt) (token count|length)|reduce the length|exceeds max length|上下文|超长/i;
 const RATE_LIMIT = /rate.?limit|per.min|throttl|quota|please wait/i;
 
 /** Throws unless `reason` says that the reply is whole. */

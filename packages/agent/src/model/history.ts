@@ -70,6 +70,20 @@ export function takingTurns(messages: readonly Message[]): Message[] {
   return turns;
 }
 
+/** For servers that take only ids of their own form. Mistral's is the narrowest: nine letters and digits. */
+export function withPlainIds(messages: readonly Message[]): Message[] {
+  const numbers = new Map<string, number>();
+  function plain(id: string): string {
+    if (!numbers.has(id)) numbers.set(id, numbers.size);
+    return `call${String(numbers.get(id)).padStart(5, "0")}`;
+  }
+  return messages.map((message) => {
+    if (message.role === "tool") return { ...message, tool_call_id: plain(message.tool_call_id) };
+    if (message.role !== "assistant" || !message.tool_calls) return message;
+    return { ...message, tool_calls: message.tool_calls.map((call) => ({ ...call, id: plain(call.id) })) };
+  });
+}
+
 function extrasOf(holder: Extras, isSent: (name: string) => boolean): Extras {
   const extras = Object.fromEntries(
     Object.entries(holder).filter(([name]) => !OWN_FIELDS.includes(name) && isSent(name)),

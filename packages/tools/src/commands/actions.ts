@@ -150,6 +150,16 @@ export function policyOf({ sandbox }: Pick<ActionPolicy, "sandbox">): SandboxPol
   return typeof sandbox === "object" ? sandbox : {};
 }
 
+/** Whether it is set to ask and can reach the network. No earlier "always" or --allow answers for such an action. */
+export function alwaysAsks(action: Action): boolean {
+  return action.mode === "ask" && Boolean(policyOf(action).hosts?.length);
+}
+
+/** `init` names these "install", or "python:install" beside another. Approving one also approves its dependency folders. */
+export function isInstall(action: Action): boolean {
+  return alwaysAsks(action) && /(?:^|:)install$/.test(action.name);
+}
+
 /** What a sandboxed command can reach, in a few words. */
 export function describeNetwork(action: Pick<ActionPolicy, "sandbox">): string {
   const { hosts = [] } = policyOf(action);

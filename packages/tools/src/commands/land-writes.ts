@@ -1,14 +1,16 @@
 // Makes a sandboxed command's writes into one change, with one verdict: they land, a person is asked, or none lands.
 
+import { join } from "node:path";
 import { isInCache, landCaches } from "../changes/commit/caches.ts";
 import { planLanding } from "../changes/plan/land.ts";
 import { prepareChange } from "../changes/prepare.ts";
 import { listPaths } from "../changes/summary.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { canBeAskedFor, folderOf, isInside, joinPath, levelsOf } from "../core/paths.ts";
+import { canBeAskedFor, folderOf, isInside, joinPath, levelsOf, nameOf } from "../core/paths.ts";
 import { succeeded, withGit } from "../git/git.ts";
 import type { Write } from "../sandbox/writes.ts";
+import { realPathOf } from "../system/files.ts";
 import type { Grant } from "../tool.ts";
 import { accessOf, type BuiltInContext } from "../tool-parts.ts";
 import type { CommandResult } from "./results.ts";
@@ -18,6 +20,8 @@ export interface Terms {
   root: string;
   /** Whether each write needs the permission of the file tool that would make it. */
   isShell: boolean;
+  /** Whether a person has approved it as an install, and so its writes to installed dependencies. */
+  isInstall: boolean;
   /** Workspace paths that the action names as read-only. */
   readOnly: readonly string[];
 }
@@ -27,7 +31,7 @@ type Landed = Pick<CommandResult, "changeId" | "files"> & { notes: string[] };
 export async function landWrites(run: { writes: Write[] }, terms: Terms, given: BuiltInContext): Promise<Landed> {
   const [first] = run.writes;
   if (!first) return { notes: [] };
-  const context = terms.isShell ? given : asAction(given);
+  const context = terms.isShell ? given : asAction(given, terms.isInstall ? dependencyFolders(run.writes, given) : []);
   const { ignored, tracked } = await askGit(run.writes, terms.root, context.signal);
   const { writes, caches, sockets } = setAside(run.writes, tracked, terms, context);
   const notes = sockets.length > 0 ? [`Sockets and FIFOs hold no data, and are not kept: ${listPaths(sockets)}`] : [];
@@ -64,10 +68,21 @@ export async function landWrites(run: { writes: Write[] }, terms: Terms, given: 
 }
 
 /** The user allowed the action itself, so its writes need no file tool's permission. The file rules still hold. */
-function asAction(context: BuiltInContext): BuiltInContext {
-  const rules = { ...context.rules, paths: undefined, extensions: undefined };
+function asAction(context: BuiltInContext, approved: readonly string[]): BuiltInContext {
+  const skipAsk = [...(context.rules.skipAsk ?? []), ...approved];
+  const rules = { ...context.rules, skipAsk, paths: undefined, extensions: undefined };
   const free: Grant = { mode: "allow", rules, settings: {}, maxBytes: context.maxBytes };
   return { ...context, rules, grantOf: (tool) => (tool === "read_file" ? context.grantOf(tool) : free) };
+}
+
+/** Globs for each node_modules and virtualenv that was written to, unless it lies in something else that programs run. */
+function dependencyFolders(writes: readonly Write[], context: BuiltInContext): string[] {
+  const { rules } = accessOf(context);
+  const levels = new Set(writes.flatMap(({ path, isInNewFolder }) => (isInNewFolder ? [] : levelsOf(path))));
+  return [...levels]
+    .filter((path) => rules.isRunByOthers(path) && !rules.isRunByOthers(folderOf(path)))
+    .filter((path) => nameOf(path) === "node_modules" || realPathOf(join(context.root, path, "pyvenv.cfg")))
+    .flatMap((path) => (/[*?[{!\\]/.test(path) ? [] : `./${path}`));
 }
 
 /** Takes out what is no part of a change: caches, and new sockets or FIFOs. */

@@ -9,7 +9,7 @@ import { findProgram, programAt, trustedFolders } from "../system/find-program.t
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 import type { MustAsk, Preview } from "../tool.ts";
 import type { BuiltInContext } from "../tool-parts.ts";
-import { type Action, type ActionPolicy, describeNetwork, policyOf } from "./actions.ts";
+import { type Action, type ActionPolicy, alwaysAsks, describeNetwork, isInstall, policyOf } from "./actions.ts";
 import type { Argument } from "./arguments.ts";
 import { resultOf } from "./output.ts";
 import type { CommandResult } from "./results.ts";
@@ -46,10 +46,9 @@ export async function prepareProgram(
   const inside = pathInside(root, program);
   const argv = [inside ? join(sandbox.root, inside) : program, ...words] as const;
   const command = { action, process: { argv, cwd: sandbox.root, env }, isShell: false };
-  // No earlier "always" or --allow answers for a command that is set to ask and can reach the network.
-  const reason = `it gets ${describeNetwork(action)}`;
+  const reason = `it gets ${describeNetwork(action)}${isInstall(action) ? ", and changes installed dependencies" : ""}`;
   const hint = `A person must approve this, since ${reason}, and no one can be asked.`;
-  const mustAsk = action.mode === "ask" && policyOf(action).hosts?.length ? { reason, hint } : undefined;
+  const mustAsk = alwaysAsks(action) ? { reason, hint } : undefined;
   return { preview, mustAsk, run: () => runSandboxed(sandbox, command, context) };
 }
 

@@ -8,11 +8,13 @@ import { pathInside } from "../core/paths.ts";
 import { type EntryKind, type Hides, Sandbox, type SandboxJob } from "../sandbox/sandbox.ts";
 import { accessOf, type BuiltInContext, requireGrant } from "../tool-parts.ts";
 import { withPath } from "../workspace-path.ts";
-import { type Action, policyOf } from "./actions.ts";
+import { type Action, isInstall, policyOf } from "./actions.ts";
 import { landWrites } from "./land-writes.ts";
 import { notesOn, type SandboxedCommand } from "./notes.ts";
 import { resultOf } from "./output.ts";
 import type { CommandResult } from "./results.ts";
+
+const PROBLEMS_SHOWN = 5;
 
 class KeptSandbox {
   opening: Promise<Sandbox> | undefined;
@@ -44,12 +46,12 @@ export async function runSandboxed(
   const proxy = hosts?.length ? new (await import("../http/proxy.ts")).HostProxy(hosts, allowsPrivate) : undefined;
   const named = readOnly.map((path) => (/^~(?:\/|$)/.test(path) ? path : resolve(context.root, path)));
   const inRoot = (path: string) =>
-    path.startsWith("~") ? [] : (pathInside(context.root, path) ?? pathInside(sandbox.root, path) ?? []);
+    path.startsWith("~") ? undefined : (pathInside(context.root, path) ?? pathInside(sandbox.root, path));
   const job = {
     process: { ...command.process, timeoutMs, maxOutputBytes, signal: context.signal },
     ...hidingFor(context, isShell),
     protect: context.rules.protect,
-    readable: named.filter((path) => [inRoot(path)].flat().length === 0),
+    readable: named.filter((path) => inRoot(path) === undefined),
     git,
     proxy,
     writable,
@@ -58,10 +60,15 @@ export async function runSandboxed(
   try {
     return await sandbox.run(job, async (run) => {
       const result = resultOf(run.process, action);
-      const terms = { root: sandbox.root, isShell, readOnly: named.flatMap(inRoot) };
+      const terms = {
+        root: sandbox.root,
+        isShell,
+        isInstall: isInstall(action),
+        readOnly: named.flatMap((path) => inRoot(path) ?? []),
+      };
       const { notes: landingNotes, ...change } = await landWrites(run, terms, context);
       const notes = [
-        ...[...(proxy?.problems ?? [])].slice(0, 5),
+        ...[...(proxy?.problems ?? [])].slice(0, PROBLEMS_SHOWN),
         ...notesOn({ ...result, ...change }, run, command, context),
         ...landingNotes,
       ];
@@ -71,7 +78,7 @@ export async function runSandboxed(
     const failure = toToolError(error, "The sandbox");
     if (!proxy?.problems.size) throw failure;
     // A package manager may retry a refused host until its time is up.
-    const hint = [`${listSome([...proxy.problems], 5, "; ")}.`, failure.hint].join(" ");
+    const hint = [`${listSome([...proxy.problems], PROBLEMS_SHOWN, "; ")}.`, failure.hint].join(" ");
     throw new ToolError(failure.code, failure.reason, { hint, details: failure.details });
   } finally {
     const asked = [...(proxy?.asked ?? [])].map(([host, allowed]) => ({ host, allowed }));
@@ -80,7 +87,10 @@ export async function runSandboxed(
 }
 
 /** An action is kept from protected files. A shell is also kept from all else that `read_file` may not read. */
-function hidingFor(context: BuiltInContext, isShell: boolean): Pick<SandboxJob, "hides" | "isHiddenByDefault"> {
+function hidingFor(
+  context: BuiltInContext,
+  isShell: boolean,
+): Pick<SandboxJob, "hides" | "isProtected" | "isHiddenByDefault"> {
   const given = isShell
     ? [context.rules, requireGrant(context, "read_file").rules]
     : [{ ...context.rules, paths: undefined, extensions: undefined }];
@@ -102,5 +112,6 @@ function hidingFor(context: BuiltInContext, isShell: boolean): Pick<SandboxJob, 
   const isHiddenByDefault = (path: string) =>
     withoutDefaults.every((rules) => rules.allows(path, "file")) &&
     !(checksLinks("file") && withoutDefaults.some((rules) => hasSecondName(path, rules)));
-  return { hides, isHiddenByDefault };
+  const isProtected = (path: string) => byName.some(({ protection }) => protection.covers(path));
+  return { hides, isProtected, isHiddenByDefault };
 }

@@ -2,7 +2,7 @@
 
 import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { isInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
@@ -15,7 +15,7 @@ export interface SandboxView {
   readOnly?: readonly string[];
   /** Real paths of folders that exist. */
   writable?: readonly string[];
-  /** Real paths to cover: a folder looks empty, and a file cannot be opened. Keep them out of `writable` ones. */
+  /** Paths to cover, also where a link shows them: a folder looks empty, and a file cannot be opened. Keep them out of `writable` ones. */
   hidden?: readonly string[];
   /** Read-only files or folders of the host that appear at another path inside. */
   moved?: readonly [source: string, inside: string][];
@@ -138,7 +138,7 @@ export function helper(name: string, debianPackage: string, cwd: string): string
 }
 
 const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"];
-// The least that programs need from /etc. To show all its public files, see `Host` in toolchain.ts.
+// The least that programs need from /etc. To show all its public files, see `Host` in host.ts.
 const SYSTEM_SETTINGS = [
   ...["ld.so.cache", "ld.so.conf", "ld.so.conf.d", "alternatives", "os-release", "localtime", "fonts", "mime.types"],
   ...["passwd", "group", "nsswitch.conf", "hosts", "protocols", "services"],
@@ -156,18 +156,26 @@ function mountFlags(view: SandboxView, home: string): string[] {
   const scratch = ["/tmp", home, ...(view.temporary ?? [])].map((path) => ({ path, flags: ["--tmpfs", path] }));
   const wanted = [...SYSTEM_SETTINGS, ...(view.readOnly ?? [])].map((path) => resolve(path)).filter(realPathOf);
   const system = SYSTEM_FOLDERS.filter(realPathOf);
-  const visible = [...system, ...wanted, ...writable];
-  const covered = hidden.filter((path) => realPathOf(path) && visible.some((folder) => isInside(folder, path)));
 
   const layers = [...system.map(systemMount), ...scratch, ...writable.map((path) => bind("--bind", path))];
   for (const path of wanted.sort(byLength)) {
     // Mounting again what already shows would fail where the path is a link.
     if (!isReadOnly(path, layers)) layers.push(bind("--ro-bind", path));
   }
+  // A folder that is mounted through a link shows its files under the link's name, so they are covered there.
+  const secrets = hidden.flatMap((path) => realPathOf(path) ?? []);
+  const covered = layers.flatMap(({ path, flags }) => {
+    const source = flags[0]?.endsWith("bind") && realPathOf(path);
+    return source
+      ? secrets.flatMap((secret) => (isInside(source, secret) ? join(path, relative(source, secret)) : []))
+      : [];
+  });
   for (const path of view.borrowed ?? []) layers.push({ path, flags: ["--overlay-src", path, "--tmp-overlay", path] });
   for (const [source, path] of view.moved ?? []) layers.push({ path, flags: ["--ro-bind", source, path] });
   if (overlay) layers.push(overlayMount(overlay));
-  const outermost = covered.filter((path) => !covered.some((other) => other !== path && isInside(other, path)));
+  const outermost = [...new Set(covered)].filter(
+    (path) => !covered.some((other) => other !== path && isInside(other, path)),
+  );
   const mounts = [...layers, ...outermost.map(cover)].sort((a, b) => byLength(a.path, b.path));
   return ["--proc", "/proc", "--dev", "/dev", ...mounts.flatMap(({ flags }) => flags), "--remount-ro", "/"];
 }

@@ -5,22 +5,25 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import type { PathTest } from "../boundary/globs.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { levelsOf, pathInside } from "../core/paths.ts";
 import { type Git, succeeded, withGit } from "../git/git.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
 import { smallText } from "../system/files.ts";
-import { isFreeOfSecrets, isSettingsFile, readSmallFile, type SmallFile } from "./settings.ts";
+import { isFreeOfSecrets, isSettingsFile, readSmallFile, type SmallFile, withoutUrlUsers } from "./settings.ts";
 
 export const GIT_VIEW = "/run/repository";
 
 const OWN_PARTS = /^(?:(?!FETCH)\w*HEAD|MERGE_MSG|rebase-merge|index|sharedindex\.\w+)$/;
 const COMMON_PARTS = /^(?:objects|refs|reftable|packed-refs|shallow|info)$/;
 const PATHS_PER_RUN = 500;
+/** `init` searches the whole history. That can take seconds, so later only the newest commits are searched. */
+const NEWEST_COMMITS = 100;
 
 /** The files of the view that are not the repository's own. */
-export type GitFiles = { config: Buffer; excludes: string; index?: Buffer };
+export type GitFiles = { config: string; excludes: string; index?: Buffer };
 
 function inRepository<T>(root: string, signal: AbortSignal | undefined, use: (git: Git) => Promise<T>) {
   return withGit(root, { timeoutMs: LIMITS.shellTimeoutMs, signal }, use);
@@ -70,96 +73,112 @@ export async function committedAmong(
   return committed;
 }
 
-interface HiddenPaths {
-  /** Those that the command does not see as they are. */
-  altered: readonly string[];
-  /** Those whose content it must not learn. */
-  secret: readonly string[];
-  /** Settings files with only a default name. A version of one that holds no secret may be read. */
-  settings: readonly string[];
-}
-
-/** Prepares the view of the repository whose top folder is `root`. `stored` names the secrets that git could show. */
+/** Prepares the view of the repository whose top folder is `root`. A command does not see the `altered` paths as they are. */
 export function gitFilesOf(
   root: string,
-  hidden: HiddenPaths,
+  altered: readonly string[],
   signal?: AbortSignal,
-): Promise<(GitFiles & { stored: string[] }) | undefined> {
+): Promise<GitFiles | undefined> {
   return inRepository(root, signal, async (git) => {
-    const [folders, settings, listed] = await Promise.all([
+    const [folders, setting, index] = await Promise.all([
       outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
       git.run(["config", "--path", "core.excludesFile"]),
-      hidden.altered.length > 0 ? outputOf(git, ["ls-files", "--stage", "-z"]) : "",
+      altered.length > 0 ? indexOf(git) : [],
     ]);
     // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
     const [own = "", common = ""] = folders.toString().split("\n");
+    // After "git push -u https://user:token@host/…", the branch's upstream is that whole address.
+    const config = withoutUrlUsers(fs.readFileSync(join(resolve(root, common), "config"), "utf8"));
     const usualExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/ignore");
-    const excludesFile = resolve(root, settings.stdout.toString().trim() || usualExcludes);
+    const excludesFile = resolve(root, setting.stdout.toString().trim() || usualExcludes);
     // The command can read this copy, so the setting must not be a way to show it just any file.
     const excludes = /ignore|exclude/i.test(basename(excludesFile)) ? smallText(excludesFile) : "";
-    const files = { config: fs.readFileSync(join(resolve(root, common), "config")), excludes };
 
-    const index = [...listed.toString().matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g)].map(
-      ([, blob = "", stage, path = ""]) => ({ blob, stage, path }),
-    );
-    const within = (paths: readonly string[]) => {
-      const all = new Set(paths);
-      return index.filter(({ path }) => levelsOf(path).some((level) => all.has(level)));
-    };
-    const stored = await storedAmong(git, hidden, new Set(within(hidden.secret)), index);
     // Marked "skip-worktree", a file that is absent or altered does not count as changed.
-    const markable = within(hidden.altered).filter(({ path, stage }) => stage === "0" && !path.includes("\uFFFD"));
-    const skipped = markable.map(({ path }) => `${path}\0`);
-    if (skipped.length === 0) return { ...files, stored };
-    await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], skipped.join(""));
-    return { ...files, stored, index: fs.readFileSync(join(own, "index")) };
+    const markable = within(altered, index).filter(({ path, stage }) => stage === "0" && !path.includes("\uFFFD"));
+    if (markable.length === 0) return { config, excludes };
+    const names = markable.map(({ path }) => `${path}\0`).join("");
+    await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], names);
+    return { config, excludes, index: fs.readFileSync(join(own, "index")) };
   });
 }
 
-type IndexEntry = { blob: string; path: string };
+/** One version of a file in the repository. */
+type Version = { path: string; blob: string; stage?: string };
 
-/** A file that was once staged or stashed stays among git's objects, where it has no name but can still be read. */
-async function storedAmong(
-  git: Git,
-  { secret, settings }: HiddenPaths,
-  tracked: ReadonlySet<IndexEntry>,
-  index: IndexEntry[],
-): Promise<string[]> {
-  // An .env is often a plain copy of a committed example.
-  const ordinary = new Set(index.flatMap((entry) => (tracked.has(entry) ? [] : entry.blob)));
-  const pathOf = new Map<string, string>();
-  for (const path of secret) {
-    const bytes = readSmallFile(git.top, path)?.bytes;
-    const names = bytes?.toString().trim() ? objectNamesOf(bytes) : [];
-    if (!names.some((name) => ordinary.has(name))) for (const name of names) pathOf.set(name, path);
-  }
-  const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
-  const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
-  const stored = new Set(answers.split("\n").flatMap((name) => pathOf.get(name) ?? []));
-  for (const { path, blob } of tracked) {
-    if (!settings.includes(path) || !(await isHarmlessBlob(git, path, blob))) stored.add(path);
-  }
-  return [...stored];
+export interface Secrecy {
+  /** Whether the file rules protect this name. */
+  isProtected: PathTest;
+  /** Whether nothing but a default name hides this file. If it holds settings, it may be shown after all. */
+  isHiddenByDefault: PathTest;
 }
 
-async function isHarmlessBlob(git: Git, path: string, blob: string): Promise<boolean> {
-  if (!isSettingsFile(path) && !path.endsWith(".pem")) return false;
-  const bytes = await outputOf(git, ["cat-file", "blob", blob]);
-  return (isSettingsFile(path) || bytes.includes("CERTIFICATE-----")) && isFreeOfSecrets(bytes);
+/** The secret files that git could show a command: those of `withheld` that it stores, and any of the newest commits. */
+export function storedSecrets(
+  root: string,
+  withheld: readonly string[],
+  secrecy: Secrecy,
+  signal?: AbortSignal,
+): Promise<string[] | undefined> {
+  return inRepository(root, signal, async (git) => {
+    const [index, history] = await Promise.all([
+      withheld.length > 0 ? indexOf(git) : [],
+      historyOf(git, secrecy, `-n${NEWEST_COMMITS}`),
+    ]);
+    const tracked = new Set(within(withheld, index));
+    // An .env is often a plain copy of a committed example.
+    const ordinary = new Set(index.flatMap((entry) => (tracked.has(entry) ? [] : entry.blob)));
+    // A file that was once staged stays among git's objects, where it has no name but can still be read.
+    const pathOf = new Map<string, string>();
+    for (const path of withheld) {
+      const bytes = readSmallFile(join(root, path))?.bytes;
+      const names = bytes?.toString().trim() ? objectNamesOf(bytes) : [];
+      if (!names.some((name) => ordinary.has(name))) for (const name of names) pathOf.set(name, path);
+    }
+    const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
+    const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
+    const unnamed = answers.split("\n").flatMap((name) => pathOf.get(name) ?? []);
+    return unnamed.length > 0 ? [...new Set(unnamed)] : firstSecret(git, [...tracked, ...history], secrecy);
+  });
 }
 
 /** The first file of any commit or stash that a command would not be shown. */
-export function secretInHistory(root: string, isProtected: (path: string) => boolean): Promise<string | undefined> {
-  return inRepository(root, undefined, async (git) => {
-    const log = ["log", "--all", "--reflog", "--format=", "--raw", "-c", "--no-renames", "--no-abbrev", "-z"];
-    for (const [, blob = "", path = ""] of (await outputOf(git, log))
-      .toString()
-      .matchAll(/(\w+) [A-Z]+\0([^\0]+)\0/g)) {
-      const isDeletion = /^0+$/.test(blob);
-      if (!isDeletion && isProtected(path) && !(await isHarmlessBlob(git, path, blob))) return path;
-    }
-    return undefined;
-  });
+export async function secretInHistory(root: string, isProtected: PathTest): Promise<string | undefined> {
+  const secrecy = { isProtected, isHiddenByDefault: () => true };
+  return (
+    await inRepository(root, undefined, async (git) => firstSecret(git, await historyOf(git, secrecy), secrecy))
+  )?.[0];
+}
+
+async function indexOf(git: Git): Promise<Version[]> {
+  const records = (await outputOf(git, ["ls-files", "--stage", "-z"]))
+    .toString()
+    .matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g);
+  return [...records].map(([, blob = "", stage, path = ""]) => ({ path, blob, stage }));
+}
+
+/** The protected files that commits and stashes added or changed, newest first. A hash of zeros is a deletion. */
+async function historyOf(git: Git, { isProtected }: Secrecy, ...options: string[]): Promise<Version[]> {
+  const log = ["log", "--all", "--reflog", "--format=", "--raw", "-c", "--no-renames", "--no-abbrev", "-z", ...options];
+  const records = (await outputOf(git, log)).toString().matchAll(/(\w+) [A-Z]+\0([^\0]+)\0/g);
+  return [...records].flatMap(([, blob = "", path = ""]) =>
+    /^0+$/.test(blob) || !isProtected(path) ? [] : { path, blob },
+  );
+}
+
+function within(paths: readonly string[], files: readonly Version[]): Version[] {
+  const all = new Set(paths);
+  return files.filter(({ path }) => levelsOf(path).some((level) => all.has(level)));
+}
+
+/** A list with the first of these protected files that is neither settings without a secret nor a certificate, if any. */
+async function firstSecret(git: Git, files: readonly Version[], { isHiddenByDefault }: Secrecy): Promise<string[]> {
+  for (const { path, blob } of files) {
+    if (!isHiddenByDefault(path) || !(isSettingsFile(path) || path.endsWith(".pem"))) return [path];
+    const bytes = await outputOf(git, ["cat-file", "blob", blob]);
+    if (!(isSettingsFile(path) || bytes.includes("CERTIFICATE-----")) || !(await isFreeOfSecrets(bytes))) return [path];
+  }
+  return [];
 }
 
 /** Fills the new `folder`, and gives what to mount read-only, as pairs of a host path and a path inside. */

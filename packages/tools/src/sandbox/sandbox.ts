@@ -2,37 +2,43 @@
 // The workspace itself never changes here, and nothing outside this folder knows of mounts.
 
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, openSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
 import { Queue } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isInside, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
-import { realPathOf, realPathSoFar } from "../system/files.ts";
+import { realPathOf, versionOf } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 import type { EntryKind } from "../workspace/folders.ts";
 import { type Hides, type Survey, survey } from "../workspace/survey.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SandboxLimits, type SandboxView, sandboxArgv } from "./bubblewrap.ts";
-import { committedAmong, GIT_VIEW, type GitFiles, gitFilesOf, gitView } from "./git-view.ts";
+import {
+  committedAmong,
+  GIT_VIEW,
+  type GitFiles,
+  gitFilesOf,
+  gitView,
+  type Secrecy,
+  storedSecrets,
+} from "./git-view.ts";
+import { Host } from "./host.ts";
 import { Overlay } from "./overlay.ts";
 import { blockingMounts, OVERLAY_REMEDY, type OverlaySupport, probeOverlay, probeSandbox } from "./probe.ts";
-import { isSettingsFile, readSmallFile, type ShownSettings, type SmallFile, shownSettings } from "./settings.ts";
-import { Host, packagesInStore, protectedIn, protectedNames, toolchainOf, versionOf } from "./toolchain.ts";
+import { readSettings, type ShownSettings, shownSettings } from "./settings.ts";
+import { packagesInStore } from "./toolchain.ts";
 import { type Write, writesOf } from "./writes.ts";
 
 export type { EntryKind, Hides, SandboxLimits, Write };
 
-export interface SandboxJob {
+export interface SandboxJob extends Secrecy {
   /** With real paths: inside, the workspace has no other. */
   process: ProcessRequest;
   hides: Hides;
-  /** Whether nothing but a default name hides this file. If it holds settings, it may be shown after all. */
-  isHiddenByDefault(path: string): boolean;
-  /** The user's own globs to protect. They also hold in the packages of a monorepo that are `readable`. */
+  /** The user's own globs to protect. */
   protect: readonly string[] | undefined;
   /** Whether git can read the repository, although .git is hidden. "auto": unless it stores a withheld file. */
   git: boolean | "auto";
@@ -61,7 +67,8 @@ export interface SandboxRun {
 
 /** What a command sees of the hidden paths. Working it out takes several runs of git, so it is kept until a file changes. */
 interface Shown extends ShownSettings {
-  git?: GitFiles & { stored: string[] };
+  git?: GitFiles;
+  storedInGit: string[];
 }
 
 const KEPT_VIEWS = 8;
@@ -78,9 +85,6 @@ relay.listen(0, "127.0.0.1", () => {
     .on("error", (error) => { console.error(error.message); process.exit(127); })
     .on("exit", (code, signal) => process.exit(code ?? 128 + require("os").constants.signals[signal]));
 });`;
-
-// pnpm can be set to install before it runs a script, which cannot work without a network.
-const NO_INSTALL = { pnpm_config_verify_deps_before_run: "false" };
 
 /** The sandbox of one workspace. Keep it between commands: it remembers what it has worked out. */
 export class Sandbox {
@@ -125,13 +129,13 @@ export class Sandbox {
       const shown = await this.#shownOf(hidden, job);
       const view = lack
         ? this.#viewByMounts(overlay, before, shown)
-        : await this.#viewByOverlay(overlay, before, shown, job);
+        : await this.#viewByOverlay(overlay, before, shown, job.writable);
       const ended = await this.#start(job, view, overlay);
       const run = {
         ...ended,
         withheld: hidden.filter((path) => !shown.standIns.has(path) && nameOf(path) !== ".git"),
         stripped: shown.stripped,
-        storedInGit: job.git === "auto" ? (shown.git?.stored ?? []) : [],
+        storedInGit: shown.storedInGit,
         changedMeanwhile: ended.process.exitCode ? overlay.changedAmong(before, new Set(hidden)) : [],
         writes: [],
       };
@@ -149,43 +153,50 @@ export class Sandbox {
     const { root } = this;
     const { env, signal } = job.process;
     const paths = hidden.filter((path) => nameOf(path) !== ".git");
-    const settings = paths.filter((path) => isSettingsFile(path) && job.isHiddenByDefault(path));
     const { top } = findRepository(root);
     const { own, common } = gitFoldersOf(top);
-    const sources = [`${own}/index`, `${own}/HEAD`, `${common}/config`, ...paths.map((path) => join(root, path))];
-    const key = JSON.stringify([paths, settings, job.git, Object.keys(env), sources.map(versionOf)]);
+    const gitFiles = [`${own}/index`, `${own}/HEAD`, `${own}/FETCH_HEAD`, `${common}/config`];
+    const versions = [...gitFiles, ...paths.map((path) => join(root, path))].map(versionOf);
+    const key = JSON.stringify([
+      paths,
+      paths.map(job.isHiddenByDefault),
+      job.protect,
+      job.git,
+      Object.keys(env),
+      versions,
+    ]);
     const known = this.#shown.get(key);
     if (known) return known;
 
-    const files = new Map<string, SmallFile>();
-    for (const path of settings) {
-      const file = readSmallFile(root, path);
-      if (file) files.set(path, file);
-    }
-    const committed = await committedAmong(root, files, signal);
-    const shown: Shown = await shownSettings(files, committed, env);
+    const files = readSettings(root, paths, job.isHiddenByDefault);
+    const settings = await shownSettings(files, await committedAmong(root, files, signal), env);
+    const shown: Shown = { ...settings, storedInGit: [] };
     // The repository around a monorepo's package also holds files outside the root, so it is never shown.
     if (job.git && top === root) {
       const altered = paths.filter((path) => !files.has(path) || shown.standIns.get(path) !== files.get(path));
       const secret = paths.filter((path) => !shown.standIns.has(path) || shown.secret.includes(path));
-      shown.git = await gitFilesOf(root, { altered, secret, settings }, signal).catch((error) => {
+      try {
+        const [git, stored = []] = await Promise.all([
+          gitFilesOf(root, altered, signal),
+          job.git === "auto" ? storedSecrets(root, secret, job, signal) : [],
+        ]);
+        Object.assign(shown, stored.length > 0 ? { storedInGit: stored } : { git });
+      } catch (error) {
         // With "auto", a repository that git cannot read must not stop every command.
         if (job.git === true) throw error;
-        return undefined;
-      });
+      }
     }
     if (this.#shown.size >= KEPT_VIEWS) this.#shown.clear();
     if (!signal?.aborted) this.#shown.set(key, shown);
     return shown;
   }
 
-  async #viewByOverlay(overlay: Overlay, { hidden }: Survey, shown: Shown, job: SandboxJob): Promise<SandboxView> {
-    const git = job.git === "auto" && shown.git?.stored.length ? undefined : shown.git;
+  async #viewByOverlay(overlay: Overlay, { hidden }: Survey, { git, standIns }: Shown, writable: boolean) {
     const moved = git ? gitView(this.root, join(overlay.mount.scratch, "git"), git) : [];
     // Tools obey .gitignore only where they find a .git, so a file stands there. git quotes its line in the error.
     const gitDir = git ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
-    await overlay.hide(hidden, new Map([...shown.standIns, [".git", { bytes: `gitdir: ${gitDir}\n` }]]));
-    return { moved, overlay: { ...overlay.mount, writable: job.writable } };
+    await overlay.hide(hidden, new Map([...standIns, [".git", { bytes: `gitdir: ${gitDir}\n` }]]));
+    return { moved, overlay: { ...overlay.mount, writable } };
   }
 
   /** A read-only workspace needs no overlay. Each hidden path then costs a mount, and stays listed but cannot be opened. */
@@ -196,43 +207,37 @@ export class Sandbox {
     }
     const unnamed = hidden.find(({ address }) => typeof address !== "string");
     if (unnamed) throw unavailable(`${quote(unnamed.path)} cannot be hidden: its name is not UTF-8`, OVERLAY_REMEDY);
-    const absent = hidden.flatMap(({ path }) => (standIns.has(path) ? [] : join(this.root, path)));
+    // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
+    const isReal = (path: string) => realPathOf(join(this.root, path)) === join(this.root, path);
+    const replaced = [...standIns].filter(([path]) => isReal(path));
     return {
       readOnly: [this.root],
-      // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
-      hidden: absent.filter((path) => realPathOf(path) === path),
-      moved: [...standIns].map(([path, { bytes }]) => [overlay.keep(bytes), join(this.root, path)]),
+      hidden: hidden.flatMap(({ path }) => (isReal(path) && !standIns.has(path) ? join(this.root, path) : [])),
+      moved: replaced.map(([path, { bytes }]) => [overlay.keep(bytes), join(this.root, path)]),
     };
   }
 
   /** Adds the host's part to the view of the workspace. */
-  async #withHost(job: SandboxJob, view: SandboxView, overlay: Overlay) {
-    const { argv, env } = job.process;
-    const host = await this.#host.viewFor(argv[0], env);
-    // A mount from inside the workspace would go round what is hidden there.
-    const isOutside = (path: string) => ![path, realPathOf(path) ?? path].some((name) => isInside(this.root, name));
-    const named = job.readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))).filter(isOutside);
-    const packages = named.flatMap((path) => (existsSync(join(path, "package.json")) ? (realPathOf(path) ?? []) : []));
-    const hidden = [
-      ...host.hidden.filter((path) => !named.includes(path)),
-      ...packages.flatMap((folder) => protectedIn(folder, protectedNames(job.protect), Infinity)),
-      realPathSoFar(this.#workspace.stateDir),
-    ];
-    // The policy comes first: a settings file that it names is shown as it is, and an .npmrc that it protects is not.
-    const isDecided = (path: string) =>
-      named.includes(path) || (nameOf(path) === ".npmrc" && !job.isHiddenByDefault(".npmrc"));
-    const cleaned = [...host.cleaned].filter(([path]) => isOutside(path) && !isDecided(path));
-    const relay = job.proxy ? toolchainOf(process.execPath, this.root) : [];
-    // pnpm refuses to add a package unless its store is where it was, and that can be on any disk.
-    const stores = [env.npm_config_store_dir ?? ""].filter((path) => isAbsolute(path) && isOutside(path));
+  async #withHost({ process: command, proxy, ...job }: SandboxJob, view: SandboxView, overlay: Overlay) {
+    const programs = [command.argv[0], ...(proxy ? [process.execPath] : [])];
+    const host = await this.#host.viewFor({
+      ...job,
+      programs,
+      env: command.env,
+      showsNpmrc: job.isHiddenByDefault(".npmrc"),
+    });
+    const stateDir = realPathOf(this.#workspace.stateDir) ?? this.root;
     return {
       ...view,
-      env: { ...NO_INSTALL, ...host.env, ...env },
-      readOnly: [...[...host.readOnly, ...relay].filter(isOutside), ...named, ...(view.readOnly ?? [])],
-      hidden: [...hidden.filter((path) => isOutside(path)), ...(view.hidden ?? [])],
-      moved: [...(view.moved ?? []), ...cleaned.map(([path, text]): [string, string] => [overlay.keep(text), path])],
-      temporary: stores,
-      borrowed: view.overlay?.mounter === "bubblewrap" ? stores.flatMap(packagesInStore) : [],
+      env: host.env,
+      readOnly: [...host.readOnly, ...(view.readOnly ?? [])],
+      hidden: [...host.hidden, ...(isInside(this.root, stateDir) ? [] : [stateDir]), ...(view.hidden ?? [])],
+      moved: [
+        ...(view.moved ?? []),
+        ...host.cleaned.map(([path, text]): [string, string] => [overlay.keep(text), path]),
+      ],
+      temporary: host.stores,
+      borrowed: view.overlay?.mounter === "bubblewrap" ? host.stores.flatMap(packagesInStore) : [],
     };
   }
 

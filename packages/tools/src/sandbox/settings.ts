@@ -3,10 +3,12 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
+import type { PathTest } from "../boundary/globs.ts";
 import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { nameOf } from "../core/paths.ts";
-import { holdsSecret } from "../secrets/masker.ts";
+import { nameOf, pathInside } from "../core/paths.ts";
+import { holdsSecret, withoutSecrets } from "../secrets/masker.ts";
+import { realPathOf } from "../system/files.ts";
 import type { StandIn } from "./overlay.ts";
 
 // Not keys, password lists or histories: those are secret as a whole, with nothing in them for a masker to recognise.
@@ -15,32 +17,55 @@ const KEY_NAME = /\.(?:pem|key|p8|p12|pfx|jks|tfstate)\b/i;
 
 const URL_USER = /(?<=[a-z]:\/\/)[^\s/"'<>]+@/gi;
 const CREDENTIAL_LINE = /^[^=\n]*(?:\b_auth\w*|\b_password|TOKEN|SECRET|PASSWORD|_KEY)["']?[ \t]*=.*\n?/gm;
-const XML_PASSWORD = /(?<=<(?:password|passphrase)>)[^<]+/g;
+// The value of a lower-case setting such as `password = word`, of XML's <password>, and of a line in netrc's format.
+const PASSWORD_VALUE = new RegExp(
+  [
+    `((?:password|passphrase|secret|token|api_?key)["']?[ \\t]*[=:][ \\t]*["']?)(?!true|false|yes|no\\b)[^\\s"'$%<{[|>][^\\s"']*(?=["']?,?[ \\t]*$)`,
+    "(<(?:password|passphrase)>)[^<]+",
+    "(\\blogin \\S+\\s+password )\\S+",
+  ].join("|"),
+  "gim",
+);
 const LOGIN = /(?:^|:)[\s"']*(?:_\w+|username|email|otp|key|keyfile|certfile|token(?:-?helper)?)(?:\[\])?[\s"']*=/i;
+// A command cannot reach the user's proxy, and this setting would override the sandbox's own.
+const PROXY = /^\s*(?:https?[-_.]|no-?)?proxy\s*[=:]/i;
+const COMMENT_LINE = /^[ \t\uFEFF]*[#;].*\r?\n?/gm;
 
-/** Takes the credentials out of a file of the system's settings, and leaves it valid. */
-export function withoutCredentials(text: string): string {
-  return text.replace(URL_USER, "").replace(CREDENTIAL_LINE, "").replace(XML_PASSWORD, "");
+export function withoutUrlUsers(text: string): string {
+  return text.replace(URL_USER, "");
 }
 
-/** A file like .npmrc without its credentials. One that only names a variable stays, if the command has that variable. */
+/** Takes the credentials out of a file of the system's settings, and leaves it valid. */
+export async function withoutCredentials(text: string): Promise<string> {
+  const cleaned = withoutUrlUsers(text).replace(CREDENTIAL_LINE, "").replace(PASSWORD_VALUE, "$1$2$3");
+  // The base64 of a certificate can look like a token by chance.
+  return text.includes("-----BEGIN ") ? cleaned : withoutSecrets(cleaned);
+}
+
+/** A file like .npmrc without its credentials, and without its comments, since one may be an old token. */
 export async function settingsOnly(text: string, env: NodeJS.ProcessEnv): Promise<string> {
   const kept: string[] = [];
-  for (const line of text.replace(URL_USER, "").split(/(?<=\n)/)) {
-    const variable = /^[^=]+=\s*"?\$\{(\w+)\}"?\s*$/.exec(line)?.[1];
-    // A comment may be an old token.
-    const isUnsafe = /^\s*[#;]/.test(line) || LOGIN.test(line) || withoutCredentials(line) !== line;
-    // Alone, a line such as "[global]" would be taken for a file that is nothing but a password.
-    const setting = line.includes("=") ? line : `line=${line}`;
-    if ((variable && env[variable]) || !(isUnsafe || (await holdsSecret(setting)))) kept.push(line);
+  for (const line of withoutUrlUsers(text.replace(COMMENT_LINE, "")).split(/(?<=\n)/)) {
+    if (await isSafeSetting(line, env)) kept.push(line);
   }
   return kept.join("");
 }
 
+async function isSafeSetting(line: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+  // pnpm ignores all of an .npmrc that names a variable which is not set. The sandbox itself sets these three.
+  const variables = line.match(/(?<=\$\{)(?!(?:HOME|TMPDIR|PWD)\})\w+(?=\})/g) ?? [];
+  if (PROXY.test(line) || variables.some((name) => !env[name])) return false;
+  // A login may stay if its value is only a variable, since the policy gave the command that variable.
+  if (/^[^=]+=\s*"?\$\{\w+\}"?\s*$/.test(line)) return true;
+  if (LOGIN.test(line) || (await withoutCredentials(line)) !== line) return false;
+  // Alone, a line such as "[global]" would be taken for a file that is nothing but a password.
+  return !(await holdsSecret(line.includes("=") ? line : `line=${line}`));
+}
+
 /** Of Maven's settings.xml. Offline, Maven uses a download only if it knows the mirror that it came from. */
-export function mirrorsOnly(xml: string): string {
+export async function mirrorsOnly(xml: string): Promise<string> {
   const mirrors = /<mirrors>.*<\/mirrors>/s.exec(xml.replace(/<!--.*?-->/gs, ""))?.[0] ?? "";
-  return `<settings>${withoutCredentials(mirrors)}</settings>\n`;
+  return `<settings>${await withoutCredentials(mirrors)}</settings>\n`;
 }
 
 export function isSettingsFile(path: string): boolean {
@@ -55,9 +80,9 @@ export async function isFreeOfSecrets(bytes: Buffer): Promise<boolean> {
 export type SmallFile = Required<StandIn> & { bytes: Buffer };
 
 /** A command gets a copy of the bytes that were checked, so a secret that is saved while it runs never shows. */
-export function readSmallFile(root: string, path: string): SmallFile | undefined {
+export function readSmallFile(path: string): SmallFile | undefined {
   return unlessFailing(() => {
-    const file = fs.openSync(join(root, path), fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
+    const file = fs.openSync(path, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
     try {
       const stats = fs.fstatSync(file);
       if (!stats.isFile() || stats.size > LIMITS.maxBytes) return undefined;
@@ -66,6 +91,24 @@ export function readSmallFile(root: string, path: string): SmallFile | undefined
       fs.closeSync(file);
     }
   });
+}
+
+/** Reads those of the hidden `paths` that are settings files, and that only a default name protects. */
+export function readSettings(
+  root: string,
+  paths: readonly string[],
+  isHiddenByDefault: PathTest,
+): Map<string, SmallFile> {
+  const files = new Map<string, SmallFile>();
+  for (const path of paths.filter((path) => isSettingsFile(path) && isHiddenByDefault(path))) {
+    // The packages of a monorepo may share one .npmrc by links. Any other link could lead to any file.
+    const real = realPathOf(join(root, path)) ?? "";
+    const isShared =
+      [path, real].every((name) => nameOf(name) === ".npmrc") && isHiddenByDefault(pathInside(root, real) ?? path);
+    const file = readSmallFile(isShared ? real : join(root, path));
+    if (file) files.set(path, file);
+  }
+  return files;
 }
 
 export interface ShownSettings {
@@ -84,17 +127,17 @@ export async function shownSettings(
 ): Promise<ShownSettings> {
   const shown: ShownSettings = { standIns: new Map(), stripped: [], secret: [] };
   for (const [path, file] of files) {
-    const text = file.bytes.toString();
-    const isNpmrc = nameOf(path) === ".npmrc";
-    // pnpm ignores all of an .npmrc that names a variable which is not set, so even a committed token line has to go.
-    const hasCredentials =
-      isNpmrc && (withoutCredentials(text) !== text || text.split("\n").some((line) => LOGIN.test(line)));
-    const isClean = (committed.has(path) || isNpmrc) && (await isFreeOfSecrets(file.bytes));
-    if (isClean && !hasCredentials && committed.has(path)) shown.standIns.set(path, file);
-    else if (isNpmrc && !file.bytes.includes(0)) {
-      shown.standIns.set(path, { ...file, bytes: await settingsOnly(text, env) });
-      if (!isClean || hasCredentials) shown.stripped.push(path);
-      if (!isClean) shown.secret.push(path);
+    if (nameOf(path) !== ".npmrc") {
+      if (committed.has(path) && (await isFreeOfSecrets(file.bytes))) shown.standIns.set(path, file);
+    } else if (!file.bytes.includes(0)) {
+      const text = file.bytes.toString();
+      const bytes = await settingsOnly(text, env);
+      const isSecret = await holdsSecret(text);
+      const isStripped =
+        isSecret || bytes !== text.replace(COMMENT_LINE, "") || (await withoutCredentials(text)) !== text;
+      shown.standIns.set(path, committed.has(path) && !isStripped ? file : { ...file, bytes });
+      if (isStripped) shown.stripped.push(path);
+      if (isSecret) shown.secret.push(path);
     }
   }
   return shown;

@@ -2,7 +2,7 @@
 // secret's name, and the values of protected files.
 
 import { countLineFeeds } from "../core/cut.ts";
-import { applyMasks, type Span, tidySpans } from "./masks.ts";
+import { applyMasks, MASK, type Span, tidySpans } from "./masks.ts";
 import { findKnownValues, findNamedSecrets, type KnownValue, NAMED_SIGNS, secretValuesOf } from "./named-values.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import { TOKEN_SIGNS, tokenFinder } from "./tokens.ts";
@@ -28,6 +28,12 @@ export interface Knowledge {
 /** Whether a settings file, such as .env or .npmrc, holds anything that would be masked. */
 export async function holdsSecret(text: string): Promise<boolean> {
   return secretValuesOf(text).length > 0 || (await new Masker({ values: () => [] }).mask(text)) !== text;
+}
+
+/** A file's text with all that would be masked cut out. */
+export async function withoutSecrets(text: string): Promise<string> {
+  const masked = await new Masker({ values: () => [] }).maskFile(text);
+  return masked === text ? text : masked.replace(MASK, "");
 }
 
 /** One for each request. A tool that cuts or matches text must mask it first, since half a secret cannot be recognised. */

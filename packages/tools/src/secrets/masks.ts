@@ -12,7 +12,7 @@ export interface Span {
 }
 
 /** Matches any mask. */
-const MASK = /\[masked: [\w .-]{1,80}\]/g;
+export const MASK: RegExp = /\[masked: [\w .-]{1,80}\]/g;
 
 function maskOf({ what }: Span): string {
   return `[masked: ${what}]`;

@@ -1,5 +1,6 @@
 // Finds the secrets that have no format of their own, by the name that they stand beside.
 
+import { unescape as percentDecoded } from "node:querystring";
 import { findEach, type Span } from "./masks.ts";
 
 /** A secret that was read from a protected file. It is masked wherever it turns up. */
@@ -66,23 +67,28 @@ export function looksLikeWord(value: string): boolean {
 }
 
 // In any text: a secret's name, then only punctuation, then a random value.
-const NAME_PART = "pass|pwd|secret|token|key|auth|bearer|credential|密码|密钥|令牌";
+const NAME_PART = "pass|pwd?|secret|token|key|auth|bearer|credential|密码|密钥|令牌";
 /** What may stand between a name and its value, as in `"key": "`, `KEY"] = '`, `key: string = "` or `Key" value="`. */
 const GAP_MARK = "[ \\t\"'`:=>,(\\]*|?：]";
 const GAP_WORD = "value|string|str|default|is|basic";
-const GAP = `(?:${GAP_MARK}|\\\\+["']|\\b(?:${GAP_WORD})\\b){1,40}`;
-/** The value may start the next line: after "=", ":" or ",", or under "value:" as in Kubernetes. */
-const NEXT_LINE = `(?:[ "']*[:=,(]\\s*?\\n[-+ \\t]*(?=["'])|["',\\r]*\\n[-+ \\t]*(?="?value\\b))`;
+const GAP = `(?:${GAP_MARK}|\\\\+["']|\\b[br](?=["'])|\\b(?:${GAP_WORD})\\b){1,40}`;
+const YAML_BLOCK = ": [|>][-+]?";
+/** The value may start the next line: after "=", ":" or ",", under "value:" as in Kubernetes, or in a block of YAML. */
+const NEXT_LINE = `(?:[ "']*[:=,(]\\s*?\\n[-+ \\t]*(?=["'])|["',\\r]*\\n[-+ \\t]*(?="?value\\b)|${YAML_BLOCK}\\r?\\n[-+]?)`;
 const AFTER_NAME = new RegExp(`[\\w-]{0,40}(?![\\w-])(?<gap>${NEXT_LINE}?${GAP})`, "iy");
 const NAME_PARTS = new RegExp(NAME_PART, "gi");
 const QUOTED_VALUE = /[!#-&(-[\]-_a-~]{12,4096}/y;
 /** Without quotes, a value also ends at a bracket, a comma, a semicolon, or the next parameter of a URL. */
 const BARE_VALUE = /(?:[\w!#$%*+./=?@^~-]|&(?![\w.-]+=|&)){12,4096}/y;
+/** But a setting's value that fills the rest of its line may hold such marks, as a password generator's often does. */
+const LINE_VALUE =
+  /(?<=^[-+ \t]*(?:export )?[\w.-]+(?:=|: +))(?!\S{0,128};\w+=)[!#-&(-_a-~]{12,128}(?<![;,.(){}[\]])(?=\r?$)/my;
 /** A URL, a version, a checksum, a placeholder, or code. */
 const NO_VALUE = /:\/\/|^v?\d+\.\d+\.|^sha\d+[-:]|[$#%]\{|\{\{|^[$%<]\w+[%>]?$|^[\w$]+\(.*\)$/;
 
 /** A file that has such a secret matches one of these. They suit both JavaScript and ripgrep. */
 export const NAMED_SIGNS: readonly string[] = [
+  `(?i:${NAME_PART})[\\w-]*${YAML_BLOCK}`,
   `(?i:(?:${NAME_PART})[a-z0-9_-]*(?:${GAP_MARK}|\\\\|${GAP_WORD})+)[!-~]*(?:${MIXED})`,
   `^[-+ \\t]*(?:["']|"?(?i:value)${GAP_MARK})(?:${GAP_MARK}|(?i:${GAP_WORD}))*[!-~]*(?:${MIXED})`,
 ];
@@ -96,15 +102,14 @@ export function findNamedSecrets(text: string): Span[] {
     if (gap === undefined) continue;
     const start = AFTER_NAME.lastIndex;
     const isQuoted = /["'`]$/.test(gap);
-    const pattern = isQuoted ? QUOTED_VALUE : BARE_VALUE;
-    pattern.lastIndex = start;
-    const value = pattern.exec(text)?.[0].replace(/\.$/, "");
+    const valueBy = (pattern: RegExp) => Object.assign(pattern, { lastIndex: start }).exec(text)?.[0];
+    const value = (isQuoted ? valueBy(QUOTED_VALUE) : (valueBy(LINE_VALUE) ?? valueBy(BARE_VALUE)))?.replace(/\.$/, "");
     if (!value) continue;
     const end = start + value.length;
     // Otherwise a long run of "key=key=…" would be read again for each name in it.
     if (value.length > 100) searchedUpTo = end;
     if (!looksRandom(value) || NO_VALUE.test(value) || isWordyPath(value)) continue;
-    if (!isQuoted && isCode(gap, value, text.charAt(end))) continue;
+    if (!isQuoted && isCode(gap.replace(/^: [|>]/, ""), value, text.charAt(end))) continue;
     const before = text.slice(Math.max(index - 60, 0), start - gap.length);
     if (/\P{ASCII}/u.test(part) || endsInSecretName(before, gap)) spans.push({ start, end, what: "secret" });
   }
@@ -134,10 +139,10 @@ function isWordyPath(value: string): boolean {
 }
 
 // In a protected file: any value that has a secret's name, and any random value.
-const QUOTED = /"(?<double>(?:\\.|[^"\\])*)"|'(?<single>[^']*)'|`(?<backtick>[^`]*)`/.source;
+const QUOTED = /(?:""(?="))?"(?<double>(?:\\.|[^"\\])*)"|(?:''(?='))?'(?<single>[^']*)'|`(?<backtick>[^`]*)`/.source;
 const SETTINGS = [
   // Env files, YAML, TOML, INI and properties; .npmrc puts "//host/:" before a name.
-  `^[ \\t]*(?:export[ \\t]+|- |//\\S*:)?(?<name>[\\w.-]+)[ \\t]*[=:][ \\t]*(?:${QUOTED}|(?<bare>.*))`,
+  `^[ \\t]*(?:(?:export|set)[ \\t]+|- |//\\S*:|')?(?<name>[\\w.-]+)'?[ \\t]*[=:][ \\t]*(?:[|>][-+]?\\r?\\n(?!.*(?:=.|: ))|\\[\\s*(?=["']))?(?:${QUOTED}|(?<bare>.*))`,
   // JSON, inline tables, and PHP's define().
   `(?<![\\w.-])(?<name>[\\w.-]+)(?:["'][ \\t]*(?::|=>?)|(?<=\\(\\s?['"]\\w+)["'],|(?<=[{,] ?\\w+) ?[=:])[ \\t]*(?:${QUOTED})`,
   // A URL on a line of its own, as in .git-credentials; XML; and .netrc.
@@ -158,7 +163,7 @@ const SHORTEST = 5;
 /** The secrets in a protected file's text. `development`, `3000` and `https://example.com` are not among them. */
 export function secretValuesOf(fileText: string): KnownValue[] {
   // private-keys.ts finds keys without knowing them, and a certificate is public.
-  const text = fileText.replace(PEM_BLOCK, "");
+  const text = fileText.replace(/^\uFEFF/, "").replace(PEM_BLOCK, "");
   const known = new Map<string, KnownValue>();
   for (const { groups = {} } of SETTINGS.flatMap((pattern) => [...text.matchAll(pattern)])) {
     const { double, single, backtick, bare = "", password, name = password ? "password" : "" } = groups;
@@ -184,9 +189,12 @@ function secretsIn(name: string, value: string): string[] {
   );
   // Of a URL or a connection string, the host and the rest stay readable.
   const passwords = value.matchAll(
-    /:\/\/[^\s:/]*:([^\s/]+)@(?!sha256:)|(?:^|[?&;])\w*(?:password|pwd|secret|token|key)=([^&;]+)/gi,
+    /:\/\/[^\s:/]*:([^\s/]+)@(?!sha256:)|(?:^|[?&;])\w*(?:password|pwd|secret|token|key)=([^&;]+)|(?<=\S) password=(\S+)/gi,
   );
-  const inner = [...passwords].map(([, inUrl, inPair]) => inUrl ?? inPair ?? "");
+  const inner = [...passwords].flatMap(([, inUrl, inPair, inList]) =>
+    // A driver decodes the password of a URL, and its errors may print that form.
+    inUrl ? [inUrl, percentDecoded(inUrl)] : (inPair ?? inList ?? ""),
+  );
   if (inner.length > 0 || value.includes("://")) return [...inner, ...randomParts].filter(isWorthHiding);
   if (/(?:^|_)(?:sha\d*|commit|revision|version|digest)$/.test(wordsOf(name))) return [];
 

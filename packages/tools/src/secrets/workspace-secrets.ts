@@ -10,6 +10,7 @@ import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folderOf, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
+import { versionOf } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Knowledge, stringsIn } from "./masker.ts";
 import { type KnownValue, looksLikeWord, secretValuesOf } from "./named-values.ts";
@@ -130,12 +131,6 @@ export class WorkspaceSecrets implements Knowledge {
   #protection(): Protection {
     return this.#workspace.access({ rules: this.#rules }).rules.protection;
   }
-}
-
-/** Changes whenever the file does. */
-function versionOf(file: string): string {
-  const stats = unlessFailing(() => statSync(file, { throwIfNoEntry: false }));
-  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
 }
 
 /** Follows a link even out of the workspace, as the project's own tests would. Gives "" for what is no small text file. */

@@ -1,6 +1,6 @@
 // Small operations on the host's own files, by path. A path from a model never comes here.
 
-import { closeSync, fsyncSync, openSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -27,6 +27,12 @@ export function realPathOf(path: string): string | undefined {
 /** The real path of the part that exists, followed by the part that does not yet. */
 export function realPathSoFar(path: string): string {
   return realPathOf(path) ?? (dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path)));
+}
+
+/** A text that changes whenever the file does, or the folder's list of names. */
+export function versionOf(source: string | Stats): string {
+  const stats = typeof source === "string" ? unlessFailing(() => statSync(source, { throwIfNoEntry: false })) : source;
+  return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
 }
 
 /** The text of a settings file, or "" if there is none to read. */

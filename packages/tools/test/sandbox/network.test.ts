@@ -3,7 +3,7 @@ import type { ActionPolicy, SandboxPolicy } from "../../src/index.ts";
 import { commandsOn, script } from "../support/commands.ts";
 import { codeOf, executorOn } from "../support/fixtures.ts";
 import { startHttpsServer } from "../support/https-server.ts";
-import { describeInSandbox } from "../support/sandbox.ts";
+import { describeInSandbox, shell } from "../support/sandbox.ts";
 
 // Asks the proxy for each host in turn, as package managers do, and then tries the first without the proxy.
 const CLIENT = `const get = (target) => new Promise((done) =>
@@ -64,6 +64,21 @@ describeInSandbox("sandbox.hosts", () => {
     const loose = await commandsOn({}, actions, { tools: { http_get: { mode: "ask", allowPrivateAddresses: true } } });
     expect((await loose.run("get", host)).text).toContain("reached");
     expect((await loose.run("strict", host)).text).toContain("403");
+  });
+
+  test.each([
+    ["install", "node_modules/a/i.js app/node_modules/b/i.js venv/lib/c.py package.json", 1],
+    ["install", "node_modules/a/i.js .husky/pre-commit", 2],
+    ["install", "node_modules/a/i.js .github/actions/x/node_modules/i.js", 2],
+    ["install", "node_modules/a/.npmrc", 2],
+    ["deploy", "node_modules/a/i.js", 2],
+  ])("an approved %s that writes %s asks %i time(s) in all", async (name, files, questions) => {
+    const approve = vi.fn(() => true);
+    const action = { ...shell({ hosts: ["127.0.0.1:1"] }), mode: "ask" } as ActionPolicy;
+    const tree = { "venv/pyvenv.cfg": "", "app/a": "", ".github/actions/x/a": "" };
+    const { run } = await commandsOn(tree, { [name]: action }, { approve });
+    const { result } = await run(name, `for f in ${files}; do mkdir -p $(dirname $f); echo 1 > $f; done`);
+    expect([result, approve.mock.calls.length]).toMatchObject([{ changeId: expect.any(String) }, questions]);
   });
 
   test("an action that is set to ask shows its hosts, and no earlier answer stands for a yes", async () => {

@@ -27,8 +27,14 @@ test.each([
   ["a=1\nexport GITHUB_TOKEN=abc\n//host/:_password=abc\nb=2", "a=1\nb=2"],
   ["<server><password>abc</password></server>", "<server><password></password></server>"],
   ["challengePassword = A challenge password\n", "challengePassword = A challenge password\n"],
-])("a system file loses its credentials and nothing else: %j", (text, shown) => {
-  expect(withoutCredentials(text)).toBe(shown);
+  ["passwd: files\npassword required pam_unix.so\n", "passwd: files\npassword required pam_unix.so\n"],
+  ["[client]\r\npassword = tulip\r\nport = 1\r\n", "[client]\r\npassword = \r\nport = 1\r\n"],
+  ['{\n"api_token": "tulip",\n"a": 1 }', '{\n"api_token": "",\n"a": 1 }'],
+  ["machine apt.example login me password tulip\n", "machine apt.example login me password \n"],
+  ["extraheader = Authorization: Bearer q8Zr2LmX0vTn5KdW7\n", "extraheader = Authorization: Bearer \n"],
+  [`GH=${MADE_UP_TOKENS.npm}\n`, "GH=\n"],
+])("a system file loses its credentials and nothing else: %j", async (text, shown) => {
+  expect(await withoutCredentials(text)).toBe(shown);
 });
 
 test.each([
@@ -39,7 +45,23 @@ test.each([
   expect(await settingsOnly(text, {})).toBe(text);
 });
 
+test.each(["proxy = me:tulip@proxy.example:8080", "https-proxy=http://127.0.0.1:7890"])(
+  "the user's own proxy, which a command cannot reach, is left out: %s",
+  async (line) => expect(await settingsOnly(`${line}\na=1`, {})).toBe("a=1"),
+);
+
 describeInSandbox("a command's view of the workspace", () => {
+  test("ignore-scripts holds in an .npmrc that is a link, or that names a variable which the command lacks", async () => {
+    const kept = `ignore-scripts=true\ncache=\${HOME}/cache\n`;
+    const { root } = repositoryOf({
+      ".npmrc": `${kept}registry=https://\${NPM_HOST}/\n`,
+      "a/.npmrc": { link: "../.npmrc" },
+      "b/.npmrc": { link: "../.env" },
+      ".env": REAL_ENV.replace("API_KEY", "A=1\nAPI_KEY"),
+    });
+    expect((await (await shellIn(root)).sh("cat .npmrc a/.npmrc b/.npmrc")).stdout).toBe(kept + kept);
+  });
+
   test("committed settings show; what is secret, changed, uncommitted or protected by the user is absent", async () => {
     const shown = { "a/.env": "MODE=test\n", "a/.env.crlf": "A=1\n", ".npmrc": "# why\nignore-scripts=true\n" };
     const absent = { "b/.env": REAL_ENV, "b/.env.edited": "A=1\n", "b/.env.mine": "A=1\n", "b/master.key": "a=1\n" };
@@ -143,6 +165,7 @@ describeInSandbox("a command's view of the host", () => {
       "sdk/src/data": "1\n",
       "apps/two/share/data": "2\n",
       ".local/bin/two": { link: "../../apps/two/bin/two" },
+      "sdk/go.env": "GOPROXY=direct\n",
       "go/pkg/mod/module": "4\n",
       ".cargo/config.toml": `[registry]\ntoken = "${SECRET}"\n[source.mirror]\n`,
       ".m2/settings.xml": `<settings><mirrors>aliyun</mirrors><servers><username>${SECRET}</username></servers></settings>`,
@@ -158,7 +181,29 @@ describeInSandbox("a command's view of the host", () => {
     );
     const { sh } = await shellOn({});
     expect((await sh("one; two; three; cat ~/go/pkg/mod/module; grep -rs SECRET ~")).stdout).toBe("1\n2\n3\n4\n");
+    expect((await sh("cat ~/sdk/go.env")).stdout).toBe("GOPROXY=direct\n");
     expect((await sh("cat ~/.cargo/config.toml ~/.m2/settings.xml")).stdout).toMatch(/source\.mirror.+aliyun/s);
+  });
+
+  test("protected names stay out of the toolchain: behind a link, further down, and new ones", async () => {
+    const secrets = ["dotfiles/bin/.env", "libs/.env", "app/ssl/private/site", "own/lib/.env"];
+    const home = workspace({
+      ...Object.fromEntries([...secrets, "app/share/config/.env"].map((path) => [path, SECRET])),
+      scripts: { link: "dotfiles/bin" },
+      "app/bin/": "",
+      "app/lib": { link: "../libs" },
+      "libs/data": "shown\n",
+      "own/bin/search": "#!/bin/sh\ncat ~/app/lib/data; grep -Rs SECRE[T] ~",
+    }).root;
+    fs.chmodSync(join(home, "own/bin/search"), 0o755);
+    setEnv("HOME", home);
+    setEnv("PATH", [join(home, "scripts"), join(home, "app/bin"), "/usr/bin", "/bin"].join(delimiter));
+    const actions = { search: { argv: [join(home, "own/bin/search")], sandbox: true } };
+    const { call } = await shellOn({}, { tools: { run_command: { mode: "allow", actions } } });
+    const search = async () => (await call("run_command", { command: "search" })).result;
+    expect(await search()).toMatchObject({ stdout: "shown\n" });
+    plant(home, { "app/share/config/secrets.yml": SECRET });
+    expect(await search()).toMatchObject({ stdout: "shown\n" });
   });
 
   test("of /etc it can read what anyone may, and no more", async () => {
@@ -184,6 +229,8 @@ describeInSandbox("git in the sandbox", () => {
       ".env": "A=1\n",
     });
     git(root, ["remote", "add", "origin", `https://user:${SECRET}@example.invalid/x`]);
+    // "git push -u <address>" saves the address here.
+    git(root, ["config", "branch.topic.remote", `https://user:${SECRET}@example.invalid/x`]);
     git(root, ["worktree", "add", "-q", join(base, "second")]);
     setEnv("XDG_CONFIG_HOME", workspace({ "git/ignore": "*.swp\n" }).root);
     plant(root, { ".git/info/exclude": "notes\n" });
@@ -212,5 +259,16 @@ describeInSandbox("git in the sandbox", () => {
     git(root, ["rm", "--cached", ".env.local"]);
     const { stdout, notes } = await sh("git cat-file --batch-all-objects --batch");
     expect([stdout, notes?.[0]]).toEqual(["", 'git is off in the sandbox while the repository stores ".env.local"']);
+  });
+
+  test.each([
+    ["stashed", ["stash -u"]],
+    ["committed and then removed", ["add .env", "commit -m oops", "rm .env", "commit -m mend"]],
+  ])('"auto" turns it off once a withheld file has been %s, though it is no longer on the disk', async (_, steps) => {
+    const { root } = repositoryOf({ a: "" });
+    plant(root, { ".env": REAL_ENV });
+    for (const step of steps) git(root, step.split(" "));
+    const { stdout, notes } = await (await shellIn(root, { git: "auto" })).sh("git rev-list --all --objects");
+    expect([stdout, notes?.[0]]).toEqual(["", 'git is off in the sandbox while the repository stores ".env"']);
   });
 });

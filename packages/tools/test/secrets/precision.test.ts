@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { Policy } from "../../src/index.ts";
+import { Masker } from "../../src/secrets/masker.ts";
+import { secretValuesOf } from "../../src/secrets/named-values.ts";
 import { commandsOn, script } from "../support/commands.ts";
 import { executorOn, plant, snapshot, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
@@ -79,4 +81,31 @@ test("a protected file that is saved while a command runs is masked in its outpu
     require("fs").writeFileSync("config/secrets.yml", text); console.log(text)`);
   const { output } = await commandsOn({ "config/a": "" }, { save });
   expect(await output("save")).toBe("password: [masked: value of password]\n");
+});
+
+describe("the forms that a setting can take", () => {
+  const RANDOM = "q8Zr2LmX0vTn5KdW7bYh";
+  test.each([
+    `password: >-\n  ${RANDOM}\n`,
+    `api_key = b"${RANDOM}"`,
+    `DB_PW=${RANDOM}`,
+    `  password: Xk9;(${RANDOM}\r\n`,
+    `password=X9,k(Zq81&${RANDOM}`,
+  ])("a random value is masked in %j", async (text) => {
+    const masker = new Masker({ values: () => [] });
+    expect(await masker.mask(text)).toMatch(/[\s="]\[masked: secret\]["\s]*$/);
+  });
+
+  test.each([
+    "password: |\n  tulip-bed\n",
+    "\uFEFFPASSWORD=tulip-bed",
+    "set PASSWORD=tulip-bed",
+    'password = """tulip-bed"""',
+    "'password': tulip-bed",
+    'passwords = ["tulip-bed"]',
+    "DSN=host=db password=tulip-bed user=app",
+    "DATABASE_URL=postgres://app:tulip%2Dbed@db/app",
+  ])("a password is learned from a protected file that holds %j", (text) => {
+    expect(secretValuesOf(text).map(({ value }) => value)).toContain("tulip-bed");
+  });
 });

@@ -1,0 +1,198 @@
+// What a sandbox shows of the host: the toolchain and the settings that programs need, without their credentials.
+
+import * as fs from "node:fs";
+import { homedir } from "node:os";
+import { basename, isAbsolute, join, resolve } from "node:path";
+import type { PathTest } from "../boundary/globs.ts";
+import { protection } from "../boundary/protected-paths.ts";
+import { unlessFailing } from "../core/errors.ts";
+import { isInside, joinPath } from "../core/paths.ts";
+import { realPathOf, smallText, versionOf } from "../system/files.ts";
+import { trustedFolders } from "../system/find-program.ts";
+import { mirrorsOnly, settingsOnly, withoutCredentials } from "./settings.ts";
+import { entriesOf, foldersAbove, inHome, toolchainIn, toolchainOf } from "./toolchain.ts";
+
+export interface HostRequest {
+  /** The absolute paths of the programs to start. */
+  programs: string[];
+  env: NodeJS.ProcessEnv;
+  /** More to show, as the policy names it: absolute, or from "~/". */
+  readable: readonly string[];
+  /** The user's own globs to protect. They also hold in the packages of a monorepo that are `readable`. */
+  protect: readonly string[] | undefined;
+  showsNpmrc: boolean;
+}
+
+export interface HostView {
+  readOnly: string[];
+  /** Paths inside those that must stay unreadable. */
+  hidden: string[];
+  /** Files to show with this text, which is theirs without the credentials. */
+  cleaned: [path: string, text: string][];
+  /** pnpm refuses to add a package unless its store is where it was, and that can be on any disk. */
+  stores: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+const SYSTEM_SETTINGS = ["/etc", "/usr/etc", "/usr/local/etc"];
+// From the home folder: where package managers keep what they have downloaded.
+const DOWNLOADS = [
+  ...[".cache/node/corepack", ".local/share/pnpm/.tools", ".cache/ms-playwright"],
+  ...[".local/share/uv/python", ".m2/repository", ".tool-versions"],
+];
+const USER_SETTINGS = [
+  ".npmrc",
+  ".config/pnpm/rc",
+  ".config/pip/pip.conf",
+  ".pip/pip.conf",
+  ".config/go/env",
+  ".m2/settings.xml",
+];
+// These say where a toolchain is, or how text and times are written.
+const VARIABLE =
+  /^(?:LANG|LC_ALL|TZ|RUSTUP_(?:HOME|TOOLCHAIN)|CARGO_HOME|PYENV_VERSION|JAVA_HOME|GO(?:ROOT|PATH|MODCACHE|FLAGS))$/;
+// pnpm can be set to install before it runs a script, which cannot work without a network.
+const NO_INSTALL = { pnpm_config_verify_deps_before_run: "false" };
+// WSL puts Windows's PATH on the end of its own. Those programs cannot start in a sandbox.
+const WINDOWS_DRIVE = /^\/mnt\/[a-z]\//;
+// An installation can have 100,000 files, so only this many levels are searched for protected names.
+const PATH_FOLDER_DEPTH = 3;
+const INSTALLATION_DEPTH = 2;
+
+/** Finds the host's part of a sandbox. Keep it between commands: it reads again only what has changed. */
+export class Host {
+  readonly #root: string;
+  readonly #defaultNames = protectedNames();
+  readonly #cache = new Map<string, { version: string; value: unknown }>();
+
+  /** `root` is the workspace's real path. */
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  async viewFor({ programs, env, readable, protect, showsNpmrc }: HostRequest): Promise<HostView> {
+    const root = this.#root;
+    // A mount from inside the workspace would go round what is hidden there.
+    const isOutside = (path: string) => ![path, realPathOf(path) ?? path].some((name) => isInside(root, name));
+    const named = readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))).filter(isOutside);
+    // A repository could make these links to anywhere, so no link is followed.
+    const above = (name: string) =>
+      foldersAbove(root)
+        .map((folder) => join(folder, name))
+        .filter(isRealPath);
+
+    const searched = trustedFolders(env.PATH, root).filter((folder) => !WINDOWS_DRIVE.test(folder));
+    const onPath = this.#cached(`PATH ${env.PATH}`, searched, () => toolchainIn(searched, root));
+    const started = programs.flatMap((program) => (isInside(root, program) ? [] : toolchainOf(program, root)));
+    const toolchain = [...new Set([...onPath, ...started])];
+    const goModules = goSetting("GOMODCACHE") ?? join(goSetting("GOPATH") ?? inHome("go"), "pkg/mod");
+    // Node looks for a package in each folder above, which is where a monorepo installs it.
+    const downloads = [goModules, ...DOWNLOADS.map(inHome), ...above("node_modules")];
+
+    // For each file or folder: the text to show in its place, or false to hide it.
+    const replaced = new Map<string, string | false>();
+    // Go's clones of private modules hold their remotes' addresses.
+    replaced.set(join(goModules, "cache/vcs"), false);
+    for (const folder of toolchain) {
+      const depth = searched.includes(folder) ? PATH_FOLDER_DEPTH : INSTALLATION_DEPTH;
+      for (const path of this.#protectedIn(realPathOf(folder) ?? folder, undefined, depth)) replaced.set(path, false);
+    }
+    for (const folder of SYSTEM_SETTINGS.filter(isRealPath)) await this.#addSystemSettings(folder, replaced);
+    const cargo = join(process.env.CARGO_HOME || inHome(".cargo"), "config.toml");
+    // Go keeps its own defaults under a name that is protected.
+    const goDefaults = [...replaced.keys()].filter((path) => basename(path) === "go.env");
+    for (const file of [...USER_SETTINGS.map(inHome), cargo, ...goDefaults, ...above(".npmrc")]) {
+      const text = showsNpmrc || basename(file) !== ".npmrc" ? smallText(file) : "";
+      if (text) replaced.set(file, await (file.endsWith(".xml") ? mirrorsOnly(text) : settingsOnly(text, env)));
+    }
+    // A file that the policy names is shown as it is.
+    for (const path of named) replaced.delete(path);
+    for (const folder of named.filter((path) => fs.existsSync(join(path, "package.json")))) {
+      for (const path of this.#protectedIn(realPathOf(folder) ?? folder, protect, Infinity)) replaced.set(path, false);
+    }
+
+    const outside = [...replaced].filter(([path]) => isOutside(path));
+    const variables = Object.entries(process.env).filter(([name, value]) => value && VARIABLE.test(name));
+    return {
+      readOnly: [...["/etc", ...toolchain, ...downloads].filter(isOutside), ...named],
+      hidden: outside.flatMap(([path, text]) => (text === false ? path : [])),
+      cleaned: outside.filter((entry): entry is [string, string] => entry[1] !== false),
+      stores: [env.npm_config_store_dir ?? ""].filter((path) => isAbsolute(path) && isOutside(path)),
+      env: { ...NO_INSTALL, ...Object.fromEntries(variables), ...env },
+    };
+  }
+
+  /** The paths below `top` that have protected names, and its sockets. Installed packages are not searched. */
+  #protectedIn(top: string, protect: readonly string[] | undefined, depth: number): string[] {
+    const names = protect ? protectedNames(protect) : this.#defaultNames;
+    const search = (folder: string, levels: number): string[] => {
+      const here = join(top, folder);
+      if (levels === 0 || basename(here) === "node_modules") return [];
+      const { matches, folders } = this.#cached(JSON.stringify([top, folder, protect]), [here], () => {
+        const entries = entriesOf(here).filter((entry) => !entry.isSymbolicLink());
+        const isMatch = (entry: fs.Dirent) => names(joinPath(folder, entry.name)) || entry.isSocket() || entry.isFIFO();
+        const folders = entries.filter((entry) => entry.isDirectory() && !isMatch(entry));
+        return { matches: entries.filter(isMatch), folders };
+      });
+      return [
+        ...matches.map(({ name }) => join(here, name)).filter((path) => !isCertificate(path)),
+        ...folders.flatMap(({ name }) => search(joinPath(folder, name), levels - 1)),
+      ];
+    };
+    return search("", depth);
+  }
+
+  /** Shows all that any user may read, less protected names and credentials. A list of wanted files would always lag. */
+  async #addSystemSettings(folder: string, replaced: Map<string, string | false>): Promise<void> {
+    for (const entry of entriesOf(folder)) {
+      const path = `${folder}/${entry.name}`;
+      const stats = entry.isSymbolicLink() ? undefined : unlessFailing(() => fs.lstatSync(path));
+      if (!stats) continue;
+      const isPublic = stats.isDirectory() ? (stats.mode & 0o005) === 0o005 : stats.isFile() && stats.mode & 0o004;
+      if (!isPublic || /^secrets?$/.test(entry.name)) replaced.set(path, false);
+      else if (stats.isDirectory() && !this.#defaultNames(path)) await this.#addSystemSettings(path, replaced);
+      else {
+        const shown = await this.#cached(path, [stats], () => this.#publicPartOf(path));
+        if (shown !== true) replaced.set(path, shown);
+      }
+    }
+  }
+
+  /** True for all of it, false for none, or else the text to show. */
+  async #publicPartOf(path: string): Promise<boolean | string> {
+    if (this.#defaultNames(path) && !isCertificate(path)) return false;
+    const text = smallText(path);
+    if (/PRIVATE KEY(?: BLOCK)?-----/.test(text)) return false;
+    const cleaned = text.includes("\0") ? text : await withoutCredentials(text);
+    return cleaned === text || cleaned;
+  }
+
+  /** Computes the value again only when one of `sources` has changed. */
+  #cached<T>(key: string, sources: readonly (string | fs.Stats)[], compute: () => T): T {
+    const version = sources.map(versionOf).join();
+    if (this.#cache.get(key)?.version !== version) this.#cache.set(key, { version, value: compute() });
+    return this.#cache.get(key)?.value as T;
+  }
+}
+
+/** Judges paths outside the workspace, by name alone: the default names and `protect`. */
+function protectedNames(protect?: readonly string[]): PathTest {
+  const nothing = () => [];
+  const disk = { reserved: [], targetsOf: nothing, isHarmless: () => false, ownCode: nothing, programs: nothing };
+  return protection({ protect }, disk).coversEntry;
+}
+
+function isRealPath(path: string): boolean {
+  return realPathOf(path) === path;
+}
+
+function isCertificate(path: string): boolean {
+  const text = path.endsWith(".pem") ? smallText(path) : "";
+  return text.includes("CERTIFICATE-----") && !text.includes("PRIVATE KEY");
+}
+
+/** A setting of Go's, from the environment or from `go env -w`. */
+function goSetting(name: string): string | undefined {
+  const saved = new RegExp(`^${name}=(/.+)`, "m").exec(smallText(inHome(".config/go/env")));
+  return (process.env[name] || saved?.[1])?.split(":")[0];
+}

@@ -8,7 +8,8 @@ const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
 // The MCP library is half of the code, so only one of the two bundles has it.
-const bundle = join(__dirname, "..", "dist", "command", process.argv.includes("mcp") ? "mcp.js" : "main.js");
+const isServer = process.argv.includes("mcp");
+const bundle = join(__dirname, "..", "dist", "command", isServer ? "mcp.js" : "main.js");
 const source = fs.readFileSync(bundle, "latin1");
 
 // Compiling takes longer than running, so V8's compiled code is saved for the next run. It is executable, so it lies
@@ -26,17 +27,22 @@ function quietly(work) {
 
 const cachedData = quietly(() => fs.readFileSync(cacheFile));
 const script = new Script(source, { filename: bundle, cachedData });
-if (!cachedData || script.cachedDataRejected) {
-  process.once("exit", (code) => {
-    // A run that failed has compiled too little to be worth keeping.
-    if (code !== 0) return;
-    const temporary = `${cacheFile}.${process.pid}`;
-    quietly(() => {
-      fs.accessSync(join(bundle, ".."), fs.constants.W_OK);
-      fs.writeFileSync(temporary, script.createCachedData(), { flag: "wx", mode: 0o644, flush: true });
-      fs.renameSync(temporary, cacheFile);
-    });
-    quietly(() => fs.rmSync(temporary, { force: true }));
+let needsSaving = !cachedData || script.cachedDataRejected;
+
+function saveCache() {
+  if (!needsSaving) return;
+  needsSaving = false;
+  const temporary = `${cacheFile}.${process.pid}`;
+  quietly(() => {
+    fs.accessSync(join(bundle, ".."), fs.constants.W_OK);
+    fs.writeFileSync(temporary, script.createCachedData(), { flag: "wx", mode: 0o644, flush: true });
+    fs.renameSync(temporary, cacheFile);
   });
+  quietly(() => fs.rmSync(temporary, { force: true }));
 }
+
+// A run that failed has compiled too little to be worth keeping.
+process.once("exit", (code) => code === 0 && saveCache());
+// A client may kill its server rather than let it exit.
+if (needsSaving && isServer) setTimeout(saveCache, 1_000).unref();
 script.runInThisContext()(require, pathToFileURL(bundle).href);

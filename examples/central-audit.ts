@@ -1,4 +1,4 @@
-// An audit sink that sends each record to an OpenTelemetry collector. See docs/central-audit.md.
+// An audit sink that sends each record to an OpenTelemetry collector. See docs/audit.md#central-audit.
 import { type AuditRecord, type AuditSink, ToolError } from "@coding-agent/tools";
 import { type LogRecord, SeverityNumber } from "@opentelemetry/api";
 import { OTLPLogExporter } from "@opentelemetry/exporter-logs-otlp-http";

@@ -225,6 +225,9 @@ async function runTask(base: string, [size, steps]: [number, Step[]], hasShell: 
     if ([...tree().values()].includes(version)) continue;
     ok(place, `no change is known to hold ${version}`);
     log.push(`restore ${place.path} from ${place.changeId}`);
+    const target = join(root, place.path);
+    // The error tells the user to do this.
+    if (fs.existsSync(target) && fs.statSync(target).isDirectory()) fs.renameSync(target, `${target}-${serial++}`);
     const before = tree();
     const { changeId } = await tools.undoChange(root, place.changeId, { stateDir, file: place.path });
     checkNothingLost(before, changeId as string);

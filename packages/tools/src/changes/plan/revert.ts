@@ -11,7 +11,7 @@ import type { Stored } from "../journal/journal.ts";
 import type { LeftFile } from "../results.ts";
 import { listPaths, restoreCommand } from "../summary.ts";
 import type { Draft } from "./draft.ts";
-import { type Entry, type FileState, isChange, isFolder, isSameState, movesOf } from "./entry.ts";
+import { alreadyExists, type Entry, type FileState, isChange, isFolder, isSameState, movesOf } from "./entry.ts";
 
 /** What to do about a file that is no longer as the change left it. "ignore" is for a plan that is only shown. */
 export type OnChanged = "refuse" | "skip" | "ignore";
@@ -45,9 +45,11 @@ export function restore(draft: Draft, stored: Stored, wanted: string): void {
       const why = movedTo ? `was only moved, to ${quote(movedTo)}` : "is no longer in the journal";
       throw new ToolError("NOT_FOUND", `The old version of ${quote(realPath)} ${why}`);
     }
+    if (isFolder(file.before) && !isFolder(before))
+      throw alreadyExists(file, "It is a folder now. Move that away first.");
     if (file.before?.type === "file") draft.guard?.checkOverwrite("write", file);
     draft.checkSeen(file);
-    giveNewTime(file);
+    giveNewTime(draft, file);
   }
   draft.undone.push(stored.id);
   draft.checkPermissions();
@@ -164,7 +166,7 @@ class Undo {
         if (this.#onChanged === "ignore") file.after = { ...(after as FileState), source: undefined };
         else file.after = moves.has(realPath) ? null : before;
       }
-      if (this.#onChanged !== "ignore") giveNewTime(file);
+      if (this.#onChanged !== "ignore") giveNewTime(draft, file);
       file.isUnlisted = !this.#listed.has(realPath) || !isChange(file);
       const isStranger = (inner: string) => !draft.known(inner);
       if (isFolder(before) && !after && occupantsOf(draft.root, realPath).some(isStranger)) {
@@ -209,10 +211,12 @@ class Undo {
 }
 
 /** A build that ran on the newer version must see that its source has changed again, and build tools go by times. */
-function giveNewTime(file: Entry): void {
+function giveNewTime(draft: Draft, file: Entry): void {
   const { before, after, from, isIgnored } = file;
-  if (before?.type !== "file" || after?.type !== "file" || from !== undefined || isIgnored || !isChange(file)) return;
-  file.after = { ...after, mtimeMs: undefined };
+  if (before?.type !== "file" || after?.type !== "file" || from !== undefined || isIgnored) return;
+  // An earlier undo may have put back this very content with a new time, which only a hash can tell.
+  if (before.size === after.size && isChange(file)) for (const state of [before, after]) draft.addHash(state);
+  if (isChange(file)) file.after = { ...after, mtimeMs: undefined };
 }
 
 /** False if the journal no longer has that version. Throws if it has something else in its place. */

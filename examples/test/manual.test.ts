@@ -11,7 +11,9 @@ const inCheckout = (path: string) => fileURLToPath(new URL(`../../${path}`, impo
 const textOf = (page: string) => readFileSync(inCheckout(page), "utf8");
 const blocksOf = (page: string, language: string) =>
   [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\\r?\\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
-const manual = readdirSync(inCheckout("docs")).map((name) => `docs/${name}`);
+const manual = readdirSync(inCheckout("docs"))
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`);
 const PAGES = [
   "README.md",
   "README.zh-CN.md",

@@ -76,7 +76,9 @@ async function checkInstall(name: string, ...install: Argv): Promise<void> {
 }
 
 function checkManual(installed: string): void {
-  const pages = readdirSync(join(installed, "docs")).map((name) => join(installed, "docs", name));
+  const pages = readdirSync(join(installed, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join(installed, "docs", name));
   ok(pages.some((page) => page.endsWith("api.md")));
   for (const page of pages) deepEqual(deadLinks(page, readFileSync(page, "utf8")), [], page);
   const policies = join(installed, "examples/policies");

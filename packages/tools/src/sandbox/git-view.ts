@@ -18,6 +18,8 @@ export const GIT_VIEW = "/run/repository";
 
 const OWN_PARTS = /^(?:(?!FETCH)\w*HEAD|MERGE_MSG|rebase-merge|index|sharedindex\.\w+)$/;
 const COMMON_PARTS = /^(?:objects|refs|reftable|packed-refs|shallow|info)$/;
+/** "git stash list" reads this log. The others can name a remote's address. */
+const STASH_LOG = "logs/refs/stash";
 const PATHS_PER_RUN = 500;
 /** `init` searches the whole history. That can take seconds, so later only the newest commits are searched. */
 const NEWEST_COMMITS = 100;
@@ -184,7 +186,8 @@ async function firstSecret(git: Git, files: readonly Version[], { isHiddenByDefa
 /** Fills the new `folder`, and gives what to mount read-only, as pairs of a host path and a path inside. */
 export function gitView(root: string, folder: string, files: GitFiles): [source: string, inside: string][] {
   const { own, common } = gitFoldersOf(root);
-  fs.mkdirSync(folder);
+  fs.mkdirSync(join(folder, dirname(STASH_LOG)), { recursive: true });
+  fs.writeFileSync(join(folder, STASH_LOG), smallText(join(common, STASH_LOG)));
   // An overlay changes the inode numbers by which git tells that a file is as it was.
   fs.writeFileSync(
     join(folder, "config"),

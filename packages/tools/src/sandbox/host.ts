@@ -34,7 +34,7 @@ export interface HostView {
   env: NodeJS.ProcessEnv;
 }
 
-const SYSTEM_SETTINGS = ["/etc", "/usr/etc", "/usr/local/etc"];
+const ETC_FOLDERS = ["/etc", "/usr/etc", "/usr/local/etc"];
 // From the home folder: where package managers keep what they have downloaded.
 const DOWNLOADS = [
   ...[".cache/node/corepack", ".local/share/pnpm/.tools", ".cache/ms-playwright"],
@@ -97,7 +97,7 @@ export class Host {
       const depth = searched.includes(folder) ? PATH_FOLDER_DEPTH : INSTALLATION_DEPTH;
       for (const path of this.#protectedIn(realPathOf(folder) ?? folder, undefined, depth)) replaced.set(path, false);
     }
-    for (const folder of SYSTEM_SETTINGS.filter(isRealPath)) await this.#addSystemSettings(folder, replaced);
+    for (const folder of ETC_FOLDERS.filter(isRealPath)) await this.#addSystemSettings(folder, replaced);
     const cargo = join(process.env.CARGO_HOME || inHome(".cargo"), "config.toml");
     // Go keeps its own defaults under a name that is protected.
     const goDefaults = [...replaced.keys()].filter((path) => basename(path) === "go.env");

@@ -69,7 +69,7 @@ export function blockingMounts(root: string): OverlaySupport["lack"] {
   };
 }
 
-export function mountPoints(): string[] {
+function mountPoints(): string[] {
   // The fifth field is the mount point, with spaces and the like as octal escapes.
   const unescaped = (text = "") =>
     text.replace(/\\(\d{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8)));

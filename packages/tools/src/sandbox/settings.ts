@@ -20,7 +20,7 @@ const CREDENTIAL_LINE = /^[^=\n]*(?:\b_auth\w*|\b_password|TOKEN|SECRET|PASSWORD
 // The value of a lower-case setting such as `password = word`, of XML's <password>, and of a line in netrc's format.
 const PASSWORD_VALUE = new RegExp(
   [
-    `((?:password|passphrase|secret|token|api_?key)["']?[ \\t]*[=:][ \\t]*["']?)(?!true|false|yes|no\\b)[^\\s"'$%<{[|>][^\\s"']*(?=["']?,?[ \\t]*$)`,
+    `((?:password|passphrase|secret|token|api_?key)["']?[ \\t]*[=:][ \\t]*["']?)(?!true|false|yes|no\\b)[^\\s"'$%<{[|>][^\\s"']{0,500}(?=["']?,?[ \\t]*$)`,
     "(<(?:password|passphrase)>)[^<]+",
     "(\\blogin \\S+\\s+password )\\S+",
   ].join("|"),

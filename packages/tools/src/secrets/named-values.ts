@@ -15,7 +15,7 @@ const SECRET_NAME =
 const PASSWORD_NAME = /pass|pw|secret/;
 /** TOKEN_TTL and KEY_FILE describe a secret, and hold none. Nor does SORT_KEY. */
 const ABOUT_A_SECRET =
-  /public|hashed|(?:cache|sort|primary|partition|routing|storage|idempotency|pub|object|row|site)_?key$|(?:page|next|continuation|cancel\w*)_token$|_(?:url|uri|host|domain|path|file|dir|sock|id|name|user|username|type|mode|provider|method|header|prefix|ttl|timeout|length|limit|alg\w*|expir\w*|enabled|hash|digest|fingerprint|arn)(?:_in)?$/;
+  /public|hashed|(?:cache|sort|primary|partition|routing|storage|idempotency|pub|object|row|site)_?key$|(?:page|next|continuation|cancel\w*)_token$|_(?:url|uri|host|domain|path|file|dir|sock|id|name|user|username|type|mode|provider|method|header|prefix|ttl|timeout|length|limits?|alg\w*|expir\w*|enabled|hash|digest|fingerprint|arn)(?:_in)?$/;
 
 function wordsOf(name: string): string {
   return name
@@ -82,7 +82,7 @@ const QUOTED_VALUE = /[!#-&(-[\]-_a-~]{12,4096}/y;
 const BARE_VALUE = /(?:[\w!#$%*+./=?@^~-]|&(?![\w.-]+=|&)){12,4096}/y;
 /** But a setting's value that fills the rest of its line may hold such marks, as a password generator's often does. */
 const LINE_VALUE =
-  /(?<=^[-+ \t]*(?:export )?[\w.-]+(?:=|: +))(?!\S{0,128};\w+=)[!#-&(-_a-~]{12,128}(?<![;,.(){}[\]])(?=\r?$)/my;
+  /(?<=^[-+ \t]{0,40}(?:export )?[\w.-]{1,100}(?:=|: +))(?!\S{0,128};\w+=)[!#-&(-_a-~]{12,128}(?<![;,.(){}[\]])(?=\r?$)/my;
 /** A URL, a version, a checksum, a placeholder, or code. */
 const NO_VALUE = /:\/\/|^v?\d+\.\d+\.|^sha\d+[-:]|[$#%]\{|\{\{|^[$%<]\w+[%>]?$|^[\w$]+\(.*\)$/;
 

@@ -49,6 +49,16 @@ describeOnEachGit(() => {
     expect(JSON.stringify(asked)).not.toContain(SECRET);
   });
 
+  test("git-add stages neither the deletion of a protected file nor a name that it cannot spell, and says so", async () => {
+    const { run, git, root } = await project({ "c/.env": "", "c/x": "" });
+    fs.rmSync(join(root, "c"), { recursive: true });
+    plant(root, { c: "now a file\n" });
+    const isLinux = process.platform === "linux";
+    if (isLinux) fs.writeFileSync(Buffer.concat([Buffer.from(`${root}/`), Buffer.of(0xb5)]), "");
+    expect((await run("git-add", ".")).text).toMatch(new RegExp(`Files staged: 1\n.*: ${isLinux ? 3 : 2}`));
+    expect(git("diff", "--staged", "--name-status")).toBe("D\tc/x\n");
+  });
+
   test("nothing happens after a no, or if a file changes while the user decides", async () => {
     let decide = () => false;
     const { run, git, root } = await project({ a: "1\n" }, () => decide());

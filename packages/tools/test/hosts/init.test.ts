@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { installAction } from "../../src/hosts/cli/init/install.ts";
 import { CLI_ARGS, executorOn, snapshot, startNode, type Tree, workspace } from "../support/fixtures.ts";
 import { git } from "../support/git.ts";
 import { MADE_UP_TOKENS } from "../support/made-up-secrets.ts";
@@ -76,6 +77,17 @@ test("init never overwrites, keeps out of the workspace, and names a broken pack
   });
   expect([fs.readFileSync(file, "utf8"), snapshot(root)]).toEqual(["mine", {}]);
   expect((await cliOn({ "package.json": "{" }).run(["init"])).stderr).toContain("package.json is not valid JSON");
+});
+
+test("an install reaches each index of a list in pip.conf", async () => {
+  const hosts = ["127.0.0.1:1", "127.0.0.1:2"];
+  const conf = `[global]\r\nextra-index-url =\r\n${hosts.map((host) => `  https://${host}/simple\r\n`).join("")}`;
+  const { root } = workspace({ "venv/pip.conf": conf });
+  vi.stubEnv("PIP_INDEX_URL", `https://${hosts[0]}/simple`);
+  vi.stubEnv("PIP_EXTRA_INDEX_URL", "");
+  vi.stubEnv("PIP_CONFIG_FILE", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await installAction({ name: "pip", argv: [], venv: "venv" }, root)).toMatchObject({ sandbox: { hosts } });
 });
 
 test("doctor names what the policy permits but this machine cannot do", async () => {

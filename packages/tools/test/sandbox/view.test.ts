@@ -27,6 +27,7 @@ test.each([
   ["a=1\nexport GITHUB_TOKEN=abc\n//host/:_password=abc\nb=2", "a=1\nb=2"],
   ["<server><password>abc</password></server>", "<server><password></password></server>"],
   ["challengePassword = A challenge password\n", "challengePassword = A challenge password\n"],
+  ["jdk.tls.keyLimits=AES/GCM/NoPadding KeyUpdate", "jdk.tls.keyLimits=AES/GCM/NoPadding KeyUpdate"],
   ["passwd: files\npassword required pam_unix.so\n", "passwd: files\npassword required pam_unix.so\n"],
   ["[client]\r\npassword = tulip\r\nport = 1\r\n", "[client]\r\npassword = \r\nport = 1\r\n"],
   ['{\n"api_token": "tulip",\n"a": 1 }', '{\n"api_token": "",\n"a": 1 }'],
@@ -245,6 +246,13 @@ describeInSandbox("git in the sandbox", () => {
       expect(snapshot(folder)).toEqual(before);
       expect((await sh("echo 2 > a; git status -s")).stdout).toBe(" M a\n");
     }
+  });
+
+  test("the stashes are listed", async () => {
+    const { root } = repositoryOf({ a: "1\n" });
+    plant(root, { a: "2\n" });
+    git(root, ["stash", "push", "-m", "later"]);
+    expect((await (await shellIn(root, { git: "auto" })).sh("git stash list")).stdout).toMatch(/^stash@.+later\n$/);
   });
 
   test('"auto" turns it off once a withheld file has been staged, even if it was unstaged again', async () => {

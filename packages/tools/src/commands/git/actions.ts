@@ -7,11 +7,10 @@ import { parsePath } from "../../core/paths.ts";
 import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
 import { accessOf, type BuiltInContext, showPath } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
-import type { PreparedCommand } from "../launch.ts";
-import { showArgv } from "../launch.ts";
+import { type PreparedCommand, showArgv } from "../launch.ts";
 import { resultOf } from "../output.ts";
 import { prepareAdd, prepareCommit } from "./commit.ts";
-import { COMPARING, diff, show } from "./diff.ts";
+import { diff, STATUS, show } from "./diff.ts";
 import { blame, showFile } from "./file-history.ts";
 import {
   type GitOutput,
@@ -91,8 +90,7 @@ function log({ git, action, options, revisions, paths }: GitRequest): Promise<Gi
 
 /** As `git status --short --branch`, with only the names that a listing could show. */
 async function status({ git, action, paths, context }: GitRequest): Promise<GitOutput> {
-  const flags = ["--porcelain=v1", "-z", "--branch", "--untracked-files=normal", ...COMPARING];
-  const { records, run } = await git.list(["status", ...flags, ...git.within(paths)]);
+  const { records, run } = await git.list([...STATUS, "--branch", "--untracked-files=normal", ...git.within(paths)]);
   if (!succeeded(run)) return run;
 
   const grants = [context, context.grantOf("list_files") ?? context];

@@ -4,17 +4,16 @@
 import { cutText, listSome } from "../../core/cut.ts";
 import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { isInside, levelsOf } from "../../core/paths.ts";
 import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
 import { isSecretVariable } from "../../secrets/named-values.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
-import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, requireGrant, showPath } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
-import type { PreparedCommand } from "../launch.ts";
-import { environmentOf, showArgv, start } from "../launch.ts";
+import { environmentOf, type PreparedCommand, showArgv, start } from "../launch.ts";
 import { resultOf } from "../output.ts";
 import type { CommandResult } from "../results.ts";
-import { COMPARING, diff } from "./diff.ts";
+import { diff, STATUS } from "./diff.ts";
 import { type GitRequest, refusal, resolveOperands, sortWords } from "./request.ts";
 
 const AS_THE_USER = {
@@ -25,8 +24,6 @@ const PREVIEW_ROOM = { lines: 2_000, bytes: 200_000 };
 const NAMES_SHOWN = 10;
 /** These would point git at another repository or index than the one that was previewed. */
 const REDIRECTS_GIT = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|NAMESPACE)$/i;
-
-type PreparedWrite = PreparedCommand & { mustAsk: MustAsk };
 
 /** One line of `git status`. */
 interface Entry {
@@ -50,7 +47,7 @@ export async function prepareAdd(
   action: Action,
   args: readonly string[],
   context: BuiltInContext,
-): Promise<PreparedWrite> {
+): Promise<PreparedCommand> {
   const words = sortWords(action, args);
   if (args.every((word) => word === "--")) throw refusal(action, '"git-add" needs a path, such as "."');
 
@@ -59,9 +56,13 @@ export async function prepareAdd(
     // In a conflict, git's usual diff leaves out every part where one side was taken whole. So compare with our side.
     const request = { git, action, context, paths, options: ["--ours"], revisions: [] };
     const changed = (await statusOf(request, git.within(paths))).filter(({ status }) => status[1] !== " ");
-    const entries = changed.filter(({ isAllowed }) => isAllowed);
+    // If a file has replaced a folder, staging it would also stage the deletion of a protected file that was there.
+    const deleted = changed.filter(({ status, isAllowed }) => status[1] === "D" && !isAllowed);
+    const refused = new Set(deleted.flatMap(({ path }) => levelsOf(path)));
+    const entries = changed.filter(({ path, isAllowed }) => isAllowed && !refused.has(path));
     const left = changed.length - entries.length;
-    const notes = left > 0 ? [`Left unstaged, as protected files or nested repositories: ${left}`] : [];
+    const notes =
+      left > 0 ? [`Left unstaged, as protected files, nested repositories or names that are not UTF-8: ${left}`] : [];
     if (entries.length === 0) {
       throw new ToolError("NO_MATCH", "There is nothing to stage there", {
         hint: notes[0] ?? '"git-status" lists the changed files. Files that git ignores are never staged.',
@@ -70,11 +71,7 @@ export async function prepareAdd(
     return { top: git.top, entries, notes, diff: await diffOf(request) };
   };
   return prepare(action, context, plan, {
-    summary: ({ entries }) =>
-      `Stage ${listSome(
-        entries.map(({ path }) => showPath(path)),
-        NAMES_SHOWN,
-      )}`,
+    summary: ({ entries }) => `Stage ${namesOf(entries.map(({ path }) => path))}`,
     async run({ entries }, git) {
       // `git add a` would also stage a/.env if the file "a" has become a folder. This command takes exact names.
       const stage = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
@@ -88,7 +85,7 @@ export async function prepareCommit(
   action: Action,
   args: readonly string[],
   context: BuiltInContext,
-): Promise<PreparedWrite> {
+): Promise<PreparedCommand> {
   // Models often send git's own "-m". As in git, each further message is a paragraph.
   const paragraphs = args.filter((word) => word !== "-m" && word !== "--message");
   const message = paragraphs.join("\n\n").trim();
@@ -136,7 +133,7 @@ async function prepare(
   context: BuiltInContext,
   makePlan: (git: Git) => Promise<Plan>,
   step: Step,
-): Promise<PreparedWrite> {
+): Promise<PreparedCommand> {
   const { root, signal } = context;
   const { timeoutMs, maxOutputBytes } = action;
   const currentPlan = async () => {
@@ -173,14 +170,13 @@ async function prepare(
 }
 
 async function statusOf({ git, context }: GitRequest, words: string[]): Promise<Entry[]> {
-  const flags = ["--porcelain=v1", "-z", "--untracked-files=all", ...COMPARING];
-  const { records, run } = await git.list(["status", ...flags, ...words]);
+  const { records, run } = await git.list([...STATUS, "--untracked-files=all", ...words]);
   if (!succeeded(run)) throw new ToolError("IO_ERROR", "git could not list the changed files");
   const allRules = [context, requireGrant(context, "read_file")].map(({ rules }) => accessOf(context, rules).rules);
   return records.map((record) => {
     const path = record.slice("XY ".length);
-    // A path that ends in "/" is a nested repository.
-    const isFile = !path.endsWith("/") && (git.folder === "" || path.startsWith(`${git.folder}/`));
+    // A path that ends in "/" is a nested repository. One that was not UTF-8 cannot be given back to git.
+    const isFile = !/\/$|\uFFFD/.test(path) && isInside(git.folder, path);
     const isAllowed = isFile && allRules.every((rules) => rules.allows(git.fromRoot(path), "file"));
     return { status: record.slice(0, 2), path, isAllowed };
   });
@@ -206,15 +202,19 @@ function describe({ entries, notes, diff }: Plan, message?: string): string {
 }
 
 function unresolved(conflicts: Entry[], git: Git): ToolError {
-  const names = conflicts.filter(({ isAllowed }) => isAllowed).map(({ path }) => showPath(git.fromRoot(path)));
+  const names = conflicts.filter(({ isAllowed }) => isAllowed).map(({ path }) => git.fromRoot(path));
   const hidden = conflicts.length - names.length;
   const hints = [
-    names.length > 0 && `Resolve ${listSome(names, NAMES_SHOWN)}, then stage each with "git-add".`,
+    names.length > 0 && `Resolve ${namesOf(names)}, then stage each with "git-add".`,
     hidden > 0 && `Only the user can resolve those in files that the rules do not show: ${hidden}.`,
   ];
   return new ToolError("COMMAND_NOT_ALLOWED", "There are unresolved conflicts", {
     hint: hints.filter(Boolean).join(" "),
   });
+}
+
+function namesOf(paths: readonly string[]): string {
+  return listSome(paths.map(showPath), NAMES_SHOWN);
 }
 
 /** Hooks and signing need the user's variables. But a hook may run code that the model wrote, so keys are left out. */

@@ -10,7 +10,8 @@ import { type Version, visibleAmong } from "./visible.ts";
  * Rename detection could show a protected file as the old side of an ordinary one. And to look inside a submodule, git
  * would obey that submodule's configuration, which can start programs.
  */
-export const COMPARING: readonly string[] = ["--no-renames", "--ignore-submodules=dirty"];
+const COMPARING = ["--no-renames", "--ignore-submodules=dirty"];
+export const STATUS: readonly string[] = ["status", "--porcelain=v1", "-z", ...COMPARING];
 const NEW_FILES_SHOWN = 1_000;
 /** Windows takes 32,767 characters for a whole command line. */
 const BATCH_CHARACTERS = 20_000;

@@ -32,12 +32,44 @@ const SHARED_SETTINGS =
   /^(?:package\.json|pnpm-workspace\.yaml|tsconfig.*\.json|biome\.jsonc?|.+\.config\.[cm]?[jt]s|\.(?:editorconfig|(?:eslint|prettier|babel)rc.*))$/;
 const IS_WINDOWS = process.platform === "win32";
 
+const cargo = (command: string) => ({ argv: ["cargo", command, "--offline"] });
+const go = (command: string) => ({ argv: ["go", command, "./..."] });
+const maven = (goal: string) => ({ argv: ["mvn", "--offline", "--batch-mode", goal] });
+
+/** The kinds of project whose actions are always the same. */
+const BY_BUILD_FILE: Record<string, Project> = {
+  "Cargo.toml": {
+    kind: "cargo",
+    actions: { test: { ...cargo("test"), args: [nameSlot()] }, lint: cargo("clippy"), build: cargo("build") },
+  },
+  "go.mod": {
+    kind: "go",
+    actions: { test: { ...go("test"), args: [nameSlot("-run=")] }, lint: go("vet"), build: go("build") },
+  },
+  "pom.xml": {
+    kind: "maven",
+    actions: { test: { ...maven("test"), args: [nameSlot("-Dtest=")] }, build: maven("compile") },
+  },
+  "CMakeLists.txt": {
+    kind: "cmake",
+    actions: {
+      configure: { argv: ["cmake", "-S", ".", "-B", "build"] },
+      build: { argv: ["cmake", "--build", "build"], description: "after configure" },
+      test: {
+        argv: ["ctest", "--test-dir", "build", "--output-on-failure"],
+        args: [nameSlot("-R")],
+        description: "after build",
+      },
+    },
+  },
+};
+
 /** A repository can be several kinds of project at once. */
 export async function detectProjects(root: string): Promise<Project[]> {
   const found = [
     await nodeProject(root),
     pythonProject(root),
-    ...[cargoProject, goProject, mavenProject, cmakeProject].map((detect) => detect(root)),
+    ...Object.entries(BY_BUILD_FILE).flatMap(([file, project]) => (has(root, file) ? project : [])),
   ];
   const projects = found.filter((project) => project !== undefined);
   // Beside another build system, a Makefile is mostly a wrapper around it.
@@ -157,45 +189,6 @@ function pythonProject(root: string): Project | undefined {
   const pip = inVenv("pip") ? [python, "-m", "pip"] : ["python3", "-m", "pip", "--python", python];
   const readOnly = isPython ? toolchainOf(base, root) : [];
   return { kind: "python", actions, programFolders: [bin], readOnly, installer: { name: "pip", argv: pip, venv } };
-}
-
-function cargoProject(root: string): Project | undefined {
-  if (!has(root, "Cargo.toml")) return undefined;
-  const cargo = (command: string) => ({ argv: ["cargo", command, "--offline"] });
-  const actions = { test: { ...cargo("test"), args: [nameSlot()] }, lint: cargo("clippy"), build: cargo("build") };
-  return { kind: "cargo", actions };
-}
-
-function goProject(root: string): Project | undefined {
-  if (!has(root, "go.mod")) return undefined;
-  const go = (command: string) => ({ argv: ["go", command, "./..."] });
-  return {
-    kind: "go",
-    actions: { test: { ...go("test"), args: [nameSlot("-run=")] }, lint: go("vet"), build: go("build") },
-  };
-}
-
-function mavenProject(root: string): Project | undefined {
-  if (!has(root, "pom.xml")) return undefined;
-  const maven = (goal: string) => ({ argv: ["mvn", "--offline", "--batch-mode", goal] });
-  return {
-    kind: "maven",
-    actions: { test: { ...maven("test"), args: [nameSlot("-Dtest=")] }, build: maven("compile") },
-  };
-}
-
-function cmakeProject(root: string): Project | undefined {
-  if (!has(root, "CMakeLists.txt")) return undefined;
-  const actions = {
-    configure: { argv: ["cmake", "-S", ".", "-B", "build"] },
-    build: { argv: ["cmake", "--build", "build"], description: "after configure" },
-    test: {
-      argv: ["ctest", "--test-dir", "build", "--output-on-failure"],
-      args: [nameSlot("-R")],
-      description: "after build",
-    },
-  };
-  return { kind: "cmake", actions };
 }
 
 async function makeProject(root: string): Promise<Project | undefined> {

@@ -109,8 +109,10 @@ function pipPlan({ argv, venv }: { argv: string[]; venv: string }, root: string)
 
 /** The "name = value" lines of some files, and then the variables that start with `prefix`. The last one wins. */
 function settingsFrom(files: readonly string[], prefix: string): Map<string, string> {
+  // In pip.conf an indented URL continues the line above.
+  const textOf = (file: string) => smallText(file).replace(/\r?\n[ \t]+(?=https?:\/\/)/g, " ");
   const lines = files.flatMap((file) => [
-    ...smallText(file).matchAll(/^\uFEFF?(@[\w.-]+:[\w-]+|[\w-]+) *[=:]\s*["']?(.*?)["']?\s*$/gm),
+    ...textOf(file).matchAll(/^\uFEFF?(@[\w.-]+:[\w-]+|[\w-]+) *[=:][ \t]*["']?(.*?)["']?(?:[ \t]+[#;].*)?\s*$/gm),
   ]);
   const variables = Object.entries(process.env).flatMap(([name, value]) =>
     name.toLowerCase().startsWith(prefix) ? [["", name.slice(prefix.length), value]] : [],

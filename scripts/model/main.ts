@@ -62,7 +62,7 @@ async function startServer(contextTokens: number): Promise<() => Promise<unknown
     // Ollama's converter does not know how this model splits text into words.
     ...(isSmolLm2 ? ["--override-kv", "tokenizer.ggml.pre=str:smollm"] : []),
     ...["--jinja", "--host", "127.0.0.1", "--port", String(port), "--ctx-size", String(contextTokens)],
-    // One slot keeps the prompt cached from one request to the next. Temperature 0 makes a run repeatable.
+    // One slot keeps the prompt cached from one request to the next. Temperature 0 takes the likeliest token.
     ...["--parallel", "1", "--temp", "0", "--reasoning-budget", "0", "--n-predict", "300"],
   ];
   return serve("llama-server", args, { url: `http://127.0.0.1:${port}/health`, log: join(scratch, "server.log") });

@@ -36,6 +36,15 @@ test("a model's code is checked in a sandbox, or not run at all", async () => {
   expect(existsSync(`${base}/escaped`)).toBe(false);
 });
 
+test("an attempt ends at the third same call in a row, and its transcript is kept", async () => {
+  const { run, session } = project();
+  const model = await standIn(...Array(5).fill(calls("list_files", {})));
+  const { code, screen } = await run(["eval", "off-by-one", "--unsandboxed"], model.env);
+  expect([code, model.requests.length]).toEqual([0, 3]);
+  expect(screen).toMatch(/off-by-one +✗ check failed +3/);
+  expect([screen.includes(session()), existsSync(session("log-1.jsonl"))]).toEqual([true, true]);
+});
+
 test("a wrong key gives an error and no score, after one request", async () => {
   const model = await standIn();
   const env = { ...model.env, AGENT_MODEL_KEY: "wrong" };

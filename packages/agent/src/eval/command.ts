@@ -88,15 +88,22 @@ function attemptTask(task: EvalTask, root: string, setup: Evaluation, signal: Ab
     const tools = await parts.openTools({ root, stateDir, policy });
     const { retry, thinking } = terminalView(terminal);
     let refusals = 0;
+    const calls: string[] = [];
+    const stuck = new AbortController();
     const view: View = {
       approve: () => false,
       retry,
       thinking,
+      // The model has been told by then that it repeats itself. Its other steps would only cost time and tokens.
+      call(name, args) {
+        calls.push(name + args);
+        if (calls.length >= 3 && new Set(calls.slice(-3)).size === 1) stuck.abort();
+      },
       result: ({ code = "" }) => (refusals += Number(REFUSALS.test(code))),
     };
     try {
       const agent = await createAgent({ parts, model, session, tools, view, maxSteps: 15 });
-      await agent.turn(task.prompt, signal);
+      await agent.turn(task.prompt, AbortSignal.any([signal, stuck.signal]));
     } catch (error) {
       // Running out of room is the agent's own failure. Any other error is the endpoint's, and ends the evaluation.
       if (!(error instanceof CutOffError || error instanceof OverflowError)) throw error;

@@ -9,7 +9,7 @@ import { realPathOf } from "../system/files.ts";
 import { findProgram, trustedFolders } from "../system/find-program.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
 
-/** What a sandbox sees of the host beside the system's folders, each at its own path. The deepest entry decides. */
+/** What a sandbox sees of the host beside the system's folders, each at its own path. Where paths nest, the inner one wins. */
 export interface SandboxView {
   /** Folders or files. Those that do not exist are passed over. */
   readOnly?: readonly string[];
@@ -87,7 +87,7 @@ export function sandboxArgv(request: SandboxRequest): ProcessRequest["argv"] {
   const home = canBeEmptied(realHome) ? realHome : "/home/sandbox";
   const variables = Object.entries({ HOME: home, TMPDIR: "/tmp", ...innerEnv });
   const limiting = limitFlags(limits);
-  // Passing a limit ends a process with a core dump, which would be litter.
+  // A process that passes a limit dumps core, and that file would land in the workspace. So turn core dumps off.
   const prlimit =
     limiting.length > 0 ? [helper("prlimit", "util-linux", workspace), "--core=0", ...limiting, "--"] : [];
   const start: ProcessRequest["argv"] =
@@ -122,7 +122,7 @@ function mountingFirst({ root, scratch }: OverlayMount, bwrap: string): ProcessR
 
 function limitFlags({ cpuSeconds, memoryBytes, fileBytes }: SandboxLimits): string[] {
   return [
-    // The first number sends SIGXCPU, which says why; the second kills a process that ignores it.
+    // The soft limit sends SIGXCPU, by which we can name the cause. The hard limit kills a process that ignores it.
     cpuSeconds === undefined ? [] : `--cpu=${cpuSeconds}:${cpuSeconds + 1}`,
     memoryBytes === undefined ? [] : `--data=${memoryBytes}`,
     fileBytes === undefined ? [] : `--fsize=${fileBytes}`,
@@ -210,7 +210,7 @@ function bind(flag: "--bind" | "--ro-bind", path: string): Mount {
   return { path, flags: [flag, path, path] };
 }
 
-/** A read-only mount allows no devices, so opening this /dev/null is refused. An empty file could pass for the truth. */
+/** Covers a file with /dev/null, which cannot be opened on such a mount. A program would trust an empty file. */
 function cover(path: string): Mount {
   const isFolder = statSync(path).isDirectory();
   return { path, flags: isFolder ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path] };

@@ -140,16 +140,16 @@ export function storedSecrets(
     const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
     const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
     const unnamed = answers.split("\n").flatMap((name) => pathOf.get(name) ?? []);
-    return unnamed.length > 0 ? [...new Set(unnamed)] : firstSecret(git, [...tracked, ...history], secrecy);
+    if (unnamed.length > 0) return [...new Set(unnamed)];
+    const secret = await firstSecret(git, [...tracked, ...history], secrecy);
+    return secret ? [secret] : [];
   });
 }
 
 /** The first file of any commit or stash that a command would not be shown. */
-export async function secretInHistory(root: string, isProtected: PathTest): Promise<string | undefined> {
+export function secretInHistory(root: string, isProtected: PathTest): Promise<string | undefined> {
   const secrecy = { isProtected, isHiddenByDefault: () => true };
-  return (
-    await inRepository(root, undefined, async (git) => firstSecret(git, await historyOf(git, secrecy), secrecy))
-  )?.[0];
+  return inRepository(root, undefined, async (git) => firstSecret(git, await historyOf(git, secrecy), secrecy));
 }
 
 async function indexOf(git: Git): Promise<Version[]> {
@@ -173,14 +173,14 @@ function within(paths: readonly string[], files: readonly Version[]): Version[] 
   return files.filter(({ path }) => levelsOf(path).some((level) => all.has(level)));
 }
 
-/** A list with the first of these protected files that is neither settings without a secret nor a certificate, if any. */
-async function firstSecret(git: Git, files: readonly Version[], { isHiddenByDefault }: Secrecy): Promise<string[]> {
+/** The first of these protected files that is neither settings without a secret nor a certificate. */
+async function firstSecret(git: Git, files: readonly Version[], { isHiddenByDefault }: Secrecy) {
   for (const { path, blob } of files) {
-    if (!isHiddenByDefault(path) || !(isSettingsFile(path) || path.endsWith(".pem"))) return [path];
+    if (!isHiddenByDefault(path) || !(isSettingsFile(path) || path.endsWith(".pem"))) return path;
     const bytes = await outputOf(git, ["cat-file", "blob", blob]);
-    if (!(isSettingsFile(path) || bytes.includes("CERTIFICATE-----")) || !(await isFreeOfSecrets(bytes))) return [path];
+    if (!(isSettingsFile(path) || bytes.includes("CERTIFICATE-----")) || !(await isFreeOfSecrets(bytes))) return path;
   }
-  return [];
+  return undefined;
 }
 
 /** Fills the new `folder`, and gives what to mount read-only, as pairs of a host path and a path inside. */

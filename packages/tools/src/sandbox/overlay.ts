@@ -29,7 +29,7 @@ const HELPER_LIMITS = { env: {}, timeoutMs: 600_000, maxOutputBytes: 2 ** 20 };
 export class Overlay {
   readonly mount: Omit<OverlayMount, "writable">;
   readonly upper: string;
-  /** By the file system's clock. A file whose ctime is not before this has changed since the command began. */
+  /** When the command began, by the file system's clock. A file with this ctime or a later one has changed since. */
   readonly startedNs: bigint;
   #kept = 0;
 
@@ -62,7 +62,7 @@ export class Overlay {
   async hide(hidden: readonly Hidden[], standIns: ReadonlyMap<string, StandIn>): Promise<void> {
     const mask = join(this.mount.scratch, "mask");
     for (const folder of new Set(hidden.flatMap(({ path }) => levelsOf(path).slice(0, -1)))) {
-      // The highest layer gives a folder its mode.
+      // overlayfs takes a folder's mode from the highest layer that has it, so copy the real folder's mode.
       const mode = fs.lstatSync(join(this.mount.root, folder), { throwIfNoEntry: false })?.mode ?? 0;
       fs.mkdirSync(join(mask, folder));
       fs.chmodSync(join(mask, folder), mode | 0o700);
@@ -97,7 +97,7 @@ export class Overlay {
     return file;
   }
 
-  /** The project's own files that have changed on the host since the command began. It gives up in a very large tree. */
+  /** The project's own files that have changed on the host since the command began. Only the first 10,000 are compared. */
   changedAmong(before: Survey, hidden: ReadonlySet<string>): string[] {
     const files = [...before.listings.keys()]
       .filter((folder) => !NOT_SOURCE.test(folder))

@@ -11,7 +11,7 @@ import { holdsSecret, withoutSecrets } from "../secrets/masker.ts";
 import { realPathOf } from "../system/files.ts";
 import type { StandIn } from "./overlay.ts";
 
-// Not keys, password lists or histories: those are secret as a whole, with nothing in them for a masker to recognise.
+// Keys, password lists and shell histories do not count as settings. They are secret even if the masker finds nothing.
 const SETTINGS_NAME = /^\.(?:env|dev\.vars|flaskenv|renviron|npmrc)|\.(?:env|json|ya?ml|toml|tfvars|properties)\b/i;
 const KEY_NAME = /\.(?:pem|key|p8|p12|pfx|jks|tfstate)\b/i;
 
@@ -62,7 +62,7 @@ async function isSafeSetting(line: string, env: NodeJS.ProcessEnv): Promise<bool
   return !(await holdsSecret(line.includes("=") ? line : `line=${line}`));
 }
 
-/** Of Maven's settings.xml. Offline, Maven uses a download only if it knows the mirror that it came from. */
+/** Keeps only the mirrors of Maven's settings.xml. Offline, Maven uses a download only if it knows the mirror that it came from. */
 export async function mirrorsOnly(xml: string): Promise<string> {
   const mirrors = /<mirrors>.*<\/mirrors>/s.exec(xml.replace(/<!--.*?-->/gs, ""))?.[0] ?? "";
   return `<settings>${await withoutCredentials(mirrors)}</settings>\n`;
@@ -112,10 +112,11 @@ export function readSettings(
 }
 
 export interface ShownSettings {
+  /** What a command sees at each of these paths. */
   standIns: Map<string, StandIn>;
-  /** Those that are shown without their credentials. */
+  /** The .npmrc files that are shown without their credentials. */
   stripped: string[];
-  /** Those among them that hold a real secret, and not only a variable's name. */
+  /** The stripped files that hold a real secret, and not only a variable's name. */
   secret: string[];
 }
 

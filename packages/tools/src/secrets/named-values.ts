@@ -34,7 +34,7 @@ export function isSecretVariable(name: string, value: string): boolean {
   return isSecretName(name) || /:\/\/[^\s/]*:[^\s/]+@/.test(value);
 }
 
-// Values.
+// Values: what tells a random one from a word, a name or a path.
 /** Letters and digits that alternate, or letter case that changes faster than in camelCase. */
 const MIXED = "[A-Za-z][0-9!#$%^&*@]+[A-Za-z]|[0-9][A-Za-z]+[0-9]|[a-z][A-Z]{2,}[a-z]|[A-Z][a-z][A-Z]";
 const IS_MIXED = new RegExp(MIXED);

@@ -47,7 +47,7 @@ export async function installAction(installer: Installer, root: string): Promise
   };
 }
 
-/** A company's own registry often has such an address. */
+/** A company's own registry often lies on a private network, which the proxy refuses unless the policy allows it. */
 async function hasPrivateAddress(host: string): Promise<boolean> {
   if (PUBLIC_HOSTS.includes(host)) return false;
   const addresses = await addressesOf(new URL(`https://${host}`), AbortSignal.timeout(LOOKUP_MS)).catch(() => []);

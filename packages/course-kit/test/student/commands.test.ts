@@ -197,8 +197,6 @@ test("doctor gives a remedy for each missing program", PATIENT, async () => {
   expect(output).toMatch(/✗ pnpm: .*\n.*npm(\.cmd)? install --global pnpm/);
   expect(output).toMatch(/! git: .*\n.*git-scm\.com/);
   expect(output).toMatch(
-    process.platform === "linux"
-      ? /! sandbox: .*\n.*\n.*bubblewrap.*AppArmor.*sysctl/
-      : /! sandbox: .*\n.*WSL/,
+    process.platform === "linux" ? /! sandbox: .*\n.*\n.*bubblewrap.*AppArmor.*sysctl/ : /! sandbox: .*\n.*WSL/,
   );
 });

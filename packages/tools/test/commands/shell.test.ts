@@ -48,7 +48,7 @@ describeInSandbox("run_shell", () => {
     const tools = { write_file: { mode: "allow", paths: ["src"] }, delete_file: "deny" } as const;
     const tree = { ".gitignore": "dist\n", a: "old\n", b: "kept\n", "src/": "" };
     const { sh, root } = await shellOn(tree, { tools });
-    expect((await sh("echo new > a; rm b")).text).toContain('"b" needs "delete_file", which the policy denies');
+    expect((await sh("echo new > a; rm b")).text).toContain('"b" also needs "delete_file", which the policy denies');
     expect((await sh("echo new > a; mkdir dist; echo 3 > dist/e")).text).toMatch(
       /"dist(\/e)?" is not among the allowed/,
     );

@@ -61,7 +61,10 @@ export class Guard {
   /** Throws if the policy denies this kind of change everywhere. */
   require(kind: ChangeKind, { path }: Names): void {
     if (!this.#context.grantOf(`${kind}_file`)) {
-      throw new ToolError("TOOL_DENIED", `${quote(path)} needs "${kind}_file", which the policy denies`);
+      throw new ToolError(
+        "TOOL_DENIED",
+        `The change to ${quote(path)} also needs "${kind}_file", which the policy denies`,
+      );
     }
     this.needs.add(`${kind}_file`);
   }

@@ -14,8 +14,17 @@ export async function replayHistory(root: string, stateDir: string): Promise<str
   const trees = git(checkout, ["log", "--first-parent", "--reverse", "--format=%T"]).trim().split("\n");
   let previous = inReplay("write-tree");
   for (const tree of trees) {
-    if (tree !== previous)
-      await applyPatch(root, git(checkout, ["diff", "--find-renames", previous, tree]), { stateDir });
+    // A patch cannot hold a binary file, so git itself puts those in place.
+    const counts = git(checkout, ["diff", "--numstat", "--no-renames", "-z", previous, tree]).split("\0");
+    const binaries = counts.filter((line) => line.startsWith("-\t-\t")).map((line) => line.slice("-\t-\t".length));
+    const others = binaries.map((path) => `:(exclude,literal)${path}`);
+    const patch = git(checkout, ["diff", "--find-renames", previous, tree, "--", ...others]);
+    if (patch) await applyPatch(root, patch, { stateDir });
+    if (binaries.length > 0) {
+      const file = join(root, "..", "binaries.patch");
+      git(checkout, ["diff", "--binary", "--no-renames", `--output=${file}`, previous, tree, "--", ...binaries]);
+      inReplay("apply", file);
+    }
     inReplay("add", "--all", "--force");
     equal(inReplay("write-tree"), tree);
     previous = tree;

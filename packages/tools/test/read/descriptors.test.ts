@@ -7,8 +7,11 @@ import { codeOf, sourceArgs, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const PROGRAM = `
+import { execFileSync } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { createExecutor, listFiles, searchFiles } from ${JSON.stringify(new URL("../../src/index.ts", import.meta.url).href)};
+// Node opens many modules at once, so the limit is lowered only after they have loaded.
+execFileSync("prlimit", ["--nofile=100", "--pid", String(process.pid)]);
 const [root, stateDir] = process.argv.slice(2);
 const executor = await createExecutor({ root, stateDir });
 const many = (tool, input) => Promise.all(Array.from({ length: 100 }, () => executor.execute({ tool, input })));
@@ -28,8 +31,8 @@ console.log(JSON.stringify({ texts, scarce: [...scarce] }));
 test("with few descriptors, a result is whole or is an error", () => {
   needs("prlimit");
   const { base, root, stateDir } = workspace({ "a/b/1": "x", "a/2": "x", "../program.mjs": PROGRAM });
-  const node = [process.execPath, ...sourceArgs(pathToFileURL(join(base, "program.mjs"))), root, stateDir];
-  const { stdout, stderr, status } = spawnSync("prlimit", ["--nofile=100", ...node], { encoding: "utf8" });
+  const args = [...sourceArgs(pathToFileURL(join(base, "program.mjs"))), root, stateDir];
+  const { stdout, stderr, status } = spawnSync(process.execPath, args, { encoding: "utf8" });
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout)).toEqual({ texts: ["a/2:1:x\na/b/1:1:x", "x"], scarce: ["IO_ERROR", 4, 2] });
 });

@@ -145,7 +145,8 @@ async function apply(
     });
     touched.add(file);
     // A save can fall between that look and the rename. It is then in the old file, which the rollback puts back.
-    if (identityAt(root, old) !== checked) throw staleContent(file.path, "since this change was planned");
+    const replaced = identityAt(root, old);
+    if (checked && replaced && replaced !== checked) throw staleContent(file.path, "since this change was planned");
   }
   if (file.after && !(hasOld && action === "put")) {
     await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));

@@ -103,9 +103,10 @@ export async function discard(root: string, journal: Journal, intent: Intent): P
   // So go back to the staging phase before deleting them.
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
   const path = journal.locate(`${intent.id}.interrupted`);
-  // If files were left behind, their folder may have been moved. Our temporary files there may be the only copies
-  // of old content, so then we do not follow the move to delete them.
-  await removeTemporaries(root, intent, !path);
+  // The journal does not keep a file that only moves, nor did version 2 keep large ones. If the rollback missed such a
+  // file because its folder was renamed, our temporary name may be its only one, so we do not follow to delete it.
+  const isAllKept = intent.v === 3 && intent.steps.every(({ from }) => from === undefined);
+  await removeTemporaries(root, intent, !path || isAllKept);
   if (!path) removeRecord(join(journal.folder, `${intent.id}.pending`));
   // A file that is back in the workspace must not stay hard-linked to the journal.
   for (const [index, { realPath, before }] of (path ? journal.read({ id: intent.id, path }).files : []).entries()) {

@@ -90,7 +90,12 @@ async function matchingAmong(paths: string[], names: string[], query: WideQuery,
   const operands = names.map((name) => `./${name}`);
   const found = new Set<string>();
   for (const reading of readings) {
-    const { stdout, stderr } = await ripgrep(query, [...flags, ...reading], operands, run);
+    const result = await ripgrep(query, [...flags, ...reading], operands, run).catch((error) => {
+      if (error?.code !== "TOOL_FAILED") throw error;
+    });
+    // ripgrep can crash if a folder is replaced while it walks it. The second run then has to read every file.
+    if (!result) return paths;
+    const { stdout, stderr } = result;
     for (const name of stdout.toString().split("\0")) found.add(name.slice("./".length));
     for (const complaint of stderr.toString().split(/\r?\n/).slice(0, -1)) {
       // A complaint that names none of the files could be about any of them.

@@ -2,12 +2,12 @@ import { equal, ok } from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { getHeapCodeStatistics } from "node:v8";
 import { createExecutor, type Policy, readAuditLog } from "@coding-agent/tools";
 import { startHttpsServer } from "../../packages/tools/test/support/https-server.ts";
 import { plant } from "../../packages/tools/test/support/trees.ts";
 
 const REQUESTS = Number(process.env.REQUESTS ?? 100_000);
-// V8 goes on compiling hot code, which counts as heap.
 const HEAP_SLACK_MB = 3;
 
 /** What this process holds once it is idle. It reads /proc, so this part runs on Linux only. */
@@ -15,10 +15,13 @@ async function holdings() {
   await setTimeout(500);
   gc?.();
   const { heapUsed, external } = process.memoryUsage();
+  // V8 goes on compiling hot code, which counts as heap but is no leak.
+  const code = getHeapCodeStatistics();
+  const compiled = code.code_and_metadata_size + code.bytecode_and_metadata_size;
   return {
     descriptors: readdirSync("/proc/self/fd").length,
     children: readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").split(" ").length - 1,
-    megabytes: Number(((heapUsed + external) / 2 ** 20).toFixed(1)),
+    megabytes: Number(((heapUsed + external - compiled) / 2 ** 20).toFixed(1)),
   };
 }
 

@@ -127,7 +127,7 @@ test.each([
   ['{\n"mcpServers": {\n"a" 1}}', /line 3: ColonExpected/],
   ['{ "servers": {} }', /mcpServers: expected an object/],
   ['{ "mcpServers": { "web": { "url": "https://a.invalid" } } }', /web.command.*URL is not supported/],
-  ['{ "mcpServers": { "lost": { "command": "no-such-program-here" } } }', /lost did not start.*ENOENT/],
+  ['{ "mcpServers": { "lost": { "command": "no-such-program-here" } } }', /lost did not start.*no-such-program-here/s],
 ])("the server file %s gets an error that names the cause", async (text, cause) => {
   const { run, base } = project();
   if (text) writeFiles(base, { "servers.json": text });

@@ -73,7 +73,7 @@ export async function marking(scratch: string): Promise<void> {
     grades.map(({ status }: { status: string }) => status),
     ["passed", "error", "timeout"],
   );
-  match(readFileSync(join(out, "gradebook.csv"), "utf8"), /a 完成,.*\b5\b/);
+  match(readFileSync(join(out, "gradebook.csv"), "utf8"), /a 完成,.*\b8\b/);
   const refusal = await lab(["grade", windowsPath(download)], { exitCode: 1 });
   match(refusal, /no sandbox here/);
   ok(existsSync(join(out, "class.html")));

@@ -50,7 +50,7 @@ export async function runSandboxed(
   const job = {
     process: { ...command.process, timeoutMs, maxOutputBytes, signal: context.signal },
     ...hidingFor(context, isShell),
-    protect: context.rules.protect,
+    rules: context.rules,
     readable: named.filter((path) => inRoot(path) === undefined),
     git,
     proxy,
@@ -76,7 +76,8 @@ export async function runSandboxed(
     });
   } catch (error) {
     const failure = toToolError(error, "The sandbox");
-    if (!proxy?.problems.size) throw failure;
+    // A command that could read a secret could also have spelled it in the name of a host.
+    if (!proxy?.problems.size || failure.code === "PROTECTED_PATH") throw failure;
     // A package manager may retry a refused host until its time is up.
     const hint = [`${listSome([...proxy.problems], PROBLEMS_SHOWN, "; ")}.`, failure.hint].join(" ");
     throw new ToolError(failure.code, failure.reason, { hint, details: failure.details });

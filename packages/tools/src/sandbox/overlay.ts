@@ -103,11 +103,13 @@ export class Overlay {
       .filter((folder) => !NOT_SOURCE.test(folder))
       .flatMap((folder) => before.namesIn(folder).map((name) => joinPath(folder, name)))
       .filter((path) => before.kindAt(path) === "file");
-    const timeOf = (path: string) =>
-      unlessFailing(() => fs.lstatSync(join(this.mount.root, path), { bigint: true }).ctimeNs);
-    return files
-      .slice(0, FILES_COMPARED)
-      .filter((path) => !hidden.has(path) && (timeOf(path) ?? this.startedNs) >= this.startedNs);
+    return files.slice(0, FILES_COMPARED).filter((path) => !hidden.has(path) && this.hasChanged(path));
+  }
+
+  /** Whether someone has changed or removed this path on the host since the command began. */
+  hasChanged(path: string): boolean {
+    const stats = unlessFailing(() => fs.lstatSync(join(this.mount.root, path), { bigint: true }));
+    return !stats || stats.ctimeNs >= this.startedNs;
   }
 
   hasWrites(): boolean {

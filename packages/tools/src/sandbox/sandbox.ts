@@ -4,11 +4,12 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
+import type { FileRules } from "../boundary/file-rules.ts";
 import { Queue } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
-import { isInside, nameOf } from "../core/paths.ts";
+import { isInside, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
 import { realPathOf, versionOf } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
@@ -38,8 +39,7 @@ export interface SandboxJob extends Secrecy {
   /** With real paths: inside, the workspace has no other. */
   process: ProcessRequest;
   hides: Hides;
-  /** The user's own globs to protect. */
-  protect: readonly string[] | undefined;
+  rules: FileRules;
   /** Whether git can read the repository, although .git is hidden. "auto": unless it stores a withheld file. */
   git: boolean | "auto";
   /** More to read outside the workspace: absolute, or from "~/". */
@@ -131,6 +131,7 @@ export class Sandbox {
         ? this.#viewByMounts(overlay, before, shown)
         : await this.#viewByOverlay(overlay, before, shown, job.writable);
       const ended = await this.#start(job, view, overlay);
+      await this.#refuseIfExposed(job, new Set(hidden), overlay);
       const run = {
         ...ended,
         withheld: hidden.filter((path) => !shown.standIns.has(path) && nameOf(path) !== ".git"),
@@ -149,6 +150,25 @@ export class Sandbox {
     }
   }
 
+  /**
+   * The overlay shows the live workspace, so a protected file that is created while a program runs is not hidden from
+   * it. The program could have encoded that secret in its output or its writes, so neither is passed on.
+   */
+  async #refuseIfExposed({ rules }: SandboxJob, hidden: ReadonlySet<string>, overlay: Overlay): Promise<void> {
+    const { folders } = this.#workspace;
+    folders.expire();
+    await folders.refresh(undefined);
+    const wasHidden = (path: string) => levelsOf(path).some((level) => hidden.has(level));
+    // Without an overlay a mount hides each file, and an editor's save by rename removes that mount.
+    const wasUncovered = (path: string) => this.#overlay.lack && overlay.hasChanged(path);
+    const { covers } = this.#workspace.access({ rules }).rules.protection;
+    const isExposed = (path: string) => (!wasHidden(path) || wasUncovered(path)) && covers(path);
+    const exposed = this.#workspace.protectedFiles(rules).find(isExposed);
+    if (exposed === undefined) return;
+    const reason = `The protected file ${quote(exposed)} appeared while the command ran, so the command could read it`;
+    throw new ToolError("PROTECTED_PATH", reason, { hint: "Its output and its writes were dropped. Run it again." });
+  }
+
   async #shownOf(hidden: readonly string[], job: SandboxJob): Promise<Shown> {
     const { root } = this;
     const { env, signal } = job.process;
@@ -160,7 +180,7 @@ export class Sandbox {
     const key = JSON.stringify([
       paths,
       paths.map(job.isHiddenByDefault),
-      job.protect,
+      job.rules.protect,
       job.git,
       Object.keys(env),
       versions,
@@ -221,7 +241,8 @@ export class Sandbox {
   async #withHost({ process: command, proxy, ...job }: SandboxJob, view: SandboxView, overlay: Overlay) {
     const programs = [command.argv[0], ...(proxy ? [process.execPath] : [])];
     const host = await this.#host.viewFor({
-      ...job,
+      readable: job.readable,
+      protect: job.rules.protect,
       programs,
       env: command.env,
       showsNpmrc: job.isHiddenByDefault(".npmrc"),

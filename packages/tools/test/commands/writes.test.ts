@@ -77,7 +77,6 @@ describeInSandbox("a command's writes", () => {
       b: "b",
       gone: "",
       "d/x": "x",
-      "old/.env": SECRET,
       "old/f": "f",
       "r/x": "x",
     };
@@ -94,7 +93,6 @@ describeInSandbox("a command's writes", () => {
       "d/y": "user",
       "r/y": "user",
       tmp: "NEW=1",
-      "sub/.env": "user",
       "sub/.git/HEAD": "user",
     });
     fs.renameSync(join(root, "tmp"), join(root, ".env"));

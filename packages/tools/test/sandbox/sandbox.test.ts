@@ -172,6 +172,17 @@ describeInSandbox("in the sandbox", () => {
     );
     expect(await second.output("frozen", "touch c; cat .env 2>&1; cat a/b")).toMatch(/Permission denied\nold\n$/);
     expect(fs.existsSync(join(second.root, "c"))).toBe(false);
+
+    // An editor saves by rename, which takes away the mount that hides the file.
+    const signals = workspace().root;
+    const { pause, reached, resume } = pausePoint(signals);
+    const third = await commandsOn(tree, { frozen: shell({ writable: false, readOnly: [signals] }) });
+    const outcome = third.run("frozen", `${pause}; base64 .env`);
+    await reached();
+    fs.writeFileSync(join(third.root, "saved"), SECRET);
+    fs.renameSync(join(third.root, "saved"), join(third.root, ".env"));
+    resume();
+    expect((await outcome).error?.code).toBe("PROTECTED_PATH");
   });
 
   test("the host's loopback and its sockets in the workspace are out of reach; its own loopback works", async () => {

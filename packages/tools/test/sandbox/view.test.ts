@@ -122,6 +122,26 @@ describeInSandbox("a command's view of the workspace", () => {
     expect((await outcome).notes).toEqual([expect.stringMatching(/while it ran.+: "src\/a"$/)]);
   });
 
+  test.each<[string, (root: string) => void]>([
+    ["src/.env", (root) => plant(root, { "src/.env": REAL_ENV })],
+    ["new/deep/id_rsa", (root) => plant(root, { "new/deep/id_rsa": SECRET })],
+    [".env.local", (root) => plant(root, { ".env.local": { link: "src/a" } })],
+    ["moved/.env", (root) => fs.renameSync(join(root, "old"), join(root, "moved"))],
+  ])("a command that could read the new %s passes nothing on, and can be run again", async (path, userWorks) => {
+    const [{ root }, signals] = [workspace({ "src/a": "1", "old/.env": REAL_ENV }), workspace().root];
+    const { pause, reached, resume } = pausePoint(signals);
+    const { sh } = await shellIn(root, { readOnly: [signals] });
+    const script = `echo started; base64 ${path} | tee copy`;
+    const outcome = sh(`${pause}; ${script}`);
+    await reached();
+    userWorks(root);
+    resume();
+    const { error, text } = await outcome;
+    expect(error).toMatchObject({ code: "PROTECTED_PATH", message: expect.stringContaining(`"${path}" appeared`) });
+    expect([text.includes("started"), fs.existsSync(join(root, "copy"))]).toEqual([false, false]);
+    expect((await sh(script)).stdout).toBe("started\n");
+  });
+
   test("a package of a monorepo finds hoisted packages, and sees nothing else above it", async () => {
     const { root } = repositoryOf({
       "node_modules/hoisted/index.js": "module.exports = 'found'",

@@ -6,6 +6,7 @@ import { globSchema } from "./boundary/globs.ts";
 import { listSome } from "./core/cut.ts";
 import { ToolError, unlessFailing } from "./core/errors.ts";
 import { escapeLine, quote } from "./core/escape.ts";
+import { LIMITS } from "./core/limits.ts";
 import { parsePath } from "./core/paths.ts";
 import type { Masker } from "./secrets/masker.ts";
 import type { Grant, MustAsk, Prepared, ToolContext, ToolDefinition } from "./tool.ts";
@@ -107,6 +108,12 @@ export function requireGrant(context: Pick<ToolContext, "grantOf">, tool: string
   const grant = context.grantOf(tool);
   if (grant) return grant;
   throw new ToolError("TOOL_DENIED", `This request also needs ${quote(tool)}, which the policy denies`);
+}
+
+/** The grant for work that the user or the host chose. No tool's mode, paths or extensions limit it. */
+export function freeGrant(rules: FileRules | undefined): Grant {
+  const shared = { ...rules, paths: undefined, extensions: undefined };
+  return { mode: "allow", rules: shared, settings: {}, maxBytes: LIMITS.maxBytes };
 }
 
 /** For a description: the paths and extensions in force, with a leading space; or nothing. */

@@ -151,7 +151,7 @@ export async function prepareChange(
       const stale = await findStale(changes.access, planned);
       if (!stale) return planned;
       // What a person approved is what is committed, so it is never planned again.
-      if (wasAsked) throw staleContent(stale.path, "since this change was planned");
+      if (wasAsked) throw staleContent(stale.path);
     }
     const again = new Guard(context, options);
     const outcome = await changes.plan(planner, again).catch((error) => toToolError(error, "The change"));

@@ -1,12 +1,22 @@
 // Describes a change as a list of files and a diff. Both are worked out from its entries, and leave none out.
 
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
+import { groupBy } from "../core/collections.ts";
 import { decodeText } from "../core/decode.ts";
 import { unlessFailing } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folderOf, isInside, levelsOf } from "../core/paths.ts";
-import { type Entry, type FileState, isChange, isFolder, isSameContent, isSameState, movesOf } from "./plan/entry.ts";
+import {
+  type Entry,
+  type FileState,
+  holdsNoFile,
+  isChange,
+  isFolder,
+  isSameContent,
+  isSameState,
+  movesOf,
+} from "./plan/entry.ts";
 import { bytesOf } from "./plan/targets.ts";
 import type { ChangeAction, ChangedFile, ChangeSummary } from "./results.ts";
 import { BOM } from "./text/text-file.ts";
@@ -39,7 +49,7 @@ function rowsOf(files: readonly Entry[]): Row[] {
     return holders.get(folder);
   };
   for (const file of told) {
-    if (!file.isUnlisted || !isChange(file) || [file.before, file.after].every((s) => !s || isFolder(s))) continue;
+    if (!file.isUnlisted || !isChange(file) || holdsNoFile(file)) continue;
     const holder = holderOf(folderOf(file.realPath));
     // A move must name where the file came from, unless its folder's row does.
     if (holder && (file.from === undefined || holder.source)) holder.inside.push(file);
@@ -54,9 +64,8 @@ function rowsOf(files: readonly Entry[]): Row[] {
 
 /** Where one top folder has too many rows to read, a single row counts them. Ignored files come last. */
 function foldCrowds(rows: Row[]): Row[] {
-  const groups = new Map<string, Row[]>();
   const groupOf = ({ file }: Row) => `${file.isIgnored === true} ${levelsOf(folderOf(file.realPath))[0] ?? ""}`;
-  for (const row of rows) if (!groups.get(groupOf(row))?.push(row)) groups.set(groupOf(row), [row]);
+  const groups = groupBy(rows, groupOf);
   const shown = rows.flatMap((row): Row[] => {
     const { isIgnored, realPath } = row.file;
     const group = groups.get(groupOf(row)) as Row[];
@@ -85,10 +94,8 @@ function actionOf({ file, source, inside }: Row): ChangeAction {
 
 function nameRow(row: Row): ChangeSummary["files"][number] {
   const { file, source, inside } = row;
-  const [created, deleted] = [
-    inside.filter(({ before }) => !before).length,
-    inside.filter(({ after }) => !after).length,
-  ];
+  const created = inside.filter(({ before }) => !before).length;
+  const deleted = inside.filter(({ after }) => !after).length;
   const isCrowd = inside.length > 0 && !isChange(file);
   return {
     path: file.path,

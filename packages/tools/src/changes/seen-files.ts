@@ -1,5 +1,6 @@
 // What the model last read or wrote of each file, so that it cannot overwrite a save that it has not seen.
 
+import { keepRecent } from "../core/collections.ts";
 import type { Plan } from "./plan/entry.ts";
 import { type FileState, isSameContent } from "./plan/entry.ts";
 
@@ -11,9 +12,7 @@ export class SeenFiles {
   readonly #seen = new Map<string, FileState>();
 
   remember(realPath: string, { size, sha256, mtimeMs }: Pick<FileState, "size" | "sha256" | "mtimeMs">): void {
-    this.#seen.delete(realPath);
-    this.#seen.set(realPath, { type: "file", size, sha256, mtimeMs });
-    if (this.#seen.size > FILES_REMEMBERED) this.#seen.delete(this.#seen.keys().next().value as string);
+    keepRecent(this.#seen, FILES_REMEMBERED, realPath, { type: "file", size, sha256, mtimeMs });
   }
 
   /** True also of a file that was never seen. */

@@ -11,8 +11,7 @@ import { canBeAskedFor, folderOf, isInside, joinPath, levelsOf, nameOf } from ".
 import { succeeded, withGit } from "../git/git.ts";
 import type { Write } from "../sandbox/writes.ts";
 import { realPathOf } from "../system/files.ts";
-import type { Grant } from "../tool.ts";
-import { accessOf, type BuiltInContext } from "../tool-parts.ts";
+import { accessOf, type BuiltInContext, freeGrant } from "../tool-parts.ts";
 import type { CommandResult } from "./results.ts";
 
 export interface Terms {
@@ -69,10 +68,8 @@ export async function landWrites(run: { writes: Write[] }, terms: Terms, given: 
 
 /** The user allowed the action itself, so its writes need no file tool's permission. The file rules still hold. */
 function asAction(context: BuiltInContext, approved: readonly string[]): BuiltInContext {
-  const skipAsk = [...(context.rules.skipAsk ?? []), ...approved];
-  const rules = { ...context.rules, skipAsk, paths: undefined, extensions: undefined };
-  const free: Grant = { mode: "allow", rules, settings: {}, maxBytes: context.maxBytes };
-  return { ...context, rules, grantOf: (tool) => (tool === "read_file" ? context.grantOf(tool) : free) };
+  const free = freeGrant({ ...context.rules, skipAsk: [...(context.rules.skipAsk ?? []), ...approved] });
+  return { ...context, rules: free.rules, grantOf: (tool) => (tool === "read_file" ? context.grantOf(tool) : free) };
 }
 
 /** Globs for each node_modules and virtualenv that was written to, unless it lies in something else that programs run. */

@@ -1,7 +1,7 @@
 // The tool `read_output`: pages through command output that was too long for one result.
 
 import * as z from "zod";
-import { countLineFeeds, RESULT_ROOM, withNote } from "../core/cut.ts";
+import { countLines, RESULT_ROOM, withNote } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { windowOf } from "../read/line-window.ts";
@@ -54,7 +54,7 @@ export const readOutputTool: ToolDefinition = defineBuiltIn({
   toText({ content, totalLines, nextLine, nextColumn }, input) {
     if (content === "") return `[There is no text from here on: the output has ${totalLines} lines]`;
     const { startLine = 1 } = input;
-    const held = `Lines ${startLine} to ${startLine + countLineFeeds(content.slice(0, -1))} of ${totalLines}`;
+    const held = `Lines ${startLine} to ${startLine + countLines(content) - 1} of ${totalLines}`;
     const next = JSON.stringify({ ...input, startLine: nextLine, startColumn: nextColumn });
     return withNote(content, nextLine === undefined ? held : `${held}. To go on, call again with ${next}`);
   },
@@ -67,7 +67,7 @@ export const readOutputTool: ToolDefinition = defineBuiltIn({
       preview: "Read a command's output",
       run() {
         const { truncated: _, ...page } = windowOf(text, { line: startLine, column: startColumn }, RESULT_ROOM);
-        return { ...page, totalLines: text === "" ? 0 : countLineFeeds(text.slice(0, -1)) + 1 };
+        return { ...page, totalLines: countLines(text) };
       },
     };
   },

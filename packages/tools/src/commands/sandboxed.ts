@@ -6,7 +6,7 @@ import { listSome } from "../core/cut.ts";
 import { ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { type EntryKind, type Hides, Sandbox, type SandboxJob } from "../sandbox/sandbox.ts";
-import { accessOf, type BuiltInContext, requireGrant } from "../tool-parts.ts";
+import { accessOf, type BuiltInContext, freeGrant, requireGrant } from "../tool-parts.ts";
 import { withPath } from "../workspace-path.ts";
 import { type Action, isInstall, policyOf } from "./actions.ts";
 import { landWrites } from "./land-writes.ts";
@@ -92,9 +92,7 @@ function hidingFor(
   context: BuiltInContext,
   isShell: boolean,
 ): Pick<SandboxJob, "hides" | "isProtected" | "isHiddenByDefault"> {
-  const given = isShell
-    ? [context.rules, requireGrant(context, "read_file").rules]
-    : [{ ...context.rules, paths: undefined, extensions: undefined }];
+  const given = isShell ? [context.rules, requireGrant(context, "read_file").rules] : [freeGrant(context.rules).rules];
   const distinct = [...new Map(given.map((rules) => [JSON.stringify(rules), rules]))];
   const accesses = distinct.map(([, rules]) => accessOf(context, rules));
   const refuses = (rules: Rules, path: string, kind: EntryKind) =>

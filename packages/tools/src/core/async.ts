@@ -31,17 +31,20 @@ export class Queue<Key> {
   }
 }
 
+/** Calls `listener` when `signal` aborts, or at once if it has. Gives the function that stops listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  signal?.addEventListener("abort", listener);
+  return () => signal?.removeEventListener("abort", listener);
+}
+
 /** Waits for `promise`, but rejects with ABORTED as soon as `signal` aborts. */
 export async function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   throwIfAborted(signal);
-  let abort = () => {};
-  const aborted = new Promise<never>((_, reject) => (abort = () => reject(abortedError())));
-  signal?.addEventListener("abort", abort);
-  try {
-    return await Promise.race([promise, aborted]);
-  } finally {
-    signal?.removeEventListener("abort", abort);
-  }
+  return new Promise((resolve, reject) => {
+    const forget = onAbort(signal, () => reject(abortedError()));
+    promise.then(resolve, reject).finally(forget);
+  });
 }
 
 export interface Deadline {
@@ -61,7 +64,7 @@ export async function withDeadline<T>(deadline: Deadline, work: (signal: AbortSi
   const controller = new AbortController();
   const abort = () => controller.abort();
   const timer = setTimeout(abort, timeoutMs);
-  signal?.addEventListener("abort", abort);
+  const forget = onAbort(signal, abort);
   try {
     return await work(controller.signal);
   } catch (error) {
@@ -69,6 +72,6 @@ export async function withDeadline<T>(deadline: Deadline, work: (signal: AbortSi
     throw controller.signal.aborted ? timeoutError() : error;
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
+    forget();
   }
 }

@@ -102,3 +102,16 @@ export function fitResult(text: string, advice: string, room: TextLimits = less(
   const start = cutText(text, less(room, NOTE_ROOM));
   return withNote(start, `Cut: ${Buffer.byteLength(text) - Buffer.byteLength(start)} more bytes. ${advice}`);
 }
+
+/** Puts `text` in place of the characters from `start` up to `end`. */
+export interface Replacement {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** `replacements` are in order, and do not overlap. */
+export function withReplacements(old: string, replacements: readonly Replacement[]): string {
+  const pieces = replacements.map(({ start, text }, at) => old.slice(replacements[at - 1]?.end ?? 0, start) + text);
+  return pieces.join("") + old.slice(replacements.at(-1)?.end ?? 0);
+}

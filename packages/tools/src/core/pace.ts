@@ -2,13 +2,12 @@
 
 import { closeSync, openSync } from "node:fs";
 import { devNull } from "node:os";
-import { setImmediate, setTimeout } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { type Context, createContext, Script } from "node:vm";
 import { isShortage, ToolError, throwIfAborted, toToolError } from "./errors.ts";
 
 const SLICE_MS = 8;
 const STUCK_MS = 3_000;
-const RETRY_MS = 10;
 const SPARE_DESCRIPTORS = 8;
 
 /** Gives a function for a loop of synchronous work to await: it yields every few milliseconds and checks the signal. */
@@ -34,23 +33,6 @@ export async function runInSlices(step: () => boolean, signal: AbortSignal | und
     await setImmediate();
     throwIfAborted(signal);
   }
-}
-
-/** Tries a lock until it is free, and returns the function that releases it. `holder` names who may have it, for the error. */
-export async function awaitLock(
-  tryLock: () => Promise<(() => void) | undefined>,
-  holder: string,
-  patienceMs: number,
-  signal: AbortSignal | undefined,
-): Promise<() => void> {
-  const deadline = performance.now() + patienceMs;
-  while (performance.now() < deadline) {
-    throwIfAborted(signal);
-    const release = await tryLock();
-    if (release) return release;
-    await setTimeout(1 + Math.random() * RETRY_MS);
-  }
-  throw new ToolError("TIMEOUT", `${holder} has held this workspace for ${patienceMs} ms`);
 }
 
 let watchdog: { script: Script; context: Context } | undefined;

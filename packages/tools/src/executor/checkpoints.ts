@@ -3,8 +3,7 @@
 
 import type { ChangeResult } from "../changes/results.ts";
 import { ERROR_LABELS, type ErrorCode, ToolError } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
-import type { Grant } from "../tool.ts";
+import { freeGrant } from "../tool-parts.ts";
 import type { Approver } from "./approval.ts";
 import { createRegistry } from "./registry.ts";
 import type { Outcome } from "./result.ts";
@@ -36,8 +35,7 @@ type Run = (
 export function checkpointsOf(state: ExecutorState, run: Run): Checkpoints {
   async function call(tool: string, input: object, signal?: AbortSignal) {
     const { CHECKPOINT_TOOLS } = await import("../changes/checkpoints.ts");
-    const rules = { ...[...state.grants.values()][0]?.rules, paths: undefined, extensions: undefined };
-    const free: Grant = { mode: "allow", rules, settings: {}, maxBytes: LIMITS.maxBytes };
+    const free = freeGrant([...state.grants.values()][0]?.rules);
     const names = [tool, "read_file", "write_file", "edit_file", "move_file", "delete_file"];
     const asHost = {
       ...state,

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { Walk } from "../boundary/walk.ts";
+import { onAbort } from "../core/async.ts";
 import { ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { digest } from "../core/hash.ts";
@@ -109,16 +110,14 @@ export async function createExecutor<Custom extends ToolDefinition = never>(
       return toOutcome(randomUUID(), new ToolError("AUDIT_FAILED", "Nothing was run. The executor is closed"), []);
     const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
     const controller = new AbortController();
-    const abort = () => controller.abort();
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
+    const forget = onAbort(signal, () => controller.abort());
     const outcome = new RequestRun(state, controller.signal, options?.approve ?? given.approve).execute(request);
     running.set(controller, outcome);
     try {
       return await outcome;
     } finally {
       running.delete(controller);
-      signal?.removeEventListener("abort", abort);
+      forget();
     }
   }
 

@@ -23,6 +23,7 @@ const KEPT_SETTING = new RegExp(
   ].join("|")})$`,
 );
 const HOME_VARIABLES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME"];
+export const ASK_GIT = '"git status" shows the user why.';
 const LISTING_BYTES = 64 * LIMITS.maxBytes;
 
 export interface GitOptions {
@@ -97,21 +98,20 @@ type Launcher = (args: string[], options?: RunOptions) => Promise<ProcessResult>
 
 /** Has git parse the user's and the repository's configuration as plain files, from outside any repository. */
 async function keptSettings({ own, common }: GitFolders, run: Launcher): Promise<Setting[]> {
-  const includes = [join(common, "config"), join(own, "config.worktree")].flatMap((file) => [
-    "-c",
-    `include.path=${file}`,
-  ]);
+  const files = [join(common, "config"), join(own, "config.worktree")];
+  const includes = files.flatMap((file) => ["-c", `include.path=${file}`]);
   const listed = await run([...includes, "config", "--includes", "--list", "-z"]);
   if (listed.ending === "timeout") throw new ToolError("TIMEOUT", "git took too long to start");
-  if (!succeeded(listed)) {
-    throw new ToolError("IO_ERROR", "git cannot read its configuration", { hint: '"git status" shows the user why.' });
-  }
+  if (!succeeded(listed)) throw new ToolError("IO_ERROR", "git cannot read its configuration", { hint: ASK_GIT });
   return recordsOf(listed).flatMap((record): Setting[] => {
     const [key = "", ...lines] = record.split("\n");
     // A key with no value means true.
     return KEPT_SETTING.test(key) ? [[key, lines.length > 0 ? lines.join("\n") : "true"]] : [];
   });
 }
+
+/** One version of a file in the repository. */
+export type Version = { path: string; blob: string; stage?: string };
 
 /** git, started in the repository's top folder. */
 export class Git {
@@ -131,6 +131,17 @@ export class Git {
   async list(args: string[], options?: RunOptions): Promise<{ records: string[]; run: ProcessResult }> {
     const run = await this.run(args, options);
     return { records: recordsOf(run), run: { ...run, stdout: Buffer.alloc(0) } };
+  }
+
+  /** The files in the index below the workspace root, from the repository's top folder. */
+  async index(): Promise<Version[]> {
+    const { records, run } = await this.list(["ls-files", "--stage", "-z", ...this.within([])]);
+    if (run.ending === "timeout") throw new ToolError("COMMAND_TIMEOUT", "git took too long to read its index");
+    if (!succeeded(run)) throw new ToolError("IO_ERROR", "git could not read its index", { hint: ASK_GIT });
+    return records.map((record) => {
+      const [, blob = "", stage, path = ""] = /^\d+ (\w+) (\d)\t(.*)/s.exec(record) ?? [];
+      return { path, blob, stage };
+    });
   }
 
   /** The workspace path of a path that git printed. */

@@ -5,7 +5,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
-import { smallText } from "../system/files.ts";
+import { inConfigHome, smallText } from "../system/files.ts";
 
 /** The nearest folder at or above `root` that has a .git (else `root` itself), and the way from there to `root`. */
 export function findRepository(root: string): { top: string; folder: string } {
@@ -46,7 +46,7 @@ export function gitPrograms(top: string): string[] {
     join(common, "config"),
     join(own, "config.worktree"),
     join(homedir(), ".gitconfig"),
-    join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "config"),
+    inConfigHome("git/config"),
   ]);
   const hookFolders = [join(common, "hooks")];
   const scripts: string[] = [];

@@ -3,15 +3,15 @@
 
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import type { PathTest } from "../boundary/globs.ts";
+import { groupBy, inBatches } from "../core/collections.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { levelsOf, pathInside } from "../core/paths.ts";
-import { type Git, succeeded, withGit } from "../git/git.ts";
+import { ASK_GIT, type Git, succeeded, type Version, withGit } from "../git/git.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
-import { smallText } from "../system/files.ts";
+import { inConfigHome, smallText } from "../system/files.ts";
 import { isFreeOfSecrets, isSettingsFile, readSmallFile, type SmallFile, withoutUrlUsers } from "./settings.ts";
 
 export const GIT_VIEW = "/run/repository";
@@ -20,7 +20,6 @@ const OWN_PARTS = /^(?:(?!FETCH)\w*HEAD|MERGE_MSG|rebase-merge|index|sharedindex
 const COMMON_PARTS = /^(?:objects|refs|reftable|packed-refs|shallow|info)$/;
 /** "git stash list" reads this log. The others can name a remote's address. */
 const STASH_LOG = "logs/refs/stash";
-const PATHS_PER_RUN = 500;
 /** `init` searches the whole history. That can take seconds, so later only the newest commits are searched. */
 const NEWEST_COMMITS = 100;
 
@@ -34,9 +33,7 @@ function inRepository<T>(root: string, signal: AbortSignal | undefined, use: (gi
 async function outputOf(git: Git, args: string[], input?: string): Promise<Buffer> {
   const run = await git.run(args, input === undefined ? {} : { input: [input] });
   if (succeeded(run)) return run.stdout;
-  throw new ToolError("IO_ERROR", `git ${args[0]} could not read the repository`, {
-    hint: '"git status" shows the user why.',
-  });
+  throw new ToolError("IO_ERROR", `git ${args[0]} could not read the repository`, { hint: ASK_GIT });
 }
 
 /** The names that git would give these bytes, in each of its two hash formats, with either kind of line ending. */
@@ -54,14 +51,11 @@ export async function committedAmong(
   signal?: AbortSignal,
 ): Promise<Set<string>> {
   const committed = new Set<string>();
-  const tops = new Map([...files.keys()].map((path) => [path, findRepository(dirname(join(root, path))).top]));
-  for (const top of new Set(tops.values())) {
-    const paths = [...tops].flatMap(([path, its]) => (its === top ? path : []));
+  for (const [top, paths] of groupBy(files.keys(), (path) => findRepository(dirname(join(root, path))).top)) {
     const fromTop = (path: string) => pathInside(top, join(root, path)) as string;
     await inRepository(pathInside(root, top) ? top : root, signal, async (git) => {
       const inHead = new Set<string>();
-      for (let start = 0; start < paths.length; start += PATHS_PER_RUN) {
-        const wanted = paths.slice(start, start + PATHS_PER_RUN).map((path) => `./${fromTop(path)}`);
+      for (const wanted of inBatches(paths.map((path) => `./${fromTop(path)}`))) {
         const { records } = await git.list(["ls-tree", "-z", "HEAD", "--", ...wanted]);
         for (const record of records) inHead.add(record.replace(/^\d+ blob /, ""));
       }
@@ -85,13 +79,13 @@ export function gitFilesOf(
     const [folders, setting, index] = await Promise.all([
       outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
       git.run(["config", "--path", "core.excludesFile"]),
-      altered.length > 0 ? indexOf(git) : [],
+      altered.length > 0 ? git.index() : [],
     ]);
     // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
     const [own = "", common = ""] = folders.toString().split("\n");
     // After "git push -u https://user:token@host/…", the branch's upstream is that whole address.
     const config = withoutUrlUsers(fs.readFileSync(join(resolve(root, common), "config"), "utf8"));
-    const usualExcludes = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/ignore");
+    const usualExcludes = inConfigHome("git/ignore");
     const excludesFile = resolve(root, setting.stdout.toString().trim() || usualExcludes);
     // The command can read this copy, so the setting must not be a way to show it just any file.
     const excludes = /ignore|exclude/i.test(basename(excludesFile)) ? smallText(excludesFile) : "";
@@ -104,9 +98,6 @@ export function gitFilesOf(
     return { config, excludes, index: fs.readFileSync(join(own, "index")) };
   });
 }
-
-/** One version of a file in the repository. */
-type Version = { path: string; blob: string; stage?: string };
 
 export interface Secrecy {
   /** Whether the file rules protect this name. */
@@ -124,7 +115,7 @@ export function storedSecrets(
 ): Promise<string[] | undefined> {
   return inRepository(root, signal, async (git) => {
     const [index, history] = await Promise.all([
-      withheld.length > 0 ? indexOf(git) : [],
+      withheld.length > 0 ? git.index() : [],
       historyOf(git, secrecy, `-n${NEWEST_COMMITS}`),
     ]);
     const tracked = new Set(within(withheld, index));
@@ -150,13 +141,6 @@ export function storedSecrets(
 export function secretInHistory(root: string, isProtected: PathTest): Promise<string | undefined> {
   const secrecy = { isProtected, isHiddenByDefault: () => true };
   return inRepository(root, undefined, async (git) => firstSecret(git, await historyOf(git, secrecy), secrecy));
-}
-
-async function indexOf(git: Git): Promise<Version[]> {
-  const records = (await outputOf(git, ["ls-files", "--stage", "-z"]))
-    .toString()
-    .matchAll(/\d+ (\w+) (\d)\t([^\0]+)\0/g);
-  return [...records].map(([, blob = "", stage, path = ""]) => ({ path, blob, stage }));
 }
 
 /** The protected files that commits and stashes added or changed, newest first. A hash of zeros is a deletion. */

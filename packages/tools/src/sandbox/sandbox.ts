@@ -6,6 +6,7 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { FileRules } from "../boundary/file-rules.ts";
 import { Queue } from "../core/async.ts";
+import { keepRecent } from "../core/collections.ts";
 import { ToolError } from "../core/errors.ts";
 import { quote } from "../core/escape.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -177,14 +178,8 @@ export class Sandbox {
     const { own, common } = gitFoldersOf(top);
     const gitFiles = [`${own}/index`, `${own}/HEAD`, `${own}/FETCH_HEAD`, `${common}/config`];
     const versions = [...gitFiles, ...paths.map((path) => join(root, path))].map(versionOf);
-    const key = JSON.stringify([
-      paths,
-      paths.map(job.isHiddenByDefault),
-      job.rules.protect,
-      job.git,
-      Object.keys(env),
-      versions,
-    ]);
+    const policy = [paths.map(job.isHiddenByDefault), job.rules.protect, job.git, Object.keys(env)];
+    const key = JSON.stringify([paths, versions, policy]);
     const known = this.#shown.get(key);
     if (known) return known;
 
@@ -206,9 +201,7 @@ export class Sandbox {
         if (job.git === true) throw error;
       }
     }
-    if (this.#shown.size >= KEPT_VIEWS) this.#shown.clear();
-    if (!signal?.aborted) this.#shown.set(key, shown);
-    return shown;
+    return signal?.aborted ? shown : keepRecent(this.#shown, KEPT_VIEWS, key, shown);
   }
 
   async #viewByOverlay(overlay: Overlay, { hidden }: Survey, { git, standIns }: Shown, writable: boolean) {

@@ -2,6 +2,7 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { inBatches } from "../core/collections.ts";
 import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath } from "../core/paths.ts";
@@ -29,7 +30,6 @@ export interface Write {
 }
 
 const LISTING_MS = 120_000;
-const FOLDERS_PER_LISTING = 200;
 
 export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSignal | undefined): Promise<Write[]> {
   const { root } = overlay.mount;
@@ -116,8 +116,7 @@ async function listMerged(
   signal: AbortSignal | undefined,
 ): Promise<Set<string>> {
   const paths = new Set<string>();
-  for (let start = 0; start < folders.length; start += FOLDERS_PER_LISTING) {
-    const batch = folders.slice(start, start + FOLDERS_PER_LISTING).map((folder) => `./${folder}`);
+  for (const batch of inBatches(folders.map((folder) => `./${folder}`))) {
     const find = ["find", ...batch, "-mindepth", "1", "-maxdepth", "1", "-print0"] as const;
     const argv = sandboxArgv({ argv: find, cwd: mount.root, overlay: { ...mount, writable: false } });
     const run = await runProcess({ argv, cwd: "/", env: {}, timeoutMs: LISTING_MS, maxOutputBytes: 2 ** 28, signal });

@@ -1,6 +1,7 @@
 // Joins the candidate files into one text for ripgrep, and turns its line numbers back into the files' lines.
 
 import { notAFile, OpenFile } from "../boundary/open-file.ts";
+import { groupBy } from "../core/collections.ts";
 import { characterBoundary, countLineFeeds } from "../core/cut.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
@@ -84,14 +85,9 @@ export class Corpus {
   }
 
   async matchesAt(hits: (Hit & LineOfFile)[], context: number): Promise<Match[]> {
-    const byFile = new Map<string, Hit[]>();
-    for (const hit of hits) {
-      if (!byFile.has(hit.path)) byFile.set(hit.path, []);
-      byFile.get(hit.path)?.push(hit);
-    }
     const matches: Match[][] = [];
     const pace = pacer(this.#access.signal);
-    for (const [path, own] of byFile) {
+    for (const [path, own] of groupBy(hits, (hit) => hit.path)) {
       await pace();
       matches.push(await this.#matchesIn(path, own, context).catch((error) => this.#skip(path, error) ?? []));
     }

@@ -3,6 +3,7 @@
 import { normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { rgPath } from "@vscode/ripgrep";
 import { Queue } from "../core/async.ts";
+import { addTo } from "../core/collections.ts";
 import { abortedError, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
@@ -59,7 +60,7 @@ export class Candidates {
     if (bytes > this.#room) this.#startBatch();
     this.#room -= bytes;
     this.#paths.push(path);
-    if (!this.#byFolder.get(folder)?.push(path)) this.#byFolder.set(folder, [path]);
+    addTo(this.#byFolder, folder, path);
   }
 
   /** In the order in which they were added. ripgrep runs even with no file, so that a bad pattern is always an error. */

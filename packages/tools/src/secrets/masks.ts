@@ -1,6 +1,7 @@
 // The mask that takes a secret's place, and how a model edits a file that has masks. Edits are matched against the
 // masked text, so that a match or a miss cannot tell what a mask hides, and no edit can overwrite a secret.
 
+import { type Replacement, withReplacements } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 
 /** A stretch of text that holds a secret. */
@@ -40,15 +41,8 @@ export function tidySpans(spans: Span[]): Span[] {
 
 /** No span holds a line feed, so every line keeps its number. */
 export function applyMasks(text: string, spans: readonly Span[]): string {
-  const pieces = spans.map((span, index) => text.slice(spans[index - 1]?.end ?? 0, span.start) + maskOf(span));
-  return pieces.join("") + text.slice(spans.at(-1)?.end ?? 0);
-}
-
-/** Puts `text` in place of the characters from `start` up to `end`. */
-interface Replacement {
-  start: number;
-  end: number;
-  text: string;
+  const masks = spans.map((span) => ({ ...span, text: maskOf(span) }));
+  return withReplacements(text, masks);
 }
 
 const AROUND = "Use edit_file on the text around the mask. Only the user can change or move the secret itself.";
@@ -117,8 +111,7 @@ export class MaskedText {
 
   /** Some secrets are recognised by the text beside them, such as "password=". Removing that would reveal them. */
   #checkStillMasked(kept: Span[], moved: Replacement[], subject: string): void {
-    const pieces = moved.map(({ start, text }, at) => this.#trueText.slice(moved[at - 1]?.end ?? 0, start) + text);
-    const found = this.#find(pieces.join("") + this.#trueText.slice(moved.at(-1)?.end ?? 0));
+    const found = this.#find(withReplacements(this.#trueText, moved));
     let at = 0;
     for (const { start, end, what } of kept) {
       while ((found[at]?.end ?? Infinity) < end) at++;

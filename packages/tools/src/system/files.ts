@@ -1,6 +1,7 @@
 // Small operations on the host's own files, by path. A path from a model never comes here.
 
 import { closeSync, fsyncSync, openSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -39,4 +40,9 @@ export function versionOf(source: string | Stats): string {
 export function smallText(file: string): string {
   const stats = unlessFailing(() => statSync(file, { throwIfNoEntry: false }));
   return (stats?.isFile() && stats.size <= LIMITS.maxBytes && unlessFailing(() => readFileSync(file, "utf8"))) || "";
+}
+
+/** A path in the folder where git and pip keep a user's settings. */
+export function inConfigHome(path: string): string {
+  return join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), path);
 }

@@ -3,6 +3,7 @@
 import { resolve } from "node:path";
 import { checkRules, type FileRules, Rules } from "../boundary/file-rules.ts";
 import type { Protection } from "../boundary/protected-paths.ts";
+import { keepRecent } from "../core/collections.ts";
 import { ToolError, throwIfAborted } from "../core/errors.ts";
 import { joinPath } from "../core/paths.ts";
 import { stateFolder } from "../system/state-folder.ts";
@@ -50,7 +51,8 @@ export class Workspace {
       throw new ToolError("INVALID_INPUT", "The workspace root must be a folder's path");
     }
     const places = [resolve(root), stateFolder(stateDir)] as const;
-    return remembered(Workspace.#recent, KEPT_WORKSPACES, places.join("\0"), () => new Workspace(...places));
+    const key = places.join("\0");
+    return keepRecent(Workspace.#recent, KEPT_WORKSPACES, key, Workspace.#recent.get(key) ?? new Workspace(...places));
   }
 
   private constructor(root: string, stateDir: string) {
@@ -73,8 +75,9 @@ export class Workspace {
 
   #compile(given: FileRules, { notable }: Snapshot): Rules {
     if (notable !== this.#compiled.notable) this.#compiled = { notable, rules: new Map() };
-    const compile = () => new Rules(given, diskFacts(this.root, notable, this.stateDir));
-    return remembered(this.#compiled.rules, KEPT_RULES, JSON.stringify(given), compile);
+    const key = JSON.stringify(given);
+    const rules = this.#compiled.rules.get(key) ?? new Rules(given, diskFacts(this.root, notable, this.stateDir));
+    return keepRecent(this.#compiled.rules, KEPT_RULES, key, rules);
   }
 
   /** Every file and link that `rules` protect, shallowest first, except those that are reserved or lie in a .git. */
@@ -104,15 +107,6 @@ export class Workspace {
       for (const [name] of entriesOf(folder)) yield joinPath(folder.path, name);
     }
   }
-}
-
-/** The value for `key`, made if it is missing. The map keeps only the `limit` keys that were used last. */
-function remembered<T>(map: Map<string, T>, limit: number, key: string, make: () => T): T {
-  const value = map.get(key) ?? make();
-  map.delete(key);
-  map.set(key, value);
-  if (map.size > limit) map.delete(map.keys().next().value as string);
-  return value;
 }
 
 /** The way in for a plain function, which has no executor. */

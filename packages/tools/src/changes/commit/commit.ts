@@ -96,11 +96,11 @@ async function stage({ root, signal }: Access, id: string, steps: PlannedStep[],
   const pace = pacer(signal);
   const identify = (file: Entry, temporary: string) => {
     const stats = statAt(root, temporary);
-    if (!stats || !file.after) throw staleContent(file.path, "since this change was planned");
+    if (!stats || !file.after) throw staleContent(file.path);
     // A moved file keeps the time that it had, by which undo knows that it was only moved.
     const mtimeMs = (file.from !== undefined && file.after.mtimeMs) || stats.mtimeMs;
     file.after = { ...file.after, ino: stats.ino, mtimeMs };
-    return identityOf(stats.isDirectory(), stats);
+    return identityOf(stats);
   };
   for (const [index, { step, file }] of steps.entries()) {
     const { next, old } = temporariesOf(id, index, step);
@@ -137,7 +137,7 @@ async function apply(
       // Editors do not take our lock, so look once more. A folder that is to go must be empty by now.
       const isAsPlanned = isStillAt(root, realPath, isFolder(file.before) ? ANY_FOLDER : file.before);
       if (!isAsPlanned || occupantsOf(root, realPath).length > 0) {
-        throw staleContent(file.path, "since this change was planned");
+        throw staleContent(file.path);
       }
       // "put" replaces a file in one rename. Otherwise the old thing is renamed away, and the name is then free.
       if (action === "put") renameOver(root, next, realPath);
@@ -146,7 +146,7 @@ async function apply(
     touched.add(file);
     // A save can fall between that look and the rename. It is then in the old file, which the rollback puts back.
     const replaced = identityAt(root, old);
-    if (checked && replaced && replaced !== checked) throw staleContent(file.path, "since this change was planned");
+    if (checked && replaced && replaced !== checked) throw staleContent(file.path);
   }
   if (file.after && !(hasOld && action === "put")) {
     await retryWhileInUse(() => renameToFreeName(root, action === "rename" ? (from as string) : next, realPath));

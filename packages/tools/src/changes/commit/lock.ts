@@ -1,10 +1,12 @@
 // Lets one change at a time into a workspace, across processes.
 
+import { setTimeout } from "node:timers/promises";
 import { Queue } from "../../core/async.ts";
-import { ToolError, toToolError } from "../../core/errors.ts";
+import { ToolError, throwIfAborted, toToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { awaitLock } from "../../core/pace.ts";
 import { tryFolderLock, tryNamedLock } from "../../system/locks.ts";
+
+const RETRY_MS = 10;
 
 /** The calls of this process line up here, so that only one of them polls. */
 const queue = new Queue<string>();
@@ -28,7 +30,7 @@ export async function withWorkspaceLock<T>(
   waiters.add(waiter);
   try {
     return await queue.run(names.name, signal, async () => {
-      const release = (await tryLocks(names)) ?? (await waitFor(names, waiter.since, signal));
+      const release = await takeLocks(names, waiter.since + LIMITS.lockTimeoutMs, signal);
       try {
         return await work();
       } finally {
@@ -41,13 +43,14 @@ export async function withWorkspaceLock<T>(
   }
 }
 
-async function waitFor(names: LockNames, since: number, signal: AbortSignal | undefined): Promise<() => void> {
-  try {
-    return await awaitLock(() => tryLocks(names), "", since + LIMITS.lockTimeoutMs - performance.now(), signal);
-  } catch (error) {
-    if ((error as ToolError).code !== "TIMEOUT") throw error;
-    throw new ToolError("TIMEOUT", `Another change has held this workspace for ${LIMITS.lockTimeoutMs} ms`);
-  }
+async function takeLocks(names: LockNames, deadline: number, signal: AbortSignal | undefined): Promise<() => void> {
+  do {
+    throwIfAborted(signal);
+    const release = await tryLocks(names);
+    if (release) return release;
+    await setTimeout(1 + Math.random() * RETRY_MS);
+  } while (performance.now() < deadline);
+  throw new ToolError("TIMEOUT", `Another change has held this workspace for ${LIMITS.lockTimeoutMs} ms`);
 }
 
 /**

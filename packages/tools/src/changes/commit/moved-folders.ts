@@ -2,12 +2,12 @@
 
 import { readdirSync } from "node:fs";
 import { type Handle, opener } from "../../boundary/handles.ts";
+import { groupBy } from "../../core/collections.ts";
 import { isShortage, systemCode } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
 import { joinPath, levelsOf } from "../../core/paths.ts";
 import { type Entry, staleContent } from "../plan/entry.ts";
-import { withPlanned } from "../plan/targets.ts";
-import { identityAt, identityOf } from "./staging.ts";
+import { identityAt, identityOf, statAt } from "./staging.ts";
 import type { Intent, Step } from "./steps.ts";
 
 /** A search can miss a folder that moves again meanwhile. */
@@ -15,15 +15,11 @@ const SEARCHES = 20;
 
 /** Notes the identity of the folder that holds each step's temporary files. A rename keeps that identity. */
 export function identifyFolders(root: string, steps: readonly Step[]): void {
-  const stamps = new Map<string, string>();
-  const stampIfFolder = (handle?: Handle) =>
-    handle?.stats.isDirectory() ? identityOf(handle.stats.isDirectory(), handle.stats) : undefined;
-  for (const step of steps) {
-    const { anchor } = step;
-    if (anchor === "") continue;
-    step.anchorStamp = stamps.get(anchor) ?? withPlanned(root, anchor, (target) => stampIfFolder(target?.handle));
-    if (!step.anchorStamp) throw staleContent(anchor, "since this change was planned");
-    stamps.set(anchor, step.anchorStamp);
+  for (const [folder, own] of groupBy(steps, ({ anchor }) => anchor)) {
+    if (folder === "") continue;
+    const stats = statAt(root, folder);
+    if (!stats?.isDirectory()) throw staleContent(folder);
+    for (const step of own) step.anchorStamp = identityOf(stats);
   }
 }
 
@@ -63,7 +59,7 @@ export async function findFolders(
   let isSettled = false;
 
   async function search(folder: Handle, realPath: string): Promise<void> {
-    const stamp = identityOf(folder.stats.isDirectory(), folder.stats);
+    const stamp = identityOf(folder.stats);
     if (wanted.delete(stamp)) visit(stamp, folder, realPath);
     for (const entry of attempt(() => readdirSync(folder.address, { withFileTypes: true })) ?? []) {
       if (wanted.size === 0) return;

@@ -2,6 +2,7 @@
 // old one, which no longer has a name: a database would lose every later row. Only Linux can tell, through /proc.
 
 import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { groupBy } from "../../core/collections.ts";
 import { ToolError, unlessFailing } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { nameOf } from "../../core/paths.ts";
@@ -23,16 +24,9 @@ export function openForWriting(): IsOpen {
 
 /** Each open file is a link in /proc/<pid>/fd. The link's own mode says whether it is open for writing. */
 function descriptorsByFileName(): Map<string, string[]> {
-  const byName = new Map<string, string[]>();
-  const list = (folder: string) => unlessFailing(() => readdirSync(folder)) ?? [];
-  for (const pid of list("/proc").filter((name) => /^\d+$/.test(name))) {
-    for (const descriptor of list(`/proc/${pid}/fd`)) {
-      const link = `/proc/${pid}/fd/${descriptor}`;
-      const name = nameOf(unlessFailing(() => readlinkSync(link)) ?? "");
-      if (!byName.get(name)?.push(link)) byName.set(name, [link]);
-    }
-  }
-  return byName;
+  const list = (folder: string) => (unlessFailing(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`);
+  const links = list("/proc").flatMap((folder) => (/\/\d+$/.test(folder) ? list(`${folder}/fd`) : []));
+  return groupBy(links, (link) => nameOf(unlessFailing(() => readlinkSync(link)) ?? ""));
 }
 
 /** Throws if the change would replace, move or remove such a file. */

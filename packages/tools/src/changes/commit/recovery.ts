@@ -151,7 +151,7 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
     const group = byPath.get(levelsOf(realPath).findLast((level) => byPath.has(level)) ?? "");
     const [top] = group ?? [];
     if (!after || from !== undefined || !top || top.step.realPath === realPath) continue;
-    const step: Step = { realPath, anchor: top.step.anchor, action: "put", stamp: identityOf(isFolder(after), after) };
+    const step: Step = { realPath, anchor: top.step.anchor, action: "put", stamp: identityOf(after) };
     group?.push({ ...top, step, file });
   }
   const ordered = all.flatMap((each) => (each.step.modes ? each : (byPath.get(each.step.realPath) ?? [])));
@@ -164,7 +164,7 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
 /** Whether the name holds the very file that the change put there, unchanged and not open for writing. */
 function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): boolean {
   const stats = statAt(root, step.realPath);
-  if (!stats || step.stamp !== identityOf(stats.isDirectory(), stats) || isOpen(step.realPath, stats.ino)) return false;
+  if (!stats || step.stamp !== identityOf(stats) || isOpen(step.realPath, stats.ino)) return false;
   // The user may have made the same move after the crash, which keeps the inode too. We can tell: our temporary
   // file is then still waiting, although the old name is gone.
   if (step.from !== undefined && statAt(root, next) && identityAt(root, step.from) !== step.stamp) return false;
@@ -228,7 +228,7 @@ async function removeTemporaries(root: string, { id, steps }: Intent, followsMov
       withPlanned(root, step.anchor, (target) => {
         if (!target?.handle?.stats.isDirectory()) return undefined;
         removeTemporariesIn(target.handle, id, index, step);
-        return identityOf(true, target.handle.stats);
+        return identityOf(target.handle.stats);
       }),
     );
     if (followsMoves && step.anchorStamp && step.anchorStamp !== identity) moved.add(step.anchorStamp);

@@ -46,7 +46,7 @@ export function renameAway(root: string, realPath: string, temporary: string): v
 /** Fails if the name is taken. For a file the system checks that, in the same call that makes the name. */
 export function renameToFreeName(root: string, from: string, realPath: string): void {
   withBoth(root, realPath, from, (target, source) => {
-    if (target.handle) throw staleContent(realPath, "since this change was planned");
+    if (target.handle) throw staleContent(realPath);
     const isFile = source.handle?.stats.isFile();
     if (isFile && claims(target, () => fs.linkSync(source.address, target.address)))
       return fs.unlinkSync(source.address);

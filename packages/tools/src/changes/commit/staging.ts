@@ -23,8 +23,9 @@ export function temporariesOf(changeId: string, index: number, { anchor }: { anc
 }
 
 /** Which very file or folder this is. A rename keeps it. A folder's time is left out, as each new file changes it. */
-export function identityOf(isFolder: boolean, { ino, size, mtimeMs }: Omit<FileState, "type">): string {
-  return isFolder ? `folder ${ino}` : `${ino} ${size} ${mtimeMs}`;
+export function identityOf(file: fs.Stats | FileState): string {
+  const isFolder = "type" in file ? file.type === "folder" : file.isDirectory();
+  return isFolder ? `folder ${file.ino}` : `${file.ino} ${file.size} ${file.mtimeMs}`;
 }
 
 export function statAt(root: string, realPath: string): fs.Stats | undefined {
@@ -33,7 +34,7 @@ export function statAt(root: string, realPath: string): fs.Stats | undefined {
 
 export function identityAt(root: string, realPath: string): string | undefined {
   const stats = statAt(root, realPath);
-  return stats && identityOf(stats.isDirectory(), stats);
+  return stats && identityOf(stats);
 }
 
 /** Makes the new state under a temporary name. Gives true if a command's folder had to be copied from another disk. */

@@ -8,6 +8,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { pacer } from "../../core/pace.ts";
 import { smallText } from "../../system/files.ts";
 import { tryFolderLock } from "../../system/locks.ts";
+import { identityOf } from "../commit/staging.ts";
 import { type Entry, type FileState, isSameContent } from "../plan/entry.ts";
 import { type Journal, namesIn, recordsIn, removeRecord } from "./journal.ts";
 
@@ -25,7 +26,6 @@ export async function prune(journal: Journal, files: readonly Entry[]): Promise<
 /** Drops the largest first, down to half of the limit. Gives the size of those that stay. */
 async function dropToolVersions(journal: Journal): Promise<number> {
   const records = journal.stored().slice(0, LIMITS.journalChanges);
-  const identity = ({ ino, size, mtimeMs }: FileState) => `${ino} ${size} ${mtimeMs}`;
   const written = new Map<string, FileState>();
   const versions: { path: string; size: number; isNewest: boolean }[] = [];
   const pace = pacer(undefined);
@@ -36,13 +36,13 @@ async function dropToolVersions(journal: Journal): Promise<number> {
     const moved = new Set(files.map(({ before }) => sizeAndTime(before)));
     for (const [index, { before, after, from }] of files.entries()) {
       const path = journal.keptPath(stored.id, index);
-      const ours = before && written.get(identity(before));
+      const ours = before && written.get(identityOf(before));
       if (ours && isSameContent(before, ours) && fs.existsSync(path)) {
         versions.push({ path, size: before.size, isNewest: stored === records[0] });
       }
       // A file that was moved or restored may be the user's.
       const isNew = from === undefined && !isUndo && !moved.has(sizeAndTime(after));
-      if (after?.type === "file" && after.ino && isNew) written.set(identity(after), after);
+      if (after?.type === "file" && after.ino && isNew) written.set(identityOf(after), after);
       await pace();
     }
   }

@@ -1,8 +1,9 @@
 // Applies the hunks of one file, keeping its line ends and its byte-order mark.
 
+import type { Replacement } from "../../core/cut.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { LineIndex, toLineFeeds } from "../text/line-index.ts";
-import { BOM, type EditableText, type Replacement } from "../text/text-file.ts";
+import { BOM, type EditableText } from "../text/text-file.ts";
 import { badPatch, type Hunk, type Run } from "./file-patch.ts";
 import { HunkPlacer, sideOf } from "./place-hunk.ts";
 

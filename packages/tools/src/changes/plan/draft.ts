@@ -21,6 +21,7 @@ import {
   type ChangeKind,
   type Entry,
   type FileState,
+  holdsNoFile,
   isChange,
   isFolder,
   isSameState,
@@ -157,7 +158,7 @@ export class Draft {
     const changed = this.files.filter(isChange);
     const moves = movesOf(changed);
     for (const file of changed) {
-      const isOnlyFolder = [file.before, file.after].every((state) => !state || isFolder(state));
+      const isOnlyFolder = holdsNoFile(file);
       const source = file.from === undefined ? undefined : this.#files.get(file.from);
       const kinds = isOnlyFolder && file.isUnlisted ? [] : kindsOf(file, source, moves.has(file.realPath));
       // A protected name that was allowed once may be made or removed again. A protected file is never overwritten.

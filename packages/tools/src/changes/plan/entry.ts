@@ -83,6 +83,11 @@ export function isFolder(state: FileState | null | undefined): boolean {
   return state?.type === "folder";
 }
 
+/** Whether the name holds a folder or nothing, both before and after. */
+export function holdsNoFile({ before, after }: Pick<Entry, "before" | "after">): boolean {
+  return [before, after].every((state) => !state || isFolder(state));
+}
+
 /** Where a command left it. A command's new folder is moved into place whole, with all that it holds. */
 export function scratchPathOf(state: FileState | null): string | undefined {
   return state?.source && "hostPath" in state.source && state.source.isScratch ? state.source.hostPath : undefined;
@@ -115,17 +120,15 @@ export function alreadyExists({ path }: { path: string }, hint: string): ToolErr
   return new ToolError("ALREADY_EXISTS", `${quote(path)} already exists`, { hint });
 }
 
-export function staleContent(path: string, since: string): ToolError {
+export function staleContent(path: string, since = "since this change was planned"): ToolError {
   return new ToolError("STALE_CONTENT", `${quote(path)} has changed ${since}`, {
     hint: "Nothing was written. Read it again, then send a new request.",
   });
 }
 
 export function tooLargeToChange(subject: string): ToolError {
-  return new ToolError(
-    "FILE_TOO_LARGE",
-    `${subject} is, or would become, larger than ${LIMITS.changedFileBytes} bytes`,
-  );
+  const reason = `${subject} is, or would become, larger than ${LIMITS.changedFileBytes} bytes`;
+  return new ToolError("FILE_TOO_LARGE", reason);
 }
 
 export function tooMuchAtOnce(): ToolError {

@@ -12,7 +12,7 @@ import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../..
 import type { Access } from "../../workspace/workspace.ts";
 import { SeenFiles } from "../seen-files.ts";
 import type { EditableText, TextFile } from "../text/text-file.ts";
-import { type ChangeKind, type Entry, type FileState, isChange, isFolder, type Names, type Plan } from "./entry.ts";
+import { type ChangeKind, type Entry, type FileState, holdsNoFile, isChange, type Names, type Plan } from "./entry.ts";
 
 const QUESTIONS_NAMED = 5;
 
@@ -113,7 +113,7 @@ export class Guard {
 
   checkPlan({ files }: Plan): void {
     // A folder runs nothing; only the files in it can.
-    const changed = files.filter((file) => isChange(file) && [file.before, file.after].some((s) => s && !isFolder(s)));
+    const changed = files.filter((file) => isChange(file) && !holdsNoFile(file));
     const paths = changed.flatMap(({ path, realPath }) => (path === realPath ? path : [path, realPath]));
     const question = !this.#isDryRun && mustAskAbout(this.#accessUnder().rules, paths);
     if (question) this.ask(question);

@@ -1,6 +1,7 @@
 // Plans an undo. The records are reverted in a draft, the newest first, so only each file's oldest version is read.
 
 import { existsSync } from "node:fs";
+import { addTo } from "../../core/collections.ts";
 import { ToolError, unlessFailing } from "../../core/errors.ts";
 import { quote } from "../../core/escape.ts";
 import { comparePaths, folderOf, isInside } from "../../core/paths.ts";
@@ -11,7 +12,16 @@ import type { Stored } from "../journal/journal.ts";
 import type { LeftFile } from "../results.ts";
 import { listPaths, restoreCommand } from "../summary.ts";
 import type { Draft } from "./draft.ts";
-import { alreadyExists, type Entry, type FileState, isChange, isFolder, isSameState, movesOf } from "./entry.ts";
+import {
+  alreadyExists,
+  type Entry,
+  type FileState,
+  holdsNoFile,
+  isChange,
+  isFolder,
+  isSameState,
+  movesOf,
+} from "./entry.ts";
 
 /** What to do about a file that is no longer as the change left it. "ignore" is for a plan that is only shown. */
 export type OnChanged = "refuse" | "skip" | "ignore";
@@ -123,7 +133,7 @@ class Undo {
     const folder = folderOf(file.realPath);
     if (obstacles.has(folder) && before && !isFolder(this.#draft.known(folder)?.after)) return CHANGED;
     // Folders come and go with their files, and one that holds other files stays in any case.
-    if ([now, before, after].every((state) => !state || isFolder(state))) {
+    if (holdsNoFile({ before, after }) && (!now || isFolder(now))) {
       return isUnlisted || !now === !after || holdsOnlyCaches(this.#draft.root, file.realPath) ? undefined : CHANGED;
     }
     if (file.before?.type === "file" && this.#isOpen(file.realPath, file.before.ino)) return OPEN;
@@ -201,8 +211,7 @@ class Undo {
       this.#laterEntries = new Map();
       for (const stored of journal.stored().reverse()) {
         for (const { realPath, after } of unlessFailing(() => journal.read(stored))?.files ?? []) {
-          const change = { id: stored.id, ino: after?.ino };
-          if (!this.#laterEntries.get(realPath)?.push(change)) this.#laterEntries.set(realPath, [change]);
+          addTo(this.#laterEntries, realPath, { id: stored.id, ino: after?.ino });
         }
       }
     }

@@ -155,7 +155,7 @@ export function openLocation(root: string, location: Location): number {
     return fs.openSync(location.hostPath, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
   }
   return withReached(root, location.realPath, ({ handle, path }) => {
-    if (!handle?.stats.isFile()) throw staleContent(path, "since this change was planned");
+    if (!handle?.stats.isFile()) throw staleContent(path);
     return fs.openSync(handle.address, opener.readFlags);
   });
 }

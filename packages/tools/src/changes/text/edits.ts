@@ -1,13 +1,12 @@
 // Finds where each edit's old text stands in a file.
 
-import { characterBoundary } from "../../core/cut.ts";
+import { characterBoundary, type Replacement } from "../../core/cut.ts";
 import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { tooLargeToChange } from "../plan/entry.ts";
 import { commonEnds, findPlaces, placesOf } from "./find.ts";
 import { LineIndex, toLineFeeds } from "./line-index.ts";
 import { ambiguous, noMatch } from "./mismatch.ts";
-import type { Replacement } from "./text-file.ts";
 
 export interface Edit {
   oldText: string;

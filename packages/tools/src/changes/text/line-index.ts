@@ -1,8 +1,7 @@
 // Looks lines up by number or by offset, whatever their line ends.
 
-import { countLineFeeds } from "../../core/cut.ts";
+import { countLineFeeds, type Replacement } from "../../core/cut.ts";
 import { replaceEvery } from "./find.ts";
-import type { Replacement } from "./text-file.ts";
 
 export function toLineFeeds(text: string): string {
   return replaceEvery(text, "\r\n", "\n");

@@ -4,18 +4,12 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
+import { type Replacement, withReplacements } from "../../core/cut.ts";
 import { chooseEncoding, decodeText } from "../../core/decode.ts";
 import { ToolError } from "../../core/errors.ts";
 import { replaceEvery } from "./find.ts";
 
 export const BOM = "\uFEFF";
-
-/** Puts `text` in place of the characters from `start` up to `end`. */
-export interface Replacement {
-  start: number;
-  end: number;
-  text: string;
-}
 
 const MULTI_BYTE = ["gbk", "gb18030", "big5", "euc-jp", "shift_jis", "euc-kr"];
 
@@ -44,13 +38,7 @@ export class TextFile {
 
   /** The bytes with `replacements` made, which are in order and do not overlap. Every other byte stays. */
   replace(replacements: readonly Replacement[], keepBom: boolean = this.hasBom): Buffer {
-    let text = "";
-    let at = 0;
-    for (const replacement of replacements) {
-      text += this.text.slice(at, replacement.start) + replacement.text;
-      at = replacement.end;
-    }
-    text += this.text.slice(at);
+    const text = withReplacements(this.text, replacements);
     if (this.encoding.startsWith("utf-")) return encodeText((keepBom ? BOM : "") + text, this.encoding, this.#subject);
     return checked(() => this.#splice(replacements), text, this.encoding, this.#subject);
   }

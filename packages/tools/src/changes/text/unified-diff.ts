@@ -1,7 +1,7 @@
 // Writes a diff in git's format.
 
 import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
-import { countLineFeeds } from "../../core/cut.ts";
+import { countLineFeeds, countLines } from "../../core/cut.ts";
 import { commonEnds, replaceEvery } from "./find.ts";
 
 export interface DiffSide {
@@ -69,10 +69,6 @@ export function hunksBetween(oldText: string, newText: string): string {
         `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
     )
     .join("");
-}
-
-function countLines(text: string): number {
-  return countLineFeeds(text) + (text === "" || text.endsWith("\n") ? 0 : 1);
 }
 
 /** How much of both ends can be left out of the comparison: whole lines, less those needed as context. */

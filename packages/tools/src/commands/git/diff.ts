@@ -1,6 +1,7 @@
 // `git-diff` and `git-show`. A pathspec cannot express the file rules, so we first ask git which files changed, and
 // then for the diff of those that the rules allow.
 
+import { inBatches } from "../../core/collections.ts";
 import { succeeded } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
 import { type GitOutput, type GitRequest, refusal, withOutput } from "./request.ts";
@@ -13,9 +14,6 @@ import { type Version, visibleAmong } from "./visible.ts";
 const COMPARING = ["--no-renames", "--ignore-submodules=dirty"];
 export const STATUS: readonly string[] = ["status", "--porcelain=v1", "-z", ...COMPARING];
 const NEW_FILES_SHOWN = 1_000;
-/** Windows takes 32,767 characters for a whole command line. */
-const BATCH_CHARACTERS = 20_000;
-const PATHSPEC_CHARACTERS = 40;
 /** git cuts the heading of a hunk at 80 bytes. */
 const WHOLE_HEADING_BYTES = 76;
 
@@ -69,7 +67,7 @@ async function changesOf(words: string[], request: GitRequest): Promise<GitOutpu
   );
   const shown = new Set(await visibleAmong(files, request));
   let total: ProcessResult = { ...run, stderr: Buffer.alloc(0) };
-  for (const batch of inBatches([...shown])) {
+  for (const batch of inBatches(shown)) {
     const maxOutputBytes = action.maxOutputBytes - total.stdout.length - total.stderr.length;
     const flags = options.map((option) => (option === "--stat" ? "--stat=1000,900" : option));
     const width = options.includes("--stat") ? ["--stat-graph-width=40"] : [];
@@ -101,18 +99,4 @@ function withOneTotal(stat: string): string {
   if (totals.length < 2) return stat;
   const sum = (of: string) => totals.reduce((all, line) => all + Number(line.match(`(\\d+) ${of}`)?.[1] ?? 0), 0);
   return `${stat.replace(TOTAL, "")} ${sum("file")} files changed, ${sum("ins")} insertions(+), ${sum("del")} deletions(-)\n`;
-}
-
-function inBatches(paths: string[]): string[][] {
-  const batches: string[][] = [];
-  let room = 0;
-  for (const path of paths) {
-    if (room <= 0) {
-      batches.push([]);
-      room = BATCH_CHARACTERS;
-    }
-    batches.at(-1)?.push(path);
-    room -= path.length + PATHSPEC_CHARACTERS;
-  }
-  return batches;
 }

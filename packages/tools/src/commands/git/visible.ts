@@ -3,7 +3,6 @@
 import { ToolError } from "../../core/errors.ts";
 import { pacer } from "../../core/pace.ts";
 import { canBeAskedFor, levelsOf } from "../../core/paths.ts";
-import { succeeded } from "../../git/git.ts";
 import { accessOf, type BuiltInContext, requireGrant } from "../../tool-parts.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp } from "../../workspace-path.ts";
@@ -55,13 +54,9 @@ async function secretBlobs(
   const secret = new Set([...unreadable].flatMap(({ path, blobs }) => (isProtected(path) ? blobs : [])));
   if (secret.size === 0 && revisions.length === 0 && action.name !== "git-show") return secret;
 
-  const { records, run } = await git.list(["ls-files", "--stage", "-z", ...git.within([])]);
-  if (!succeeded(run))
-    throw new ToolError(run.ending === "timeout" ? "COMMAND_TIMEOUT" : "IO_ERROR", "git could not read its index");
   const wanted = new Set(files.flatMap(({ blobs }) => blobs));
   const ordinary: string[] = [];
-  for (const record of records) {
-    const [, blob = "", path = ""] = /^\d+ (\w+) \d\t(.*)/s.exec(record) ?? [];
+  for (const { blob, path } of await git.index()) {
     if (!wanted.has(blob)) continue;
     if (isProtected(git.fromRoot(path))) secret.add(blob);
     else ordinary.push(blob);

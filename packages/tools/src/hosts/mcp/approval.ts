@@ -10,6 +10,7 @@ import {
   inputResponse,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { onAbort } from "../../core/async.ts";
 import { characterBoundary, countLineFeeds } from "../../core/cut.ts";
 import type { ApprovalRequest, Decision } from "../../executor/approval.ts";
 import type { Executor } from "../../executor/executor.ts";
@@ -110,7 +111,7 @@ export class Rounds {
     // An answer that is stale, forged or about something else counts for nothing: the request starts afresh.
     if (!parked || !isDeepStrictEqual(parked.call.request, request)) return this.#begin(request, mcpReq.signal);
     const reply = inputResponse(mcpReq.inputResponses, "approval");
-    follow(mcpReq.signal, parked.call.controller);
+    onAbort(mcpReq.signal, () => parked.call.controller.abort());
     return new Promise((resolve) => {
       parked.call.reply = resolve;
       parked.decide(decisionOf(reply.kind === "elicit" ? reply : {}));
@@ -121,7 +122,7 @@ export class Rounds {
   #begin(request: unknown, signal: AbortSignal): Promise<Reply> {
     return new Promise((reply) => {
       const call: Call = { request, controller: new AbortController(), reply };
-      follow(signal, call.controller);
+      onAbort(signal, () => call.controller.abort());
       const approve = (approval: ApprovalRequest) => {
         const requestState = randomUUID();
         call.reply(inputRequired({ inputRequests: { approval: questionOf(approval) }, requestState }));
@@ -145,9 +146,4 @@ export class Rounds {
       this.#parked.set(requestState, { call, decide });
     });
   }
-}
-
-function follow(signal: AbortSignal, controller: AbortController): void {
-  if (signal.aborted) controller.abort();
-  else signal.addEventListener("abort", () => controller.abort());
 }

@@ -6,7 +6,7 @@ import type { ActionPolicy } from "../../../commands/actions.ts";
 import type { Slot } from "../../../commands/slots.ts";
 import { addressesOf, forbiddenRange } from "../../../http/address-rule.ts";
 import { hostSchema } from "../../../http/url-rule.ts";
-import { realPathOf, smallText } from "../../../system/files.ts";
+import { inConfigHome, realPathOf, smallText } from "../../../system/files.ts";
 
 /** How to add a package to a project. */
 export type Installer = { name: "npm" | "pnpm" } | { name: "pip"; argv: string[]; venv: string };
@@ -89,8 +89,8 @@ function npmPlan(name: "npm" | "pnpm", root: string): Plan {
 }
 
 function pipPlan({ argv, venv }: { argv: string[]; venv: string }, root: string): Plan {
-  const { PIP_CONFIG_FILE = "", XDG_CONFIG_HOME = join(homedir(), ".config") } = process.env;
-  const files = ["/etc", join(homedir(), ".pip"), join(XDG_CONFIG_HOME, "pip"), join(root, venv)];
+  const { PIP_CONFIG_FILE = "" } = process.env;
+  const files = ["/etc", join(homedir(), ".pip"), inConfigHome("pip"), join(root, venv)];
   const settings = settingsFrom([...files.map((folder) => join(folder, "pip.conf")), PIP_CONFIG_FILE], "pip_");
   const index = withoutUser(settings.get("index-url") ?? PYPI);
   const extra = settings.get("extra-index-url")?.split(/\s+/).map(withoutUser) ?? [];

@@ -51,15 +51,18 @@ export async function benchHosts(root: string): Promise<void> {
   await compare({ work: "The same, one a second", ...PACED, ...reads });
 
   const clients = [ours, peer];
+  // Servers that were left running would use up the warm memory, and so add the same delay to both sides.
+  const closeAll = () => Promise.all(clients.splice(0).map((client) => client.close()));
   await compare({
     work: "MCP start to ready",
     beside: "the same server",
     target: 0.5,
     rounds: 15,
+    pause: closeAll,
     ours: async () => clients.push(await start.ours()),
     peer: async () => clients.push(await start.peer()),
   });
-  await Promise.all(clients.map((client) => client.close()));
+  await closeAll();
 
   const request = JSON.stringify({ tool: "read_file", input: { path: SMALL_FILE } });
   const cliRead = (work: string, folder: string) =>

@@ -1,4 +1,5 @@
 // A students' edition as `lab publish` builds it, and the real `pnpm agent` command in it.
+
 import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
@@ -9,6 +10,7 @@ import { expect, test } from "vitest";
 import { project } from "../../../../packages/agent/test/support/run.ts";
 import { calls, says, standIn } from "../../../../packages/agent/test/support/stand-in.ts";
 import { buildEdition } from "../../../../packages/course-kit/src/author/edition/build.ts";
+import { copyFolder } from "../../../../packages/tools/test/support/copy-folder.ts";
 
 const CHECKOUT = fs.realpathSync(fileURLToPath(new URL("../../../..", import.meta.url)));
 const COURSE = join("bootcamps", "coding-agent");
@@ -35,7 +37,7 @@ test("a student's new tool, an MCP server's tool and a subagent all work in one 
   const edition = join(base, "学生 edition");
   makeEdition(edition);
   for (const lab of LESSONS.map((name) => join(COURSE, "labs", name))) {
-    fs.cpSync(join(CHECKOUT, lab, "solution", "src"), join(edition, lab, "starter", "src"), { recursive: true });
+    copyFolder(join(CHECKOUT, lab, "solution", "src"), join(edition, lab, "starter", "src"));
   }
   const ownTools = join(edition, COURSE, "my-agent", "tools.ts");
   fs.writeFileSync(ownTools, fs.readFileSync(ownTools, "utf8").replace("default []", "default [countLines]"));

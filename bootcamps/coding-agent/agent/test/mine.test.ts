@@ -215,7 +215,8 @@ describe("the audit log", () => {
 });
 
 describe("the copy's diff", () => {
-  test.skipIf(process.platform === "win32")("keeps modes, where the system has them", async () => {
+  test("keeps modes, where the system has them", async () => {
+    needs("modes");
     const modes = { "run.sh": 0o755, "edited.sh": 0o755, "private.txt": 0o600, "tool.bin": 0o775, "plain.sh": 0o644 };
     const files = Object.fromEntries(Object.keys(modes).map((path) => [path, `${path}\nold\n`]));
     const { start, run, root, read, session } = project({ ...files, "users.sh": "" }, EDITS_FREELY);

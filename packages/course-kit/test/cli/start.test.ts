@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { copyFolder } from "../../../tools/test/support/copy-folder.ts";
 import { checkoutAt } from "../support/edition.ts";
 import { makeLab } from "../support/fixture-lab.ts";
 
@@ -21,6 +21,6 @@ test("a script's bundle is never stale after an edit or a copy", { timeout: 600_
   expect([start(root), start(root)]).toEqual(["old x first", "old x first"]);
   write("word.ts", 'export const word: string = "new";');
   expect(start(root)).toBe("new x first");
-  cpSync(root, join(root, "..", "second"), { recursive: true });
+  copyFolder(root, join(root, "..", "second"));
   expect(start(join(root, "..", "second"))).toBe("new x second");
 });

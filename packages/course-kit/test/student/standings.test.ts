@@ -1,5 +1,5 @@
-import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
+import { copyFolder } from "../../../tools/test/support/copy-folder.ts";
 import { labStandings } from "../../src/cli/standings.ts";
 import { sourceDir } from "../../src/lab/lab.ts";
 import { makeCheckout, PATIENT } from "../support/checkout.ts";
@@ -9,7 +9,7 @@ test("a lab passes only as its code stands now, and is tested only when that is 
   let checks = 0;
   const standing = async () => [(await labStandings(root, () => checks++))[0].passes, checks];
   expect(await standing()).toEqual([false, 0]);
-  cpSync(sourceDir(lab, "solution"), src, { recursive: true });
+  copyFolder(sourceDir(lab, "solution"), src);
   expect(await standing()).toEqual([true, 1]);
   expect(await standing()).toEqual([true, 1]);
   edit("file-tools.ts", (text) => text.replace("stats.size > maxBytes", "true"));

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
+import { copyFolder } from "../../../tools/test/support/copy-folder.ts";
 import { needs } from "../../../tools/test/support/needs.ts";
 import { makeZip, readZip } from "../../src/lab/archive.ts";
 import { mergeCode, mergeProse } from "../../src/student/update/merge.ts";
@@ -152,7 +153,7 @@ describe("update", PATIENT, () => {
 
   test("changes nothing when the source is not an edition as it was published", async () => {
     const { staff, edition, student } = await makeClass();
-    cpSync(student.root, join(staff.root, "classmate"), { recursive: true });
+    copyFolder(student.root, join(staff.root, "classmate"));
     const listing = JSON.parse(edition.read("edition.json"));
     const hostile = (path: string) =>
       makeZip([["edition.json", JSON.stringify({ ...listing, files: { [path]: "" } })]]);

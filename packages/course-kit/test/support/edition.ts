@@ -1,5 +1,6 @@
-import { appendFileSync, cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { copyFolder } from "../../../tools/test/support/copy-folder.ts";
 import { labMain } from "../../src/cli/lab.ts";
 import { verifyLessonMain } from "../../src/cli/verify-lesson.ts";
 import { writeText } from "../../src/lab/files.ts";
@@ -35,7 +36,7 @@ export function checkoutAt(root: string) {
 /** An instructor's checkout of the fixture course, with a second lab, and folders for an edition and a student. */
 export function makeStaff(changes: Changes = {}) {
   const { root, dir } = makeLab(changes);
-  cpSync(dir, join(dir, "..", "02-again"), { recursive: true });
+  copyFolder(dir, join(dir, "..", "02-again"));
   const staff = checkoutAt(root);
   staff.write(`${IN_LAB}/../02-again/starter/ANSWERS.md`, deriveQuestions(loadLab(join(dir, "..", ".."), "02-again")));
   staff.write("package.json", '{ "scripts": { "lab": "node scripts/lab.ts", "verify:lesson": "x" } }');

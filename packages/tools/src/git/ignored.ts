@@ -1,77 +1,46 @@
 // Tells which files are ignored: by asking git, or else from the .gitignore files.
 
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { groupBy } from "../core/collections.ts";
 import { isShortage, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { caseless } from "../core/paths.ts";
+import { folderOf, isInside, joinPath, nameOf } from "../core/paths.ts";
 import type { Git } from "./git.ts";
 
-/** The names that git sees in one folder. A file has no value, and neither has a repository inside this one. */
-export type GitFolder = Map<string, GitFolder | undefined>;
+/** For each folder, by its real path from the root, the names in it that git ignores. They are in Unicode's NFC form. */
+export type GitIgnored = Map<string, Set<string>>;
 
 /**
- * The files below `folder` that git tracks or does not ignore. Undefined if there is no repository, git or such file.
- * git opens files by name, so its answer only ever filters what our own walk finds.
+ * What git ignores below `folder`, a real path from the root. Undefined if there is no repository or no git, or if all
+ * of the folder is ignored. git opens files by name, so its answer only ever filters what our own walk finds.
  */
-export async function gitFilesIn(
+export async function ignoredByGit(
+  realRoot: string,
   folder: string,
   { root, signal }: { root: string; signal?: AbortSignal },
-): Promise<GitFolder | "broken" | undefined> {
+): Promise<GitIgnored | "broken" | undefined> {
   const { withGit, succeeded } = await import("./git.ts");
   const timeoutMs = LIMITS.searchTimeoutMs;
   const list = async (git: Git) => {
-    const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...git.within([])];
-    const { records, run } = await git.list(args, { maxOutputBytes: LIMITS.maxBytesCeiling });
+    const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", ...git.within([])];
+    // Some versions of git fail if all the paths lie inside one ignored folder. A second path at the top prevents that.
+    const { records, run } = await git.list(git.folder === "" ? args : [...args, ".git"]);
     throwIfAborted(signal);
     if (run.ending === "timeout") throw new ToolError("TIMEOUT", `git took over ${timeoutMs} ms to list its files`);
     if (!succeeded(run)) return "broken";
-    return records.length > 0 ? treeOf(records, git.folder === "" ? 0 : git.folder.length + 1) : undefined;
+    const paths = records.map((record) => record.replace(/\/$/, ""));
+    if (paths.some((path) => isInside(path, git.folder))) return undefined;
+    const fromRoot = paths.map((path) => joinPath(folder, git.fromRoot(path)).normalize());
+    return new Map([...groupBy(fromRoot, folderOf)].map(([key, inside]) => [key, new Set(inside.map(nameOf))]));
   };
   try {
-    return await withGit(folder, { timeoutMs, signal, workspaceRoot: root }, list);
+    return await withGit(join(realRoot, folder), { timeoutMs, signal, workspaceRoot: root }, list);
   } catch (error) {
     const { code } = toToolError(error, "git");
     if (isShortage(error) || code === "ABORTED" || code === "TIMEOUT") throw error;
     return "broken";
   }
-}
-
-function treeOf(paths: string[], prefixLength: number): GitFolder {
-  const top: GitFolder = new Map();
-  // git sorts its paths, so most share the folder of the one before.
-  let [folderPath, folder] = ["", top];
-  for (const record of paths) {
-    const end = record.endsWith("/") ? record.length - 1 : record.length;
-    const nameStart = record.lastIndexOf("/", end - 1) + 1;
-    if (nameStart !== folderPath.length || !record.startsWith(folderPath)) {
-      folderPath = record.slice(0, nameStart);
-      folder = folderAt(top, folderPath.slice(prefixLength));
-    }
-    const name = record.slice(nameStart, end);
-    if (!folder.has(name)) folder.set(name, undefined);
-  }
-  return top;
-}
-
-function folderAt(top: GitFolder, path: string): GitFolder {
-  let folder = top;
-  for (const name of path.split("/").slice(0, -1)) {
-    const next: GitFolder = folder.get(name) ?? new Map();
-    folder.set(name, next);
-    folder = next;
-  }
-  return folder;
-}
-
-/** On Windows and macOS the index may say "Readme.md" for the disk's "README.md". This adds the disk's spelling. */
-export function respell(folder: GitFolder, onDisk: readonly string[]): void {
-  const unknown = onDisk.filter((name) => !folder.has(name));
-  if (onDisk.length - unknown.length === folder.size) return;
-  const present = new Set(onDisk);
-  const absent = new Map(
-    [...folder].filter(([name]) => !present.has(name)).map(([name, held]) => [caseless(name), held]),
-  );
-  for (const name of unknown) if (absent.has(caseless(name))) folder.set(name, absent.get(caseless(name)));
 }
 
 interface Layer {

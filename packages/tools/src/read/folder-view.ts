@@ -1,14 +1,13 @@
 // Decides which entries of a folder are shown, for listing and search alike.
 
-import { lstatSync, opendirSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync } from "node:fs";
 import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { canBeAskedFor, joinPath } from "../core/paths.ts";
-import { type GitFolder, gitFilesIn, IgnoreRules, respell } from "../git/ignored.ts";
+import { type GitIgnored, IgnoreRules, ignoredByGit } from "../git/ignored.ts";
 import { type FolderCache, type FolderEntry, kindOf } from "../workspace/folders.ts";
 import type { Access } from "../workspace/workspace.ts";
 import type { ResolvedPath } from "../workspace-path.ts";
@@ -23,7 +22,7 @@ export interface ViewOptions {
 }
 
 /** What decides which entries are ignored: git's own list, or else the .gitignore files. */
-type Ignorer = GitFolder | IgnoreRules;
+type Ignorer = GitIgnored | IgnoreRules;
 
 type Paths = [asked: string, real: string];
 
@@ -42,28 +41,28 @@ export class FolderView {
   #ignorer: Ignorer;
   #entries: FolderEntry[] | undefined;
   #fileCount: number | undefined;
-  #isRespelled = false;
+  #namesGitIgnores: Set<string> | undefined;
 
-  private constructor(
-    handle: Handle,
-    [path, realPath]: Paths,
-    ignorer: Ignorer,
-    options: ViewOptions,
-    entries?: FolderEntry[],
-  ) {
-    this.#entries = entries;
+  private constructor(handle: Handle, [path, realPath]: Paths, inherited: Ignorer, options: ViewOptions) {
     this.handle = handle;
     this.path = path;
     this.#realPath = realPath;
     this.#options = options;
     const spellings = path === realPath ? [path] : [path, realPath];
     this.#ruleTests = options.rules.flatMap((rules) => spellings.map((folder) => rules.allowsIn(folder)));
-    this.#ignorer = ignorer;
-    const mayHaveOwn = entries?.some(([name]) => name === ".gitignore") ?? true;
-    if (ignorer instanceof IgnoreRules && options.gitignore && mayHaveOwn) {
+    this.#ignorer = inherited;
+  }
+
+  /** Adds what this folder itself says about ignoring, to what it inherited. */
+  #readOwnRules(mayHaveGitignore: boolean): this {
+    // The outer repository knows nothing of the files in a nested one.
+    if (this.#ignorer instanceof Map && this.isRepository) this.#ignorer = NO_RULES;
+    if (this.#ignorer instanceof Map) this.#namesGitIgnores = this.#ignorer.get(this.#realPath.normalize());
+    else if (this.#options.gitignore && mayHaveGitignore) {
       const own = this.#readGitignore();
-      if (own !== undefined) this.#ignorer = ignorer.with(realPath, own);
+      if (own !== undefined) this.#ignorer = this.#ignorer.with(this.#realPath, own);
     }
+    return this;
   }
 
   /** The view of the folder that a walk reached. The walk keeps the handle. */
@@ -72,9 +71,10 @@ export class FolderView {
     for (const handle of walk.trail) {
       const realPath = view ? joinPath(view.#realPath, handle.name) : "";
       // Inside an ignored folder that was asked for by name, the rules from above no longer count.
-      const ignorer =
-        view && !view.ignores(handle.name, "folder") ? view.#ignorerInside(handle.name, realPath) : NO_RULES;
-      view = new FolderView(handle, [handle === walk.last ? path : realPath, realPath], ignorer, options);
+      const ignorer = view && !view.ignores(handle.name, "folder") ? view.#ignorerInside(realPath) : NO_RULES;
+      view = new FolderView(handle, [handle === walk.last ? path : realPath, realPath], ignorer, options).#readOwnRules(
+        true,
+      );
     }
     return view as FolderView;
   }
@@ -93,11 +93,11 @@ export class FolderView {
     return this.entries.some(([name]) => name === ".git");
   }
 
-  /** Lets git decide what is ignored in this folder and below, if it lists any files there. */
+  /** Lets git decide what is ignored in this folder and below, unless it ignores all of it. */
   async askGit(access: Access, realRoot: string): Promise<void> {
-    const files = await gitFilesIn(join(realRoot, this.#realPath), access);
-    if (files === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
-    else if (files) this.#ignorer = files;
+    const ignored = await ignoredByGit(realRoot, this.#realPath, access);
+    if (ignored === "broken") this.#options.skipped.push({ path: joinPath(this.path, ".git"), code: "IO_ERROR" });
+    else if (ignored) [this.#ignorer, this.#namesGitIgnores] = [ignored, ignored.get(this.#realPath.normalize())];
   }
 
   /** Undefined for FIFOs, sockets and devices, which no tool can use. */
@@ -127,8 +127,7 @@ export class FolderView {
     const ignorer = this.#ignorer;
     const isPackages = name === "node_modules";
     if (!this.#options.gitignore && !isPackages) return false;
-    // git lists only files, so an empty folder is missing from its list although it is not ignored.
-    if (ignorer instanceof Map) return !this.#gitSees(ignorer, name) && !(kind === "folder" && this.#isEmpty(name));
+    if (ignorer instanceof Map) return this.#namesGitIgnores?.has(name.normalize()) ?? false;
     return isPackages || ignorer.ignores(this.#realPathOf(name, path), kind === "folder");
   }
 
@@ -136,17 +135,12 @@ export class FolderView {
   enter(name: string, path: string, isIgnored: boolean): FolderView {
     if (Buffer.byteLength(path) > LIMITS.pathBytes) throw new ToolError("INVALID_INPUT", "The path is too long");
     const realPath = this.#realPathOf(name, path);
-    const ignorer = isIgnored ? NO_RULES : this.#ignorerInside(name, realPath);
+    const ignorer = isIgnored ? NO_RULES : this.#ignorerInside(realPath);
     const handle = opener.openChild(this.handle, name);
     try {
       if (!handle.stats.isDirectory()) throw new ToolError("NOT_A_DIRECTORY", "The folder was replaced");
-      return new FolderView(
-        handle,
-        [path, realPath],
-        ignorer,
-        this.#options,
-        this.#options.folders.entriesAt(realPath, handle),
-      );
+      const view = new FolderView(handle, [path, realPath], ignorer, this.#options);
+      return view.#readOwnRules(view.entries.some(([name]) => name === ".gitignore"));
     } catch (error) {
       handle.close();
       throw error;
@@ -157,38 +151,8 @@ export class FolderView {
     return this.path === this.#realPath ? path : joinPath(this.#realPath, name);
   }
 
-  #ignorerInside(name: string, realPath: string): Ignorer {
-    const ignorer = this.#ignorer;
-    if (ignorer instanceof IgnoreRules) return ignorer.inside(realPath);
-    return (this.#gitSees(ignorer, name) && ignorer.get(name)) || NO_RULES;
-  }
-
-  #gitSees(files: GitFolder, name: string): boolean {
-    if (files.has(name)) return true;
-    if (!this.#isRespelled)
-      respell(
-        files,
-        this.entries.map(([name]) => name),
-      );
-    this.#isRespelled = true;
-    return files.has(name);
-  }
-
-  #isEmpty(name: string): boolean {
-    let folder: Handle | undefined;
-    try {
-      folder = opener.openChild(this.handle, name);
-      const listing = opendirSync(folder.address, { bufferSize: 1 });
-      const first = listing.readSync();
-      listing.closeSync();
-      return first === null;
-    } catch (error) {
-      if (isShortage(error)) throw error;
-      // git could not look inside either. The listing will try to enter it, and report the error.
-      return true;
-    } finally {
-      folder?.close();
-    }
+  #ignorerInside(realPath: string): Ignorer {
+    return this.#ignorer instanceof Map ? this.#ignorer : this.#ignorer.inside(realPath);
   }
 
   /** Like git, this follows no link, and accepts invalid UTF-8, such as a comment in GBK. */

@@ -33,7 +33,10 @@ type Run = Pick<ProcessRequest, "cwd" | "signal">;
 
 /** The file names of one run. Windows takes 32,767 characters in all, and macOS 1 MiB with a pointer for each. */
 const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 200_000;
-const BYTES_BESIDE_A_NAME = 12;
+const roomFor = (name: string) => Buffer.byteLength(name) + 12;
+/** A small first batch gets ripgrep started early. Later ones are larger, since each start costs milliseconds. */
+const FIRST_BATCH_FILES = 4_000;
+const BATCH_GROWTH = 5;
 const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 
 /**
@@ -47,8 +50,10 @@ export class Candidates {
   /** Two at a time, so that one ripgrep searches while the next one starts. */
   readonly #queue = new Queue<"all">(2);
   #paths: string[] = [];
+  /** The files of the next batch. Where all the files of a folder are wanted, naming the folder is quicker. */
   #byFolder = new Map<Folder | undefined, string[]>();
   #room = ARGUMENT_BYTES;
+  #batchFiles = FIRST_BATCH_FILES;
 
   constructor(query: WideQuery, run: Run) {
     this.#query = query;
@@ -56,11 +61,14 @@ export class Candidates {
   }
 
   add(path: string, folder?: Folder): void {
-    const bytes = Buffer.byteLength(path) + BYTES_BESIDE_A_NAME;
-    if (bytes > this.#room) this.#startBatch();
-    this.#room -= bytes;
+    if (roomFor(path) > this.#room || this.#paths.length >= this.#batchFiles) this.#startBatch();
+    this.#room -= roomFor(path);
     this.#paths.push(path);
     addTo(this.#byFolder, folder, path);
+    const files = this.#byFolder.get(folder) ?? [];
+    if (files.length !== folder?.fileCount) return;
+    this.#room += files.reduce((sum, file) => sum + roomFor(file), -roomFor(folder.path));
+    this.#byFolder.set(folder, [folder.path]);
   }
 
   /** In the order in which they were added. ripgrep runs even with no file, so that a bad pattern is always an error. */
@@ -72,10 +80,8 @@ export class Candidates {
 
   #startBatch(): void {
     const paths = this.#paths;
-    // Where all the files of a folder are wanted, naming the folder is quicker than naming each of them.
-    const names = [...this.#byFolder].flatMap(([folder, files]) =>
-      files.length === folder?.fileCount ? folder.path : files,
-    );
+    const names = [...this.#byFolder.values()].flat();
+    this.#batchFiles *= BATCH_GROWTH;
     [this.#paths, this.#byFolder, this.#room] = [[], new Map(), ARGUMENT_BYTES];
     const batch = this.#queue.run("all", this.#run.signal, () => matchingAmong(paths, names, this.#query, this.#run));
     // `finish` reports a failure.

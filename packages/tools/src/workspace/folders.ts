@@ -121,6 +121,8 @@ export class FolderCache {
   /** The entries of a folder that the caller holds open. On a watched disk, its times prove that the cache is right. */
   entriesAt(realPath: string, { address, stats }: Handle): FolderEntry[] {
     const known = this.#watch && this.#swept.get(realPath);
+    // A folder that was listed just after a change has no time in the cache. By now that time may be old enough to keep.
+    if (known && known.changedMs === undefined && isSettled(stats)) this.#tolerating(() => this.update(known));
     if (known && isCurrent(known, stats)) return entriesOf(known);
     return readdirSync(address, { withFileTypes: true }).map((entry) => [entry.name, kindOf(entry)]);
   }
@@ -237,6 +239,10 @@ function isCurrent(folder: Folder, { ino, ctimeMs }: Stats): boolean {
   return ino === folder.inode && ctimeMs === folder.changedMs;
 }
 
+function isSettled({ ctimeMs }: Stats): boolean {
+  return Date.now() - ctimeMs > CLOCK_STEP_MS;
+}
+
 function contentsOf({ inode, files, others, notable }: Folder): string {
   return JSON.stringify([inode, files, [...others], notable]);
 }
@@ -251,7 +257,7 @@ function hasSameSubfolders(first: Shape, second: Folder): boolean {
 /** A folder's new listing. What is known of its subfolders is carried over from the `old` one. */
 function describe(old: Folder, { address, stats }: Handle): Folder {
   const { ino, ctimeMs } = stats;
-  const changedMs = Date.now() - ctimeMs > CLOCK_STEP_MS ? ctimeMs : undefined;
+  const changedMs = isSettled(stats) ? ctimeMs : undefined;
   const entries = readdirSync(address, { withFileTypes: true });
   const folder = { ...newFolder(old.path), inode: ino, changedMs, size: entries.length };
   const files: string[] = [];

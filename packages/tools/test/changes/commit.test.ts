@@ -167,7 +167,8 @@ test.each([
   ["mkdirSync", /\.files$/, "The undo journal"],
   ["renameSync", /renaming$/, "The undo journal"],
   ["mkdirSync", /new\.tmp$/, '"n"'],
-  ["openSync", /-3-new\.tmp$/, '"n/new"'],
+  // On Windows one more step comes first, since no folder there has the mode that lets its owner enter it.
+  ["openSync", /-[34]-new\.tmp$/, '"n/new"'],
 ])("a full disk at %s of %s names %s, and leaves nothing", async (call, at, subject) => {
   const { base, root, change, journal } = prepared();
   beforeCall(call, (path, other) => {

@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/core/hash.ts";
 import * as tools from "../../src/index.ts";
+import { copyFolder } from "../support/copy-folder.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { codeOf, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
 import { has, needs } from "../support/needs.ts";
@@ -118,7 +119,7 @@ test("the history goes with a workspace that is renamed, not to a new one at its
 function releasedJournal(tree: Record<string, string>) {
   const place = workspace(tree);
   const folder = join(place.stateDir, "undo", sha256(place.root).slice(0, 32));
-  fs.cpSync(new URL("fixtures/version-1", import.meta.url), folder, { recursive: true });
+  copyFolder(new URL("fixtures/version-1", import.meta.url), folder);
   for (const name of Object.keys(tree)) fs.chmodSync(join(place.root, name), 0o644);
   return { ...place, folder, names: fs.readdirSync(folder).sort(), options: { stateDir: place.stateDir } };
 }

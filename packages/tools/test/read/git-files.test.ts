@@ -41,7 +41,8 @@ test("with nested ignore files, a submodule and forced adds, listing and search 
     rules,
     rules,
     rules,
-    fc.subarray(all, { minLength: 1 }),
+    // With few tracked files, most folders are wholly untracked, which git reports in another way.
+    fc.oneof(fc.subarray(all, { minLength: 1 }), fc.subarray(all, { minLength: 1, maxLength: 2 })),
     async (top, low, own, forced) => {
       plant(root, { ".gitignore": top, "pkg/a/.gitignore": low, ".git/info/exclude": own });
       git(root, ["rm", "-rfq", "--cached", "--ignore-unmatch", "--", ...all]);
@@ -57,7 +58,7 @@ test("with nested ignore files, a submodule and forced adds, listing and search 
       }
     },
   );
-  await fc.assert(property, { seed: 5, numRuns: 6 });
+  await fc.assert(property, { seed: 5, numRuns: 10 });
 });
 
 test("git's answer holds in a repository below the root, and an ignored folder can be asked for", async () => {
@@ -69,12 +70,15 @@ test("git's answer holds in a repository below the root, and an ignored folder c
   const app = join(root, "app");
   git(app, ["init"]);
   git(app, ["add", "--force", "kept.log", "Renamed.log"]);
+  // git sets this itself on a disk that ignores letter case.
+  git(app, ["config", "core.ignoreCase", "true"]);
   fs.renameSync(join(app, "Renamed.log"), join(app, "RENAMED.log"));
   const { entries, leftOut } = await listFiles(root);
   expect(entries.map(({ path }) => path.slice(4))).toEqual(["", ".gitignore", "RENAMED.log", "empty", "kept.log"]);
   expect(leftOut).toEqual({ ignored: ["app/dist/", "app/new.log", "app/node_modules/"] });
   expect(await searched(root, "app/dist")).toEqual(["app/dist/a.js"]);
   expect(await listed(join(app, "dist"))).toEqual(["a.js"]);
+  expect(await listFiles(app, "node_modules/m")).toMatchObject({ entries: [{ type: "file" }], skipped: [] });
   expect(await listed(app, ".", { glob: "node_modules/m/*.js" })).toEqual(["node_modules/m/i.js"]);
   expect(await listed(app, ".", { glob: "*.js", gitignore: false })).toEqual(["dist/a.js"]);
 });

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { listChanges, undoChange } from "../../src/index.ts";
+import { copyFolder } from "./copy-folder.ts";
 import { journalFolder } from "./crash-runs.ts";
 import { needs } from "./needs.ts";
 import { plant } from "./trees.ts";
@@ -17,6 +18,6 @@ export async function plantVersion2(name: string, { root, stateDir }) {
   }
   // Recovery has nothing to do, but makes the journal's folder.
   await undoChange(root, "interrupted", { stateDir });
-  fs.cpSync(fixture("journal"), journalFolder(stateDir), { recursive: true });
+  copyFolder(fixture("journal"), journalFolder(stateDir));
   return listChanges(root, { stateDir });
 }

@@ -7,6 +7,7 @@ import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import type * as ours from "../../src/index.ts";
+import { copyFolder } from "./copy-folder.ts";
 import { changerArgs, journalFolder } from "./crash-runs.ts";
 import { plant } from "./trees.ts";
 import { policyFor, TOOLS_UNDER_TEST, tools } from "./under-test.ts";
@@ -201,7 +202,7 @@ async function runTask(base: string, [size, steps]: [number, Step[]], hasShell: 
       await call("undo_change", { ...input, skipChanged: true });
   }
 
-  fs.cpSync(join(base, "..", "template"), root, { recursive: true });
+  copyFolder(join(base, "..", "template"), root);
   for (const path of [...TRACKED, "data/a"]) userWrites(path);
   if (size % 3 === 0) userWrites("src/.env");
   if (size === 1) userWrites("data/big", HUGE);

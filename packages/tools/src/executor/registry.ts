@@ -35,11 +35,18 @@ export function createRegistry(definitions: readonly ToolDefinition[]): Registry
 }
 
 export function describeTool(tool: ToolDefinition, grant: Grant): ToolDescription {
+  let outputSchema: ToolDescription["outputSchema"] | undefined;
   return {
     name: tool.name,
     description: typeof tool.description === "string" ? tool.description : tool.description(grant),
     inputSchema: { ...toJsonSchema(tool.input, "input"), type: "object" },
-    outputSchema: toJsonSchema(tool.output, "output"),
+    // Few hosts use it, and building it for every tool would slow their start.
+    get outputSchema() {
+      return (outputSchema ??= toJsonSchema(tool.output, "output"));
+    },
+    set outputSchema(schema) {
+      outputSchema = schema;
+    },
     effect: tool.effect,
     mode: grant.mode,
   };

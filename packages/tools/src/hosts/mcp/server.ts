@@ -101,8 +101,9 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
 const STRUCTURED_CHARACTERS = 1_000_000;
 
 function toMcpTool(tool: ToolDescription, structured: boolean): Tool {
-  const { name, description, inputSchema, outputSchema, effect } = tool;
-  return { name, description, inputSchema, ...(structured && { outputSchema }), annotations: ANNOTATIONS[effect] };
+  const { name, description, inputSchema, effect } = tool;
+  const output = structured && { outputSchema: tool.outputSchema };
+  return { name, description, inputSchema, ...output, annotations: ANNOTATIONS[effect] };
 }
 
 function toMcpResult(outcome: Outcome, structured: boolean): CallToolResult {

@@ -35,7 +35,7 @@ type Run = Pick<ProcessRequest, "cwd" | "signal">;
 const ARGUMENT_BYTES = process.platform === "win32" ? 14_000 : 200_000;
 const roomFor = (name: string) => Buffer.byteLength(name) + 12;
 /** A small first batch gets ripgrep started early. Later ones are larger, since each start costs milliseconds. */
-const FIRST_BATCH_FILES = 4_000;
+const FIRST_BATCH_FILES = 1_000;
 const BATCH_GROWTH = 5;
 const COMPLAINT = /^rg: \.\/(.+): [^:]+ \(os error \d+\)$/;
 

@@ -11,7 +11,7 @@ import { isInside, joinPath, levelsOf } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
 import { isAlive } from "../system/locks.ts";
 import { runProcess } from "../system/run-process.ts";
-import type { Hidden, Survey } from "../workspace/survey.ts";
+import type { Baseline, Hidden } from "../workspace/baseline.ts";
 import { helper, type OverlayMount } from "./bubblewrap.ts";
 
 /** Where scratch folders are made, and who mounts them. */
@@ -98,7 +98,7 @@ export class Overlay {
   }
 
   /** The project's own files that have changed on the host since the command began. Only the first 10,000 are compared. */
-  changedAmong(before: Survey, hidden: ReadonlySet<string>): string[] {
+  changedAmong(before: Baseline, hidden: ReadonlySet<string>): string[] {
     const files = [...before.listings.keys()]
       .filter((folder) => !NOT_SOURCE.test(folder))
       .flatMap((folder) => before.namesIn(folder).map((name) => joinPath(folder, name)))

@@ -14,8 +14,8 @@ import { isInside, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
 import { realPathOf, versionOf } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
+import { type Baseline, type Hides, takeBaseline } from "../workspace/baseline.ts";
 import type { EntryKind } from "../workspace/folders.ts";
-import { type Hides, type Survey, survey } from "../workspace/survey.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SandboxLimits, type SandboxView, sandboxArgv } from "./bubblewrap.ts";
 import {
@@ -125,7 +125,7 @@ export class Sandbox {
     const overlay = await Overlay.create(this.root, place as NonNullable<typeof place>);
     try {
       const { signal } = job.process;
-      const before = await survey(this.#workspace, job.hides, signal);
+      const before = await takeBaseline(this.#workspace, job.hides, signal);
       const hidden = before.hidden.map(({ path }) => path).sort();
       const shown = await this.#shownOf(hidden, job);
       const view = lack
@@ -204,7 +204,7 @@ export class Sandbox {
     return signal?.aborted ? shown : keepRecent(this.#shown, KEPT_VIEWS, key, shown);
   }
 
-  async #viewByOverlay(overlay: Overlay, { hidden }: Survey, { git, standIns }: Shown, writable: boolean) {
+  async #viewByOverlay(overlay: Overlay, { hidden }: Baseline, { git, standIns }: Shown, writable: boolean) {
     const moved = git ? gitView(this.root, join(overlay.mount.scratch, "git"), git) : [];
     // Tools obey .gitignore only where they find a .git, so a file stands there. git quotes its line in the error.
     const gitDir = git ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
@@ -213,7 +213,7 @@ export class Sandbox {
   }
 
   /** A read-only workspace needs no overlay. Each hidden path then costs a mount, and stays listed but cannot be opened. */
-  #viewByMounts(overlay: Overlay, { hidden }: Survey, { standIns }: Shown): SandboxView {
+  #viewByMounts(overlay: Overlay, { hidden }: Baseline, { standIns }: Shown): SandboxView {
     if (hidden.length > LIMITS.sandboxHiddenPaths) {
       const reason = `Without an overlay at most ${LIMITS.sandboxHiddenPaths} paths can be hidden, not ${hidden.length}`;
       throw unavailable(reason, OVERLAY_REMEDY);

@@ -7,8 +7,8 @@ import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
 import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath } from "../core/paths.ts";
 import { runProcess } from "../system/run-process.ts";
+import type { Baseline } from "../workspace/baseline.ts";
 import { type EntryKind, kindOf } from "../workspace/folders.ts";
-import type { Survey } from "../workspace/survey.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import type { Overlay } from "./overlay.ts";
 
@@ -31,20 +31,24 @@ export interface Write {
 
 const LISTING_MS = 120_000;
 
-export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSignal | undefined): Promise<Write[]> {
+export async function writesOf(
+  overlay: Overlay,
+  baseline: Baseline,
+  signal: AbortSignal | undefined,
+): Promise<Write[]> {
   const { root } = overlay.mount;
-  const hidden = new Set(survey.hidden.map(({ path }) => path));
+  const hidden = new Set(baseline.hidden.map(({ path }) => path));
   const writes: Write[] = [];
   const keptFolders: string[] = [];
   const newFolders = new Set<string>();
   const pace = pacer(signal);
 
   function add(path: string, after: Write["after"], stats?: fs.Stats, address?: Buffer): void {
-    const before = hidden.has(path) ? "hidden" : survey.kindAt(path);
+    const before = hidden.has(path) ? "hidden" : baseline.kindAt(path);
     const source = join(overlay.upper, path);
     const isInNewFolder = newFolders.has(folderOf(path));
     // Nothing can have changed inside a folder that still does not exist.
-    const isStale = () => !isInNewFolder && hasChanged(overlay, survey, path, before);
+    const isStale = () => !isInNewFolder && hasChanged(overlay, baseline, path, before);
     const discard = () => fs.rmSync(address ?? source, { recursive: true, force: true });
     if (before === null && after === null) return;
     // A program may save a withheld file's stand-in again, as it was. That changes nothing.
@@ -52,7 +56,7 @@ export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSi
       return;
     if (after === "folder") newFolders.add(path);
     writes.push({ path, before, after, source, stats, isInNewFolder, isStale, discard });
-    if (before === "folder") for (const name of survey.namesIn(path)) add(joinPath(path, name), null);
+    if (before === "folder") for (const name of baseline.namesIn(path)) add(joinPath(path, name), null);
   }
 
   async function visit(folder: string): Promise<void> {
@@ -70,7 +74,7 @@ export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSi
       // The program may have locked us out of what it wrote.
       const needed = kind === "folder" ? 0o700 : kind === "file" ? 0o400 : 0;
       if ((stats.mode & needed) !== needed) fs.chmodSync(join(upper, name), stats.mode | needed);
-      const before = hidden.has(path) ? "hidden" : survey.kindAt(path);
+      const before = hidden.has(path) ? "hidden" : baseline.kindAt(path);
       if (kind === "folder" && before === "folder") keptFolders.push(path);
       // A folder that someone else has made meanwhile can take the program's files as well.
       else if (kind === "folder" && before === null && isFolder(join(root, path))) keptFolders.push(path);
@@ -84,7 +88,7 @@ export async function writesOf(overlay: Overlay, survey: Survey, signal: AbortSi
   // A folder that was removed and made again has no whiteouts, only an attribute that Node cannot read.
   const written = new Set(writes.map(({ path }) => path));
   const visible = await listMerged(overlay, keptFolders, signal);
-  for (const path of keptFolders.flatMap((folder) => survey.namesIn(folder).map((name) => joinPath(folder, name)))) {
+  for (const path of keptFolders.flatMap((folder) => baseline.namesIn(folder).map((name) => joinPath(folder, name)))) {
     // A withheld file was never visible, so its absence means nothing.
     const isGone = !visible.has(path) && !written.has(path) && !hidden.has(path);
     if (isGone && lstatOrNothing(join(root, path))) add(path, null);
@@ -97,9 +101,9 @@ function isSameText(standIn: string, written: string): boolean {
   return size === lstatOrNothing(written)?.size && fs.readFileSync(standIn).equals(fs.readFileSync(written));
 }
 
-function hasChanged({ mount, startedNs }: Overlay, survey: Survey, path: string, before: Write["before"]): boolean {
+function hasChanged({ mount, startedNs }: Overlay, baseline: Baseline, path: string, before: Write["before"]): boolean {
   const folder = folderOf(path);
-  const inode = survey.listings.get(folder)?.inode;
+  const inode = baseline.listings.get(folder)?.inode;
   // Renaming a folder changes the times of nothing inside it.
   if (inode !== undefined && Number(lstatOrNothing(join(mount.root, folder))?.ino) !== inode) return true;
   const now = lstatOrNothing(join(mount.root, path));

@@ -63,7 +63,7 @@ const IDLE_WATCH_MS = 600_000;
 
 export class FolderCache {
   readonly top: Folder = newFolder("");
-  /** What survey.ts found by name under one version of the rules. */
+  /** What baseline.ts found by name under one version of the rules. */
   suspects: { version: readonly unknown[]; memory: EntryMemory } = { version: [], memory: new WeakMap() };
   readonly #root: string;
   #snapshot: Snapshot = { folders: [], notable: [] };

@@ -30,9 +30,11 @@ export async function followMoves(
   files: readonly Entry[],
 ): Promise<{ intent: Intent; files: Entry[] }> {
   const anchors = new Map(intent.steps.map(({ anchor, anchorStamp }) => [anchor, anchorStamp]));
-  const moved = [...anchors].flatMap(([anchor, stamp]) => (stamp && stamp !== identityAt(root, anchor) ? [stamp] : []));
+  const moved = [...anchors].flatMap(([anchor, identity]) =>
+    identity && identity !== identityAt(root, anchor) ? [identity] : [],
+  );
   const found = new Map<string | undefined, string>();
-  await findFolders(root, moved, (stamp, _, realPath) => found.set(stamp, realPath));
+  await findFolders(root, moved, (identity, _, realPath) => found.set(identity, realPath));
 
   const now = (path: string) => {
     const anchor = levelsOf(path).findLast((level) => anchors.has(level)) ?? "";
@@ -51,16 +53,16 @@ export async function followMoves(
 /** Searches the workspace, through no link, and calls `visit` on each wanted folder while it is held. */
 export async function findFolders(
   root: string,
-  stamps: Iterable<string>,
-  visit: (stamp: string, folder: Handle, realPath: string) => void,
+  identities: Iterable<string>,
+  visit: (identity: string, folder: Handle, realPath: string) => void,
 ): Promise<void> {
-  const wanted = new Set(stamps);
+  const wanted = new Set(identities);
   const pace = pacer(undefined);
   let isSettled = false;
 
   async function search(folder: Handle, realPath: string): Promise<void> {
-    const stamp = identityOf(folder.stats);
-    if (wanted.delete(stamp)) visit(stamp, folder, realPath);
+    const identity = identityOf(folder.stats);
+    if (wanted.delete(identity)) visit(identity, folder, realPath);
     for (const entry of attempt(() => readdirSync(folder.address, { withFileTypes: true })) ?? []) {
       if (wanted.size === 0) return;
       if (entry.isFile() || entry.name === ".git") continue;

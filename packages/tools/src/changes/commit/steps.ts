@@ -87,6 +87,7 @@ function modeSteps(sorted: readonly Entry[]): PlannedStep[] {
   });
 }
 
+// These field names are stored, so an intent that an earlier release left after a crash still opens.
 const step = z.object({
   realPath: z.string(),
   /** The folder of the step's temporary files: the nearest one that exists both before and after the change. */

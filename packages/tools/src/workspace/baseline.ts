@@ -23,7 +23,7 @@ export interface Hidden {
 }
 
 /** The workspace as it was when a command began. */
-export class Survey {
+export class Baseline {
   readonly hidden: Hidden[] = [];
   /** A copy of each folder that was not hidden. */
   readonly listings = new Map<string, Folder & { kinds?: Map<string, EntryKind> }>();
@@ -43,13 +43,17 @@ export class Survey {
 }
 
 /** Checks every folder, ignored ones included, and trusts no watch. No link is followed. */
-export async function survey({ root, folders }: Workspace, hides: Hides, signal?: AbortSignal): Promise<Survey> {
+export async function takeBaseline(
+  { root, folders }: Workspace,
+  hides: Hides,
+  signal?: AbortSignal,
+): Promise<Baseline> {
   const { version } = hides;
   if (version.some((part, index) => part !== folders.suspects.version[index])) {
     folders.suspects = { version, memory: new WeakMap() };
   }
   const { memory } = folders.suspects;
-  const found = new Survey();
+  const found = new Baseline();
   const pace = pacer(signal);
   const pending = [folders.top];
   for (let folder = pending.pop(); folder; folder = pending.pop()) {

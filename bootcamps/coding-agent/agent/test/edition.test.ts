@@ -11,6 +11,7 @@ import { project } from "../../../../packages/agent/test/support/run.ts";
 import { calls, says, standIn } from "../../../../packages/agent/test/support/stand-in.ts";
 import { buildEdition } from "../../../../packages/course-kit/src/author/edition/build.ts";
 import { copyFolder } from "../../../../packages/tools/test/support/copy-folder.ts";
+import { needs } from "../../../../packages/tools/test/support/needs.ts";
 
 const CHECKOUT = fs.realpathSync(fileURLToPath(new URL("../../../..", import.meta.url)));
 const COURSE = join("bootcamps", "coding-agent");
@@ -33,6 +34,7 @@ function makeEdition(edition: string): void {
 }
 
 test("a student's new tool, an MCP server's tool and a subagent all work in one --mine run", async () => {
+  needs("real junctions");
   const { base, root, stateDir } = project({ "orders.log": "tea\ntea\ntea\n" });
   const edition = join(base, "学生 edition");
   makeEdition(edition);

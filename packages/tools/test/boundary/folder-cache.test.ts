@@ -6,6 +6,7 @@ import { listFiles, readFile, searchFiles } from "../../src/index.ts";
 import { entriesOf, FolderCache } from "../../src/workspace/folders.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 import { plant, SECRET, workspace } from "../support/fixtures.ts";
+import { needs } from "../support/needs.ts";
 
 const PADDING = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`pad/${index}/f`, ""]));
 
@@ -80,7 +81,8 @@ test("a new protected link counts at once, also when the root was replaced", asy
 });
 
 test("a link whose event was lost to a full queue counts too", async ({ skip }) => {
-  const limit = process.platform === "linux" && Number(fs.readFileSync("/proc/sys/fs/inotify/max_queued_events"));
+  needs("/proc");
+  const limit = Number(fs.readFileSync("/proc/sys/fs/inotify/max_queued_events"));
   if (!limit || limit > 100_000) return skip("needs inotify with a queue of the usual size");
   const { root, read, link } = await watched();
   // The kernel merges an event with the same one before it, so two files take turns.

@@ -1,6 +1,13 @@
-import { cpSync } from "node:fs";
+import { cpSync, lstatSync, unlinkSync } from "node:fs";
 
-/** Without a filter, Node 22 on Windows crashes or copies nothing when a path is not ASCII. */
+/**
+ * When a path is not ASCII, Node 22 on Windows crashes or copies nothing without a filter, and cannot overwrite a file.
+ * So the filter removes each file that is in the way.
+ */
 export function copyFolder(from: string | URL, to: string) {
-  cpSync(from, to, { recursive: true, filter: () => true });
+  const filter = (_source: string, target: string) => {
+    if (lstatSync(target, { throwIfNoEntry: false })?.isFile()) unlinkSync(target);
+    return true;
+  };
+  cpSync(from, to, { recursive: true, filter });
 }

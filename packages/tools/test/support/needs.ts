@@ -40,6 +40,7 @@ const UNMET = {
   "letter case": inFolder(ignoresCase) && `${SYSTEM} lacks names that differ only in letter case`,
   "POSIX links": notOnWindows("links whose .. is resolved as POSIX does"),
   "birth times": notUnderWine("the time of a folder's birth"),
+  "real junctions": notUnderWine("junctions in a process with a cleared environment"),
   "atomic append": notUnderWine("an atomic append to a file"),
   "named locks":
     (process.platform === "darwin" && "macOS lacks names that one process can hold") ||

@@ -7,14 +7,14 @@ export const GROUPS: Record<string, { mutate: string[]; tests: string[] }> = {
   boundary: {
     mutate: ["src/workspace-path.ts", "src/boundary/*.ts"],
     tests: [
-      "test/boundary/{details,rules,paths,workspace-rules,disks}.test.ts",
+      "test/boundary/{details,handles,rules,paths,workspace-rules}.test.ts",
       "test/read/read*.test.ts",
       "test/secrets/changes.test.ts",
     ],
   },
   journal: {
     mutate: ["src/changes/journal/*.ts"],
-    tests: ["test/changes/{journal,formats,undo,recovery}*.test.ts"],
+    tests: ["test/changes/{journal,journal-upkeep,undo,recovery,session,folders,messages}.test.ts"],
   },
 };
 

@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sha256 } from "../../src/core/hash.ts";
@@ -89,6 +89,16 @@ test("a damaged record is named, restores nothing, and hides no other", async ()
   expect([read("a"), await listed()]).toEqual(["text 1", [ids[1]]]);
 });
 
+test("entries that still parse are checked against their hash", async () => {
+  const { root, stateDir, ids, fileOf } = await journalled(1);
+  fs.writeFileSync(fileOf(ids[0]), fs.readFileSync(fileOf(ids[0]), "utf8").replace('"realPath":"a"', '"realPath":"b"'));
+  expect(await refusal(tools.undoChange(root, ids[0], { stateDir }))).toMatchObject({
+    code: "IO_ERROR",
+    hint: `It lies in the state folder, under undo/${basename(journalFolder(stateDir))}.`,
+    cause: { message: "The entries fail their hash" },
+  });
+});
+
 test("undo tells a later change from someone else's", async () => {
   const { root, stateDir, ids } = await journalled(2);
   const hint = async (id: string) => (await refusal(tools.undoChange(root, id, { stateDir }))).hint;
@@ -136,6 +146,26 @@ test("a journal of the first release lists and undoes", async () => {
   ]);
   await tools.undoChange(root, changes[3].changeId, { ...options, andLater: true });
   expect(snapshot(root)).toEqual({ "a.txt": "one\n", "gone.txt": "gone\n" });
+});
+
+test("old bytes in a record of the first release are checked against their hash", async () => {
+  needs("modes");
+  const { root, folder, names, options, read } = releasedJournal({ "a.txt": "two\n" });
+  const record = join(folder, names[0]);
+  fs.writeFileSync(record, fs.readFileSync(record, "utf8").replace(/one\n$/, "odd\n"));
+  const { cause } = await refusal(tools.undoChange(root, names[0].replace(".change", ""), options));
+  expect([cause.message, read("a.txt")]).toEqual(["The stored bytes fail their hash", "two\n"]);
+});
+
+test("records of the first release follow a renamed workspace once it has had a change", async ({ skip }) => {
+  needs("birth times");
+  const { root, folder, options } = releasedJournal({});
+  if (fs.statSync(root).birthtimeMs === 0) skip("this disk keeps no time of birth");
+  plant(folder, { "notes.txt": "" });
+  await tools.writeFile(root, "x", "", options);
+  fs.renameSync(root, `${root}-renamed`);
+  expect(await tools.listChanges(`${root}-renamed`, options)).toHaveLength(5);
+  expect(fs.readdirSync(folder)).toEqual(["notes.txt"]);
 });
 
 test("a change that the first release left pending proves nothing, and can be undone by name", async () => {

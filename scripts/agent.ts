@@ -2,8 +2,10 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { agentMain } from "@coding-agent/agent";
 import type { Course } from "@coding-agent/agent/course";
+import { requireNode } from "@coding-agent/course-kit/cli/node-version";
 import { launcherOf } from "@coding-agent/course-kit/launcher";
 
+await requireNode({ needsVite: false });
 const { env } = process;
 const checkout = fileURLToPath(new URL("..", import.meta.url));
 

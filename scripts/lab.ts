@@ -2,6 +2,6 @@
 import { fileURLToPath } from "node:url";
 import { requireNode } from "@coding-agent/course-kit/cli/node-version";
 
-requireNode();
+await requireNode();
 const { labMain } = await import("@coding-agent/course-kit/cli/lab");
 process.exitCode = await labMain(fileURLToPath(new URL("..", import.meta.url)));

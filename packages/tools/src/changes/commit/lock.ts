@@ -5,6 +5,7 @@ import { Queue } from "../../core/async.ts";
 import { ToolError, throwIfAborted, toToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { tryFolderLock, tryNamedLock } from "../../system/locks.ts";
+import { cannotDelete } from "../../system/node-faults.ts";
 
 const RETRY_MS = 10;
 
@@ -26,6 +27,15 @@ export async function withWorkspaceLock<T>(
   signal: AbortSignal | undefined,
   work: () => Promise<T>,
 ): Promise<T> {
+  if (cannotDelete()) {
+    throw new ToolError(
+      "IO_ERROR",
+      `Node ${process.versions.node} on Windows fails to delete files, so no file is changed`,
+      {
+        hint: "Ask the user to install the newest LTS version of Node.",
+      },
+    );
+  }
   const waiter = { name: names.name, since: performance.now() };
   waiters.add(waiter);
   try {

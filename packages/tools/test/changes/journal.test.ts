@@ -61,6 +61,32 @@ describeInSandbox("the journal of a command's writes", () => {
     expect(sizeOf("data/v1")).toBe(300 * MIB);
   });
 
+  test.each(["a tool has moved", "an undo has restored"])("a file that %s is still an original", async (how) => {
+    const { sh, call, undo, sizeOf } = await withData();
+    const path = how.includes("moved") ? "data-v1/big" : "data/big";
+    if (how.includes("moved")) expect((await call("move_file", { from: "data", to: "data-v1" })).error).toBeUndefined();
+    else await undo((await sh("rm data/big")).changeId);
+    const { changeId } = await sh(`rm ${path}`);
+    await sh(build(300));
+    await sh(build(1));
+    await undo(changeId);
+    expect(sizeOf(path)).toBe(300 * MIB);
+  });
+
+  test("the last change is kept whole, however large", async () => {
+    const { sh, keptSizes } = await withData();
+    for (const size of [300, 1]) await sh(build(size));
+    expect(keptSizes()).toEqual([300]);
+  });
+
+  test("pruning drops the largest builds, and stops at half of the limit", async () => {
+    const { sh, keptSizes } = await withData();
+    for (const size of [50, 200, 60]) await sh(build(size));
+    expect(keptSizes()).toHaveLength(2);
+    await sh(build(1));
+    expect(keptSizes().sort()).toEqual([50, 60]);
+  });
+
   test("a tracked file is no cache, whatever its folder is called", async () => {
     const { sh, root, undo, read } = await withData();
     plant(root, { "cases/.mypy_cache/a.json": "mine" });

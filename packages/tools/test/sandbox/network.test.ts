@@ -6,10 +6,14 @@ import { startHttpsServer } from "../support/https-server.ts";
 import { describeInSandbox, shell } from "../support/sandbox.ts";
 
 // Asks the proxy for each host in turn, as package managers do, and then tries the first without the proxy.
+// The request is written by hand: Node 24's `https.get` hangs up if the server's handshake arrives too quickly.
 const CLIENT = `const get = (target) => new Promise((done) =>
-    http.request(process.env.HTTPS_PROXY, { method: "CONNECT", path: target }).on("connect", ({ statusCode }, socket) =>
-      statusCode !== 200 ? done(statusCode) : https.get("https://" + target, { createConnection: () =>
-        tls.connect({ socket, host: "127.0.0.1", ca: process.env.CA }) }, (body) => done(require("stream/consumers").text(body)))).end());
+    http.request(process.env.HTTPS_PROXY, { method: "CONNECT", path: target }).on("connect", ({ statusCode }, socket) => {
+      if (statusCode !== 200) return done(statusCode);
+      const secure = tls.connect({ socket, host: "127.0.0.1", ca: process.env.CA });
+      secure.write("GET / HTTP/1.0\\r\\n\\r\\n");
+      done(require("stream/consumers").text(secure).then((reply) => reply.split("\\r\\n\\r\\n")[1]));
+    }).end());
   (async () => {
     for (const target of process.argv.slice(1)) console.log(await get(target));
     net.connect(process.argv[1].split(":")[1], "127.0.0.1").on("error", ({ code }) => { console.log(code); process.exit(3); });

@@ -58,13 +58,42 @@ test("a change that a crash has interrupted is listed once, with its session and
   expect(listed).toEqual([{ changeId, time, files: [], interrupted: true, session: "mine" }]);
 });
 
+test("records go after 30 days, and so does the journal of a workspace that is gone", async () => {
+  const { root, outside, stateDir } = workspace({ a: "", b: "", c: "" });
+  const deleteAt = async (folder: string, path: string, days: number) => {
+    const { changeId } = await tools.deleteFile(folder, path, { stateDir });
+    const names = fs.readdirSync(join(stateDir, "undo"), { recursive: true });
+    age(
+      join(
+        stateDir,
+        "undo",
+        names.find((name) => name.endsWith(`${changeId}.change`)),
+      ),
+      days,
+    );
+    return changeId;
+  };
+  await deleteAt(root, "a", 30.1);
+  const kept = await deleteAt(root, "b", 29.9);
+  await deleteAt(outside, "secret.txt", 30.1);
+  fs.rmSync(outside, { recursive: true });
+  age(join(stateDir, "undo-expired"), 1.1);
+  const newest = await deleteAt(root, "c", 0);
+  expect((await tools.listChanges(root, { stateDir })).map(({ changeId }) => changeId)).toEqual([newest, kept]);
+  expect(fs.readdirSync(join(stateDir, "undo"))).toHaveLength(1);
+  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".files"))).toHaveLength(2);
+});
+
 /** Other workspaces' journals, each with files of the given ages in days. Gives what is left of them after a change. */
 async function afterExpiry(journals: Record<string, Record<string, number>>, prepare = (_undo: string) => {}) {
   const { root, stateDir } = workspace();
   const undo = join(stateDir, "undo");
   for (const [name, { ".": days = 0, ...files }] of Object.entries(journals)) {
-    plant(undo, { [`${name}/`]: "", ...Object.fromEntries(Object.keys(files).map((file) => [`${name}/${file}`, ""])) });
-    for (const [file, days] of Object.entries(files)) age(join(undo, name, file), days);
+    fs.mkdirSync(join(undo, name), { recursive: true });
+    for (const [file, fileDays] of Object.entries(files)) {
+      fs.writeFileSync(join(undo, name, file), "");
+      age(join(undo, name, file), fileDays);
+    }
     age(join(undo, name), days);
   }
   prepare(undo);

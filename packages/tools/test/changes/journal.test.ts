@@ -61,11 +61,22 @@ describeInSandbox("the journal of a command's writes", () => {
     expect(sizeOf("data/v1")).toBe(300 * MIB);
   });
 
-  test.each(["a tool has moved", "an undo has restored"])("a file that %s is still an original", async (how) => {
-    const { sh, call, undo, sizeOf } = await withData();
-    const path = how.includes("moved") ? "data-v1/big" : "data/big";
-    if (how.includes("moved")) expect((await call("move_file", { from: "data", to: "data-v1" })).error).toBeUndefined();
-    else await undo((await sh("rm data/big")).changeId);
+  test.each([
+    {
+      how: "a tool has moved",
+      path: "data-v1/big",
+      prepare: async ({ call }) =>
+        expect((await call("move_file", { from: "data", to: "data-v1" })).error).toBeUndefined(),
+    },
+    {
+      how: "an undo has restored",
+      path: "data/big",
+      prepare: async ({ sh, undo }) => undo((await sh("rm data/big")).changeId),
+    },
+  ])("a file is still an original when $how it", async ({ path, prepare }) => {
+    const place = await withData();
+    const { sh, undo, sizeOf } = place;
+    await prepare(place);
     const { changeId } = await sh(`rm ${path}`);
     await sh(build(300));
     await sh(build(1));
@@ -181,33 +192,6 @@ describeInSandbox("the journal of a command's writes", () => {
     const { stdout, warnings } = await sh("cat a; ls d");
     expect([stdout, warnings]).toEqual(["old\nmine\n", [expect.stringContaining("rolled back")]]);
   });
-});
-
-test("records go after 30 days, and so does the journal of a workspace that is gone", async () => {
-  const { root, outside, stateDir } = workspace({ a: "", b: "", c: "" });
-  const age = (path: string, days: number) => fs.utimesSync(path, new Date(), Date.now() / 1000 - days * 86_400);
-  const deleteAt = async (folder: string, path: string, days: number) => {
-    const { changeId } = await tools.deleteFile(folder, path, { stateDir });
-    const names = fs.readdirSync(join(stateDir, "undo"), { recursive: true });
-    age(
-      join(
-        stateDir,
-        "undo",
-        names.find((name) => name.endsWith(`${changeId}.change`)),
-      ),
-      days,
-    );
-    return changeId;
-  };
-  await deleteAt(root, "a", 30.1);
-  const kept = await deleteAt(root, "b", 29.9);
-  await deleteAt(outside, "secret.txt", 30.1);
-  fs.rmSync(outside, { recursive: true });
-  age(join(stateDir, "undo-expired"), 1.1);
-  const newest = await deleteAt(root, "c", 0);
-  expect((await tools.listChanges(root, { stateDir })).map(({ changeId }) => changeId)).toEqual([newest, kept]);
-  expect(fs.readdirSync(join(stateDir, "undo"))).toHaveLength(1);
-  expect(fs.readdirSync(journalFolder(stateDir)).filter((name) => name.endsWith(".files"))).toHaveLength(2);
 });
 
 test("no tool, and no undo, replaces or removes a file that another process has open for writing", async () => {

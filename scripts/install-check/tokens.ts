@@ -1,7 +1,7 @@
 // Counts the tokens of the tool definitions, which a model is sent with every request.
 import { ok } from "node:assert/strict";
 import { createExecutor, type Policy } from "@coding-agent/tools";
-import { BUILT_IN_TOOLS } from "../../packages/tools/src/executor/built-in-tools.ts";
+import { BUILT_IN_TOOLS } from "../../packages/tools/src/executor/calls.ts";
 import { importOnDemand } from "../on-demand.ts";
 
 const MOST_TOKENS = 2_500;

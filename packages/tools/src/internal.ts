@@ -2,7 +2,7 @@
 
 export { AUDIT_TABLE_HEADER, auditTableRow } from "./hosts/cli/audit-command.ts";
 export { type SandboxLimits, type SandboxRequest, sandboxArgv } from "./sandbox/bubblewrap.ts";
+export { toolchainOf } from "./sandbox/host.ts";
 export { probeSandbox, type SandboxStatus } from "./sandbox/probe.ts";
-export { toolchainOf } from "./sandbox/toolchain.ts";
-export { cannotDelete } from "./system/node-faults.ts";
+export { cannotDelete } from "./system/files.ts";
 export { type ProcessEnding, type ProcessRequest, type ProcessResult, runProcess } from "./system/run-process.ts";

@@ -3,11 +3,9 @@
 import { join } from "node:path";
 import * as z from "zod";
 import type { FileRules, PathKind } from "./boundary/file-rules.ts";
-import { notFound } from "./boundary/not-found.ts";
 import { notAFile } from "./boundary/open-file.ts";
-import { notAFolder, Walk } from "./boundary/walk.ts";
-import { ToolError, toToolError } from "./core/errors.ts";
-import { quote } from "./core/escape.ts";
+import { notAFolder, notFound, Walk } from "./boundary/walk.ts";
+import { quote, toToolError } from "./core/errors.ts";
 import { parsePath, type WorkspacePath } from "./core/paths.ts";
 import { signalSchema, validate } from "./core/validate.ts";
 import { type Access, openAccess } from "./workspace/workspace.ts";
@@ -19,7 +17,7 @@ export interface CommonOptions {
 }
 
 /** A path that has passed the boundary, with the walk that holds its folders open. */
-export interface ResolvedPath extends WorkspacePath {
+export interface ResolvedPath extends WorkspacePath, Disposable {
   walk: Walk;
 }
 
@@ -32,7 +30,7 @@ const optionsSchema = z.strictObject(commonFields);
 
 /**
  * Every path crosses this boundary. The target need not exist. With "either", what is found decides its kind.
- * The caller must close the walk, so prefer `withPath` or `withExisting`.
+ * Declare the result with `using`, which closes the walk.
  */
 export function openPath(
   { root, rules }: Pick<Access, "root" | "rules">,
@@ -59,42 +57,22 @@ export function openPath(
     if (kind === "either") rules.check(path, foundKind);
     rules.check(walk.realPath, foundKind, path);
     if (!isFolder && (endsAsFolder || kind === "folder")) throw notAFolder(path);
-    if (rules.refusesHardLinks && walk.last.stats.isFile() && walk.last.stats.nlink > 1) {
-      throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} has a second name (a hard link), which the rules refuse`);
-    }
-    return { path, endsAsFolder, walk };
+    rules.checkHardLink(path, walk.last.stats.isFile() && walk.last.stats.nlink > 1);
+    return { path, endsAsFolder, walk, [Symbol.dispose]: walk[Symbol.dispose] };
   } catch (error) {
     walk.close();
     throw toToolError(error, quote(path || "."));
   }
 }
 
-/** Runs `use` on a path that need not exist, and closes the walk afterwards. `use` must be synchronous. */
-export function withPath<T>(
+/** Checks a path that need not exist, and says where it leads. Nothing stays open. */
+export function lookUp(
   access: Pick<Access, "root" | "rules">,
   input: unknown,
   kind: PathKind | "either",
-  use: (resolved: ResolvedPath) => T,
-): T {
-  const resolved = openPath(access, input, kind);
-  try {
-    return use(resolved);
-  } finally {
-    resolved.walk.close();
-  }
-}
-
-/** Checks a path that need not exist, and says where it leads. Nothing stays open. */
-export function lookUp(
-  access: Access,
-  input: unknown,
-  kind: PathKind | "either",
 ): { path: string; realPath: string; exists: boolean } {
-  return withPath(access, input, kind, ({ path, walk }) => ({
-    path,
-    realPath: walk.realPath,
-    exists: walk.missing.length === 0,
-  }));
+  using resolved = openPath(access, input, kind);
+  return { path: resolved.path, realPath: resolved.walk.realPath, exists: resolved.walk.missing.length === 0 };
 }
 
 /** Runs `use` on a path that exists, and closes the walk afterwards. */
@@ -104,7 +82,7 @@ export async function withExisting<T>(
   kind: PathKind | "either",
   use: (resolved: ResolvedPath) => T | Promise<T>,
 ): Promise<T> {
-  const resolved = openPath(access, input, kind);
+  using resolved = openPath(access, input, kind);
   try {
     if (resolved.walk.missing.length > 0) throw notFound(resolved.path, resolved.walk, access.rules);
     const result = use(resolved);
@@ -112,8 +90,6 @@ export async function withExisting<T>(
     return result instanceof Promise ? await result : result;
   } catch (error) {
     throw toToolError(error, quote(resolved.path || "."));
-  } finally {
-    resolved.walk.close();
   }
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { BUILT_IN_TOOLS } from "../src/executor/built-in-tools.ts";
+import { BUILT_IN_TOOLS } from "../src/executor/calls.ts";
 import { executorOn } from "./support/fixtures.ts";
 
 const manifestUrl = new URL("../package.json", import.meta.url);

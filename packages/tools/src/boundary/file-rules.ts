@@ -1,12 +1,18 @@
 // The file rules: which paths inside the root a call may touch.
 
 import * as z from "zod";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
-import { joinPath, nameOf } from "../core/paths.ts";
+import { quote, ToolError } from "../core/errors.ts";
+import { caseless, joinPath, levelsOf, nameOf } from "../core/paths.ts";
 import { validate } from "../core/validate.ts";
-import { type ChangeRules, changeRules } from "./change-rules.ts";
-import { globBase, type PathTest, rootedGlobs, ruleGlobSchema, sharesBranch } from "./globs.ts";
+import {
+  caselessGlobs,
+  floatingGlobs,
+  globBase,
+  type PathTest,
+  rootedGlobs,
+  ruleGlobSchema,
+  sharesBranch,
+} from "./globs.ts";
 import { type DiskFacts, type Protection, protection } from "./protected-paths.ts";
 
 /** Which files inside the root may be touched. Each rule holds for the requested name and for the real one. */
@@ -49,17 +55,15 @@ export type PathKind = "file" | "folder";
 /** `FileRules`, ready to apply. Each query takes a workspace path, and the path need not exist. */
 export class Rules {
   readonly protection: Protection;
-  readonly refusesHardLinks: boolean;
   readonly #given: FileRules;
   readonly #disk: DiskFacts;
   readonly #paths: { matches: PathTest; bases: string[] } | undefined;
-  #changeRules: ChangeRules | undefined;
+  #changeRules: ReturnType<typeof changeRules> | undefined;
 
   /** `compiled` is an earlier instance with the same arguments, whose work is reused. */
   constructor(given: FileRules, disk: DiskFacts, compiled?: Rules) {
     const { paths } = given;
     this.protection = compiled?.protection ?? protection(given, disk);
-    this.refusesHardLinks = given.hardLinks === "refuse";
     this.#given = given;
     this.#disk = disk;
     this.#paths = compiled
@@ -86,6 +90,12 @@ export class Rules {
       ? undefined
       : 'If it holds no secret, the user can name it under "unprotect" in the file rules.';
     throw new ToolError("PROTECTED_PATH", `${subject(path, asked)} is protected`, { hint });
+  }
+
+  /** A second name may lie outside the root. */
+  checkHardLink(path: string, hasSecondName: boolean | undefined): void {
+    if (!hasSecondName || this.#given.hardLinks !== "refuse") return;
+    throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} has a second name (a hard link), which the rules refuse`);
   }
 
   /** Whether it can be read but never changed: `readOnly` names it, or it is the code that enforces these rules. */
@@ -120,9 +130,8 @@ export class Rules {
   }
 
   /** Built on first use, so that a read does not pay for it. */
-  get #forChanges(): ChangeRules {
-    const { readOnly = [], skipAsk = [] } = this.#given;
-    return (this.#changeRules ??= changeRules(readOnly, skipAsk, this.#disk));
+  get #forChanges() {
+    return (this.#changeRules ??= changeRules(this.#given, this.#disk));
   }
 
   allows(path: string, kind: PathKind): boolean {
@@ -179,4 +188,49 @@ export function commonExtensions(first?: readonly string[], second?: readonly st
   const coveredBy = (list: readonly string[]) => (end: string) =>
     list.some((other) => (other ? end.toLowerCase().endsWith(other.toLowerCase()) : end === ""));
   return [...new Set([...first.filter(coveredBy(second)), ...second.filter(coveredBy(first))])];
+}
+
+/**
+ * Whoever changes one of these gets code run later, outside every rule here. So through the executor such a change
+ * always asks, unless `skipAsk` names the file.
+ */
+export const RUN_BY_OTHERS: readonly string[] = Object.freeze([
+  // git, and the programs that manage its hooks
+  "{.git,.gitconfig,.gitmodules,.githooks,.git-hooks,.husky,.huskyrc*,husky.config.*,.pre-commit-config.{yaml,yml}}",
+  "{prek.toml,.lefthook,.lefthook-local,{,.}lefthook{,-local}.*,.lintstagedrc*,lint-staged.config.*,.overcommit.yml}",
+  "{,.}simple-git-hooks.*",
+  // Continuous integration
+  "**/{.github,.gitea,.forgejo}/{workflows,actions,hooks}",
+  "**/{.gitlab/ci,.azure/pipelines}",
+  "{*.gitlab-ci.yml,.circleci,.buildkite,.woodpecker,.azure-pipelines,.teamcity,Jenkinsfile,Jenkinsfile.*}",
+  "{.travis,.drone,.cirrus,.woodpecker,{,.}appveyor,azure-pipelines*,bitbucket-pipelines,cloudbuild,buildspec}.{yml,yaml}",
+  // Editors and shells
+  "{.vscode,*.code-workspace,.idea,.run,.zed,.devcontainer,.devcontainer.json,.gitpod.yml,.dir-locals.el}",
+  "{.exrc,.vimrc,.nvimrc,.nvim.lua,.envrc,.direnv,{,.}mise{,.local}.toml,.bashrc,.bash_profile,.profile,.zshrc,.zshenv,.zprofile}",
+  // Agents
+  "{.mcp.json,.claude,.claude.json,.codex,.gemini,.cursor,.windsurf,.continue,.roo,.kiro,.qwen,.amazonq,.agents}",
+  "{.opencode,opencode.json,opencode.jsonc,.aider.conf.yml}",
+  // Installed dependencies, and what a package manager runs
+  "{node_modules,bower_components,site-packages,__pypackages__,.venv,.pnp.*,.pnpmfile.*,.npmrc,.yarnrc,.yarnrc.yml}",
+  "**/{.yarn/{releases,plugins,cache,unplugged},.cargo/config{,.toml},vendor/{bundle,bin,composer,autoload.php}}",
+]);
+
+const isListedAsRunByOthers = caselessGlobs(RUN_BY_OTHERS);
+
+function changeRules({ readOnly = [], skipAsk = [] }: FileRules, disk: DiskFacts) {
+  // What a link leads to is the same file under another name.
+  const withTargets = (test: PathTest): PathTest => {
+    const isTarget = within(disk.targetsOf(test));
+    return (path) => test(path) || isTarget(path);
+  };
+  const isFoundOnDisk = within(disk.programs());
+  const isProgram = withTargets((path) => isListedAsRunByOthers(path) || isFoundOnDisk(path));
+  const lifts = floatingGlobs(skipAsk);
+  const isRunByOthers: PathTest = (path) => isProgram(path) && !levelsOf(path).some(lifts);
+  return { isOwnCode: within(disk.ownCode()), isReadOnly: withTargets(caselessGlobs(readOnly)), isRunByOthers };
+}
+
+function within(folders: readonly string[]): PathTest {
+  const plain = new Set(folders.map(caseless));
+  return (path) => plain.size > 0 && levelsOf(caseless(path)).some((level) => plain.has(level));
 }

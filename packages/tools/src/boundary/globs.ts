@@ -53,10 +53,8 @@ function sourceOf(glob: string): string {
 export function floatingGlobs(globs: readonly string[], ignoreCase = false): PathTest {
   if (globs.length === 0) return () => false;
   const byName = rootedGlobs(globs.filter(isNameGlob), ignoreCase);
-  const byPath = rootedGlobs(
-    globs.filter((glob) => !isNameGlob(glob)),
-    ignoreCase,
-  );
+  const pathGlobs = globs.filter((glob) => !isNameGlob(glob));
+  const byPath = rootedGlobs(pathGlobs, ignoreCase);
   return (path) => byName(nameOf(path)) || byPath(path);
 }
 

@@ -14,8 +14,7 @@ import {
   statSync,
 } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { caseless } from "../core/paths.ts";
 
 /** A file, folder or link that has been reached without following a link. */

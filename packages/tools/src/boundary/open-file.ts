@@ -1,15 +1,14 @@
 // Reads a file that the walk has reached, within a size limit.
 
 import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { pacer } from "../core/async.ts";
 import { chooseEncoding, strictDecoder } from "../core/decode.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
-import { pacer } from "../core/pace.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { type Handle, opener } from "./handles.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** A regular file, open for reading. Close it when done. */
+/** A regular file, open for reading. Declare it with `using`, which closes it. */
 export class OpenFile {
   /** As of the moment it was opened. */
   readonly identity: Pick<Stats, "ino" | "size" | "mtimeMs">;
@@ -65,16 +64,14 @@ export class OpenFile {
   close(): void {
     closeSync(this.#descriptor);
   }
+
+  readonly [Symbol.dispose] = (): void => this.close();
 }
 
 /** All the bytes of a regular file, or undefined if there are more than `limit`. */
 export function readBytes(handle: Handle, path: string, limit: number): Buffer | undefined {
-  const file = new OpenFile(handle, path);
-  try {
-    return file.readAll(limit);
-  } finally {
-    file.close();
-  }
+  using file = new OpenFile(handle, path);
+  return file.readAll(limit);
 }
 
 export function notAFile(path: string, { stats }: Handle): ToolError {

@@ -1,11 +1,12 @@
 // The walk: resolves a path one name at a time, so that no link can lead out of the root.
 
-import { readlinkSync, realpathSync } from "node:fs";
+import { opendirSync, readlinkSync, realpathSync } from "node:fs";
 import { dirname, join, parse, sep } from "node:path";
-import { ToolError, toToolError, unlessFailing } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { defer } from "../core/async.ts";
+import { quote, ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { pathInside } from "../core/paths.ts";
+import { caseless, joinPath, pathInside } from "../core/paths.ts";
+import type { Rules } from "./file-rules.ts";
 import { childAddress, diskSpelling, type Handle, opener } from "./handles.ts";
 
 export interface WalkOptions {
@@ -79,6 +80,8 @@ export class Walk {
     while (this.trail.length > 0) this.#release();
   }
 
+  readonly [Symbol.dispose] = (): void => this.close();
+
   #release(): void {
     this.trail.pop()?.close();
   }
@@ -148,4 +151,31 @@ function openAsSpelled(folder: Handle, name: string): Handle {
 
 export function notAFolder(path: string): ToolError {
   return new ToolError("NOT_A_DIRECTORY", `${quote(path)} treats a file as a folder`);
+}
+
+const SIBLINGS_TRIED = 5_000;
+
+/** The error for a walk that ended on a missing name, with the name that was probably meant as its hint. */
+export function notFound(asked: string, walk: Walk, rules: Rules): ToolError {
+  const [name = "", ...below] = walk.missing;
+  const realFolder = walk.realPath.split("/").slice(0, -walk.missing.length).join("/");
+  const twin = findTwin(walk.last, name);
+  const mayName = twin !== undefined && rules.allows(joinPath(realFolder, twin), below.length > 0 ? "folder" : "file");
+  const hint = mayName
+    ? `Did you mean ${quote(joinPath(realFolder, [twin, ...below].join("/")))}?`
+    : "List the folder to see the exact names.";
+  return new ToolError("NOT_FOUND", `${quote(asked)} does not exist`, { hint });
+}
+
+/** A sibling that differs only in letter case, Unicode form or kind of space. */
+function findTwin(folder: Handle, name: string): string | undefined {
+  const plain = (text: string) => caseless(text.normalize("NFKC")).replace(/\s/g, " ");
+  const wanted = plain(name);
+  // A folder that cannot be listed costs only the hint.
+  const siblings = unlessFailing(() => opendirSync(folder.address));
+  using _open = defer(() => siblings?.closeSync());
+  for (let tried = 0; tried < SIBLINGS_TRIED; tried++) {
+    const sibling = unlessFailing(() => siblings?.readSync());
+    if (!sibling || plain(sibling.name) === wanted) return sibling?.name;
+  }
 }

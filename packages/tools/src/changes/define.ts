@@ -14,8 +14,7 @@ import { type CommonOptions, commonFields } from "../workspace-path.ts";
 import type { Draft } from "./plan/draft.ts";
 import type { Changes } from "./prepare.ts";
 import type { ChangeResult } from "./results.ts";
-import { changeResultSchema } from "./results.ts";
-import { changeText } from "./summary.ts";
+import { changeResultSchema, changeText } from "./results.ts";
 
 export const text: z.ZodString = z.string().max(LIMITS.requestBytes);
 export const dryRun: z.ZodOptional<z.ZodBoolean> = z.boolean().optional().describe("Only show the diff");

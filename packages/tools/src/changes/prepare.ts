@@ -1,14 +1,15 @@
 // Runs one change from start to end: plan it, show it, take the lock, and commit what was approved.
 
+import { listPaths } from "../core/cut.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
+import { type LockNames, withWorkspaceLock } from "../system/locks.ts";
 import type { Prepared, Preview } from "../tool.ts";
 import { accessOf, type BuiltInContext } from "../tool-parts.ts";
 import { type Access, rulesForWritten } from "../workspace/workspace.ts";
-import { withPath } from "../workspace-path.ts";
+import { openPath } from "../workspace-path.ts";
 import { commit, findStale } from "./commit/commit.ts";
-import { type LockNames, withWorkspaceLock } from "./commit/lock.ts";
 import { isInterrupted, type Recovery, recover } from "./commit/recovery.ts";
-import { retryWhileInUse } from "./commit/renames.ts";
+import { retryWhileInUse } from "./commit/staging.ts";
 import { Journal, settleCreationTime } from "./journal/journal.ts";
 import { prune } from "./journal/prune.ts";
 import { Draft } from "./plan/draft.ts";
@@ -17,8 +18,8 @@ import { Guard } from "./plan/guard.ts";
 import { addHash } from "./plan/targets.ts";
 import { changedFiles, diffOf } from "./report.ts";
 import type { ChangeResult } from "./results.ts";
+import { describeRecovery, INTERRUPTED, summarise } from "./results.ts";
 import { SeenFiles } from "./seen-files.ts";
-import { describeRecovery, INTERRUPTED, listPaths, summarise } from "./summary.ts";
 
 /** Says what a request does, by setting the new state of files in the draft. It writes nothing. */
 export type Planner = (draft: Draft) => void | Promise<void>;
@@ -102,12 +103,11 @@ export class Changes {
   }
 
   #findJournal(isAboutToWrite: boolean): void {
-    withPath(this.access, ".", "folder", ({ walk }) => {
-      if (isAboutToWrite) settleCreationTime(walk);
-      const { dev, ino } = walk.last.stats;
-      this.journal = new Journal(this.#stateDir, this.access.root, walk);
-      this.#lock = { name: `coding-agent-tools-${dev}-${ino}`, folder: this.journal.folder };
-    });
+    using top = openPath(this.access, ".", "folder");
+    if (isAboutToWrite) settleCreationTime(top.walk);
+    const { dev, ino } = top.walk.last.stats;
+    this.journal = new Journal(this.#stateDir, this.access.root, top.walk);
+    this.#lock = { name: `coding-agent-tools-${dev}-${ino}`, folder: this.journal.folder };
   }
 }
 

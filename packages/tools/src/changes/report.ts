@@ -3,8 +3,7 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding.js";
 import { groupBy } from "../core/collections.ts";
 import { decodeText } from "../core/decode.ts";
-import { unlessFailing } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folderOf, isInside, levelsOf } from "../core/paths.ts";
 import {

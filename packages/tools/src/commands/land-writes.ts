@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isInCache, landCaches } from "../changes/commit/caches.ts";
 import { planLanding } from "../changes/plan/land.ts";
 import { prepareChange } from "../changes/prepare.ts";
-import { listPaths } from "../changes/summary.ts";
+import { listPaths } from "../core/cut.ts";
 import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { canBeAskedFor, folderOf, isInside, joinPath, levelsOf, nameOf } from "../core/paths.ts";
@@ -12,7 +12,7 @@ import { succeeded, withGit } from "../git/git.ts";
 import type { Write } from "../sandbox/writes.ts";
 import { realPathOf } from "../system/files.ts";
 import { accessOf, type BuiltInContext, freeGrant } from "../tool-parts.ts";
-import type { CommandResult } from "./results.ts";
+import type { CommandResult } from "./output.ts";
 
 export interface Terms {
   /** A real path. */

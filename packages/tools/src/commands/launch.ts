@@ -2,17 +2,22 @@
 
 import { devNull } from "node:os";
 import { delimiter, join } from "node:path";
-import { ToolError, toToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError, toToolError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
-import { findProgram, programAt, trustedFolders } from "../system/find-program.ts";
-import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
+import {
+  findProgram,
+  type ProcessRequest,
+  type ProcessResult,
+  programAt,
+  runProcess,
+  trustedFolders,
+} from "../system/run-process.ts";
 import type { MustAsk, Preview } from "../tool.ts";
 import type { BuiltInContext } from "../tool-parts.ts";
 import { type Action, type ActionPolicy, alwaysAsks, describeNetwork, isInstall, policyOf } from "./actions.ts";
-import type { Argument } from "./arguments.ts";
+import type { CommandResult } from "./output.ts";
 import { resultOf } from "./output.ts";
-import type { CommandResult } from "./results.ts";
+import type { Argument } from "./run-command.ts";
 
 /** A command that has been checked and has not started. */
 export interface PreparedCommand {

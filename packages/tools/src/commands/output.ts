@@ -1,10 +1,12 @@
-// Turns a finished process into a result, and into text for a model.
+// A command's output: its result, the text for a model, and the tool `read_output` for what did not fit that text.
 
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { nameFile } from "../changes/summary.ts";
+import * as z from "zod";
+import { changedFileSchema, nameFile } from "../changes/results.ts";
 import {
   countFitting,
   countLineFeeds,
+  countLines,
   cutText,
   fits,
   less,
@@ -13,13 +15,31 @@ import {
   type TextLimits,
   withNote,
 } from "../core/cut.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { windowOf } from "../read/line-window.ts";
 import type { ProcessResult } from "../system/run-process.ts";
+import type { ToolDefinition } from "../tool.ts";
 import type { BuiltInContext } from "../tool-parts.ts";
+import { defineBuiltIn, loggable, positiveInteger } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
-import { SavedOutputs, type Streams } from "./read-output.ts";
-import type { CommandResult } from "./results.ts";
+
+const commandResult = z.object({
+  /** Null when a signal ended the command. */
+  exitCode: z.int().nullable(),
+  signal: z.string().optional(),
+  stdout: z.string(),
+  stderr: z.string(),
+  /** For `read_output`, when the output is too long for one result's text. */
+  outputId: z.string().optional(),
+  /** Given when a sandboxed command changed the workspace. A folder of build output is one entry. */
+  changeId: z.string().optional(),
+  files: z.array(changedFileSchema).optional(),
+  /** What the output does not say itself, such as that files were left out. */
+  notes: z.array(z.string()).optional(),
+});
+export type CommandResult = z.output<typeof commandResult>;
+export const commandResultSchema: z.ZodType<CommandResult> = commandResult;
 
 const FILES_ROOM: TextLimits = { lines: 30, bytes: 2_000 };
 const NOTES_ROOM: TextLimits = { lines: 30, bytes: 4_000 };
@@ -137,3 +157,68 @@ function endOf(text: string, { lines, bytes }: TextLimits): string {
   const isFirstPartial = start > 0 && text[start - 1] !== "\n" && pieces.length > 1;
   return (isFirstPartial ? pieces.slice(1) : pieces).slice(-lines).join("");
 }
+
+export type Streams = { stdout: string; stderr: string };
+
+/** One session's long outputs. Past the size limit the oldest are dropped, but the newest is always kept. */
+export class SavedOutputs {
+  readonly #outputs = new Map<string, Streams>();
+  #count = 0;
+  #bytes = 0;
+
+  add(streams: Streams): string {
+    const sizeOf = ({ stdout, stderr }: Streams) => Buffer.byteLength(stdout) + Buffer.byteLength(stderr);
+    this.#bytes += sizeOf(streams);
+    for (const [id, old] of this.#outputs) {
+      if (this.#bytes <= LIMITS.savedOutputBytes) break;
+      this.#outputs.delete(id);
+      this.#bytes -= sizeOf(old);
+    }
+    const id = `out${++this.#count}`;
+    this.#outputs.set(id, streams);
+    return id;
+  }
+
+  get(id: string): Streams | undefined {
+    return this.#outputs.get(id);
+  }
+}
+
+export const readOutputTool: ToolDefinition = defineBuiltIn({
+  name: "read_output",
+  effect: "read",
+  description: "Read on in a command's output that was cut.",
+  input: z.object({
+    outputId: z.string(),
+    stream: z.enum(["stdout", "stderr"]).optional(),
+    startLine: positiveInteger,
+    startColumn: positiveInteger,
+  }),
+  output: z.object({
+    content: z.string(),
+    totalLines: z.int(),
+    nextLine: z.int().optional(),
+    nextColumn: z.int().optional(),
+  }),
+  redact: (input) => loggable(input),
+  toText({ content, totalLines, nextLine, nextColumn }, input) {
+    if (content === "") return `[There is no text from here on: the output has ${totalLines} lines]`;
+    const { startLine = 1 } = input;
+    const held = `Lines ${startLine} to ${startLine + countLines(content) - 1} of ${totalLines}`;
+    const next = JSON.stringify({ ...input, startLine: nextLine, startColumn: nextColumn });
+    return withNote(content, nextLine === undefined ? held : `${held}. To go on, call again with ${next}`);
+  },
+  prepare({ outputId, stream = "stdout", startLine = 1, startColumn = 1 }, context) {
+    const text = context.session.get(SavedOutputs).get(outputId)?.[stream];
+    if (text === undefined) {
+      throw new ToolError("NOT_FOUND", "This session keeps no such output", { hint: "Run the command again." });
+    }
+    return {
+      preview: "Read a command's output",
+      run() {
+        const { truncated: _, ...page } = windowOf(text, { line: startLine, column: startColumn }, RESULT_ROOM);
+        return { ...page, totalLines: countLines(text) };
+      },
+    };
+  },
+});

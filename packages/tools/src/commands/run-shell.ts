@@ -8,8 +8,7 @@ import type { ToolDefinition } from "../tool.ts";
 import { accessOf, defineBuiltIn, loggable, pathField, positiveInteger, requireGrant } from "../tool-parts.ts";
 import { checkPath, lookUp } from "../workspace-path.ts";
 import { describeNetwork, policyOf, type ShellSettings, shellSettingsSchema, withTimeout } from "./actions.ts";
-import { keepingOutput, showResult } from "./output.ts";
-import { commandResultSchema } from "./results.ts";
+import { commandResultSchema, keepingOutput, showResult } from "./output.ts";
 import { wordSchema } from "./slots.ts";
 
 /** Linux takes 128 KiB for one argument. */

@@ -1,5 +1,6 @@
 // Cuts text to a budget, at whole lines and whole characters.
 
+import { quote } from "./errors.ts";
 import { LIMITS } from "./limits.ts";
 
 export interface TextLimits {
@@ -89,6 +90,11 @@ export function countFitting<T>(
 export function listSome(items: readonly string[], shown: number, separator = ", "): string {
   const more = items.length > shown ? ` and ${items.length - shown} more` : "";
   return items.slice(0, shown).join(separator) + more;
+}
+
+/** `listSome` for untrusted paths, each in quotes. */
+export function listPaths(paths: readonly string[], shown = 20): string {
+  return listSome(paths.map(quote), shown);
 }
 
 /** Adds a note in brackets on a line of its own. */

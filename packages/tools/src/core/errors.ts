@@ -1,4 +1,4 @@
-// The one error type, its codes with their Chinese labels, and the translation of system errors.
+// The one error type, its codes with their Chinese labels, and the escaping that makes untrusted text safe in a message.
 
 const LABELS = {
   ABSOLUTE_PATH: "只允许工作区相对路径",
@@ -106,6 +106,15 @@ export function toToolError(error: unknown, subject: string): ToolError {
   return new ToolError(code, `${subject} ${problem}`, { cause: error });
 }
 
+/** Runs `work`, and restates whatever it throws or rejects with as an error about `subject`. */
+export async function failingAs<T>(subject: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw toToolError(error, subject);
+  }
+}
+
 /** Whether the system ran out of descriptors, processes or memory. That says nothing about the file at hand. */
 export function isShortage(error: unknown): boolean {
   if (error instanceof ToolError) return isShortage(error.cause);
@@ -132,4 +141,32 @@ export function abortedError(): ToolError {
 
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortedError();
+}
+
+const QUOTED_CHARACTERS = 200;
+
+// Controls, bidi and zero-width marks, line and paragraph separators, and lone surrogates.
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+const SHORT_FORMS: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+function escapeCharacter(character: string): string {
+  const unit = (half: string) => `\\u${half.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return SHORT_FORMS[character] ?? character.split("").map(unit).join("");
+}
+
+/** Makes untrusted text safe as one line of a terminal: whatever could move the cursor or hide text becomes a \u escape. */
+export function escapeLine(text: string): string {
+  return text.replace(INVISIBLE, escapeCharacter);
+}
+
+/** Like `escapeLine`, but keeps line feeds and tabs. */
+export function escapeBlock(text: string): string {
+  return text.replace(INVISIBLE, (found) => (found === "\n" || found === "\t" ? found : escapeCharacter(found)));
+}
+
+/** Untrusted text for a message: quoted, escaped, and shortened in the middle if long. */
+export function quote(text: string): string {
+  const half = QUOTED_CHARACTERS / 2;
+  const short = text.length > QUOTED_CHARACTERS ? `${text.slice(0, half)}…${text.slice(-half)}` : text;
+  return escapeLine(JSON.stringify(short));
 }

@@ -1,8 +1,7 @@
 // Checks a value against a zod schema, with errors that name the wrong key.
 
 import * as z from "zod";
-import { ToolError } from "./errors.ts";
-import { quote } from "./escape.ts";
+import { quote, ToolError } from "./errors.ts";
 
 const ISSUES_SHOWN = 5;
 

@@ -1,21 +1,51 @@
-// The types that let the compiler check a call of `execute`. A test compares them with the schemas.
+// The built-in tools, and the types that let the compiler check a call of one. A test compares them with the schemas.
 
 import type * as z from "zod";
 import type { JournalOptions } from "../changes/define.ts";
 import type { ChangeResult, ChangeSummary } from "../changes/results.ts";
 import type { Edit } from "../changes/text/edits.ts";
 import type { PatchOptions } from "../changes/tools/apply-patch.ts";
+import { applyPatchTool } from "../changes/tools/apply-patch.ts";
 import type { DeleteFolderOptions } from "../changes/tools/delete-file.ts";
+import { deleteFileTool } from "../changes/tools/delete-file.ts";
 import type { EditOptions } from "../changes/tools/edit-file.ts";
+import { editFileTool } from "../changes/tools/edit-file.ts";
 import type { MoveOptions } from "../changes/tools/move-file.ts";
+import { moveFileTool } from "../changes/tools/move-file.ts";
 import type { UndoOptions } from "../changes/tools/undo-change.ts";
+import { listChangesTool, undoChangeTool } from "../changes/tools/undo-change.ts";
 import type { WriteOptions } from "../changes/tools/write-file.ts";
-import type { CommandResult } from "../commands/results.ts";
+import { writeFileTool } from "../changes/tools/write-file.ts";
+import type { CommandResult } from "../commands/output.ts";
+import { readOutputTool } from "../commands/output.ts";
+import { runCommandTool } from "../commands/run-command.ts";
+import { runShellTool } from "../commands/run-shell.ts";
 import type { ListOptions, ReadOptions } from "../file-tools.ts";
-import type { HttpResult } from "../http/results.ts";
+import { listFilesTool, readFileTool } from "../file-tools.ts";
+import type { HttpResult } from "../http/http-get.ts";
+import { httpGetTool } from "../http/http-get.ts";
 import type { ListResult, ReadPage, SearchResult } from "../read/results.ts";
 import type { SearchOptions } from "../search/search-files.ts";
+import { searchFilesTool } from "../search/search-files.ts";
 import type { ToolDefinition } from "../tool.ts";
+
+/** The one place where the executor's side names a tool. */
+export const BUILT_IN_TOOLS: readonly ToolDefinition[] = [
+  readFileTool,
+  listFilesTool,
+  searchFilesTool,
+  writeFileTool,
+  editFileTool,
+  applyPatchTool,
+  moveFileTool,
+  deleteFileTool,
+  undoChangeTool,
+  listChangesTool,
+  runCommandTool,
+  runShellTool,
+  readOutputTool,
+  httpGetTool,
+];
 
 /** A tool takes its function's arguments and options, except those that the executor sets. */
 type Call<Input, Result> = { input: Omit<Input, keyof JournalOptions>; result: Result };

@@ -1,16 +1,14 @@
 // The first step of a request: parse it, find its tool, and repair and validate its input.
 
 import * as z from "zod";
-import { ToolError, toToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError, toToolError } from "../core/errors.ts";
 import { type Digest, digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import type { Grant, ToolDefinition } from "../tool.ts";
 import type { RequestedRecord } from "./audit.ts";
 import type { Registry } from "./registry.ts";
-import { relativeTo, repair } from "./repair.ts";
-import { workingCall } from "./working-call.ts";
+import { relativeTo, repair, workingCall } from "./repair.ts";
 
 /** A request that names a permitted tool and has valid input. */
 export interface Admitted {

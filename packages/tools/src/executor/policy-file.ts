@@ -4,8 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { countLineFeeds } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
-import { ToolError, toToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError, toToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 
 const SUBJECT = "The policy file";

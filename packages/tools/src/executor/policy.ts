@@ -2,8 +2,7 @@
 
 import * as z from "zod";
 import { commonExtensions, type FileRules, ruleFields } from "../boundary/file-rules.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import type { Grant, Mode, ToolDefinition } from "../tool.ts";

@@ -1,8 +1,7 @@
 // The tools by name, and their descriptions for a model.
 
 import * as z from "zod";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { defineTool, type Effect, type Grant, type ToolDefinition } from "../tool.ts";
 
 /** A Map, because a plain object would also answer to the name "constructor". */

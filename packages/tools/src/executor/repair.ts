@@ -1,10 +1,12 @@
-// Repairs mistakes in a model's input that have only one meaning, such as "5" for 5. It works from any tool's schema.
+// Deals with mistakes in a model's input, working from any tool's schema. One that has a single meaning, such as "5" for
+// 5, is repaired. For any other, the call that would work is only suggested, because that rests on a guess.
 
 import { isAbsolute } from "node:path";
 import type * as z from "zod";
-import { unlessFailing } from "../core/errors.ts";
+import { escapeLine, quote, unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
+import type { ToolDefinition } from "../tool.ts";
 import { hostPathFields } from "../tool-parts.ts";
 
 type Schema = z.core.$ZodTypes;
@@ -98,4 +100,138 @@ function fromJsonText(value: unknown, opening: "[" | "{"): unknown {
   if (typeof value !== "string" || !value.trimStart().startsWith(opening)) return value;
   // It may not be JSON after all, like the file name "[id].tsx".
   return unlessFailing(() => JSON.parse(value)) ?? value;
+}
+
+type Fields = Record<string, unknown>;
+type Shape = z.core.$ZodShape;
+
+/** Our keys, and what other agents' tools call them, in lower case with no "_" or "-". */
+const OTHER_NAMES: Record<string, string> = {
+  path: "filepath file filename targetfile absolutepath relativepath dir directory dirpath targetdirectory folder",
+  startLine: "offset start line fromline linestart",
+  lineCount: "limit lines numlines maxlines",
+  maxEntries: "limit maxresults",
+  maxMatches: "limit maxresults headlimit maxcount",
+  maxDepth: "depth",
+  pattern: "query regex search",
+  glob: "pattern include includepattern filepattern globpattern",
+  exclude: "ignore excludepattern excludepatterns",
+  ignoreCase: "i caseinsensitive",
+  literal: "fixedstrings",
+  context: "c a b contextlines",
+  lineNumbers: "n",
+  mode: "outputmode",
+  content: "contents text filetext",
+  oldText: "oldstring oldstr old search find",
+  newText: "newstring newstr new replace replacement",
+  patch: "input diff patchtext",
+  from: "source src oldpath sourcepath path",
+  to: "destination dest newpath destinationpath target",
+  command: "cmd action script",
+  args: "arguments argv",
+  cwd: "workdir directory dirpath workingdirectory",
+  changeId: "id",
+};
+const SHOWN_CHARACTERS = 200;
+const SHOWN_KEYS = 20;
+
+const plain = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
+
+/** A hint for refused input: the same call with our names in it if that is valid, and otherwise the tool's keys. */
+export function workingCall(tool: ToolDefinition, sent: unknown, toRelative: ToRelative): string {
+  const { shape } = tool.input;
+  if (isRecord(sent) && Object.keys(sent).length <= SHOWN_KEYS) {
+    const leftOut: string[] = [];
+    const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative) as Fields;
+    // Only a read may lose invalid fields. A change without its "dryRun" or its hash would do more than was meant.
+    if (tool.effect === "read") leftOut.push(...dropMisfits(shape, guess));
+    const call = accepts(tool.input, guess) ? escapeLine(JSON.stringify(guess, shorten)) : undefined;
+    if (call && call.length < 10 * SHOWN_CHARACTERS) {
+      const elided = call.includes('"…"') ? ' Put your own text in place of "…".' : "";
+      const lost = leftOut.length > 0 ? ` That leaves out ${leftOut.map(quote).join(", ")}: ${usage(tool)}` : "";
+      return `Send ${call}${elided}${lost}`;
+    }
+  }
+  return usage(tool);
+}
+
+function usage({ name, input }: ToolDefinition): string {
+  return `${name} takes ${signature(input.shape)}.`;
+}
+
+/** Such as `{path, edits: [{oldText, newText}], dryRun?}`. */
+function signature(shape: Shape): string {
+  const keys = Object.entries(shape).map(([key, field]) => {
+    const item = itemShape(field);
+    return `${key}${accepts(field, undefined) ? "?" : ""}${item ? `: [${signature(item)}]` : ""}`;
+  });
+  return `{${keys.join(", ")}}`;
+}
+
+function translate(shape: Shape, sent: Fields, leftOut: string[]): Fields {
+  const fields: Fields = {};
+  const strays: Fields = Object.create(null);
+  for (const [key, value] of Object.entries(sent)) {
+    const ours = ourName(shape, key);
+    if (ours === undefined || (ours !== key && Object.hasOwn(sent, ours))) strays[key] = value;
+    else {
+      const field = shape[ours] as z.core.$ZodType;
+      const item = itemShape(field);
+      const translateItem = (one: unknown) => (item && isRecord(one) ? translate(item, one, leftOut) : one);
+      fields[ours] = Array.isArray(value) ? value.map(translateItem) : ourChoice(field, value);
+    }
+  }
+  // Keys such as "old_string" belong in the one item of a list that was left out.
+  for (const [key, field] of Object.entries(shape)) {
+    const item = itemShape(field);
+    if (item && !Object.hasOwn(fields, key)) return { ...fields, [key]: [translate(item, strays, leftOut)] };
+  }
+  leftOut.push(...Object.keys(strays));
+  return fields;
+}
+
+/** Removes the optional fields whose values do not fit, such as a `startLine` of 0, and gives their keys. */
+function dropMisfits(shape: Shape, fields: Fields): string[] {
+  const misfits = Object.entries(shape).filter(
+    ([key, field]) => accepts(field, undefined) && !accepts(field, fields[key]),
+  );
+  for (const [key] of misfits) delete fields[key];
+  return misfits.map(([key]) => key);
+}
+
+/** Such as "files" for "files_with_matches". */
+function ourChoice(field: z.core.$ZodType, value: unknown): unknown {
+  if (typeof value !== "string" || accepts(field, value)) return value;
+  const { def } = unwrap(field)._zod;
+  const choices = def.type === "enum" ? Object.values(def.entries) : [];
+  return choices.find((choice) => plain(value).startsWith(plain(String(choice)))) ?? value;
+}
+
+function ourName(shape: Shape, key: string): string | undefined {
+  const keys = Object.keys(shape);
+  return (
+    keys.find((ours) => plain(ours) === plain(key)) ??
+    keys.find((ours) => Object.hasOwn(OTHER_NAMES, ours) && OTHER_NAMES[ours]?.split(" ").includes(plain(key)))
+  );
+}
+
+/** Other tools name a window's last line, and ours counts its lines. */
+function withLineCount(sent: Fields): Fields {
+  const keyFor = (...names: string[]) => Object.keys(sent).find((key) => names.includes(plain(key))) ?? "";
+  const [range, start, end] = [keyFor("viewrange"), keyFor("startline"), keyFor("endline")];
+  if (!range && !end) return sent;
+  const [first = 1, last] = Array.isArray(sent[range]) ? sent[range] : [sent[start], sent[end]];
+  const rest = Object.entries(sent).filter(([key]) => ![range, start, end].includes(key));
+  return { ...Object.fromEntries(rest), startLine: first, ...(last >= first && { lineCount: last - first + 1 }) };
+}
+
+function itemShape(field: z.core.$ZodType): Shape | undefined {
+  const list = unwrap(field)._zod.def;
+  const item = list.type === "array" ? unwrap(list.element)._zod.def : undefined;
+  return item?.type === "object" ? item.shape : undefined;
+}
+
+/** Long text is not sent back, and neither is a host path. */
+function shorten(_: string, value: unknown): unknown {
+  return typeof value === "string" && (value.length > SHOWN_CHARACTERS || isAbsolute(value)) ? "…" : value;
 }

@@ -1,8 +1,7 @@
 // The result stage. Whatever leaves for a model passes through here once, and no host adds or drops anything.
 
 import { cutText, fitResult, less, RESULT_BUDGET, sizeOf, WARNINGS_ROOM } from "../core/cut.ts";
-import { ToolError } from "../core/errors.ts";
-import { escapeLine } from "../core/escape.ts";
+import { escapeLine, ToolError } from "../core/errors.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { ToolImage } from "../tool.ts";
 

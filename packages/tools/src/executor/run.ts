@@ -1,8 +1,7 @@
 // One request from start to end: intake, audit, prepare, approve, run, audit, result.
 
 import { randomUUID } from "node:crypto";
-import { abortedError, ToolError, throwIfAborted } from "../core/errors.ts";
-import { escapeBlock, escapeLine, quote } from "../core/escape.ts";
+import { abortedError, escapeBlock, escapeLine, quote, ToolError, throwIfAborted } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { Masker } from "../secrets/masker.ts";
 import { refuseMasksInRequest } from "../secrets/masks.ts";

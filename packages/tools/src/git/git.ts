@@ -3,13 +3,18 @@
 // private git folder, into which only the settings that describe the data are copied.
 
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { ToolError, throwIfAborted, toToolError, unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { joinPath } from "../core/paths.ts";
-import { findProgram, trustedFolders } from "../system/find-program.ts";
-import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
+import { scratchFolder } from "../system/files.ts";
+import {
+  findProgram,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+  trustedFolders,
+} from "../system/run-process.ts";
 import { findRepository, type GitFolders, gitFoldersOf } from "./repository.ts";
 
 /** How the repository is stored, how files compare, what is ignored, and each branch's upstream. None names a program. */
@@ -56,20 +61,21 @@ export async function withGit<T>(
   options: GitOptions,
   use: (git: Git) => Promise<T>,
 ): Promise<T | undefined> {
-  let scratch: string | undefined;
   try {
     const { top, folder } = findRepository(root);
     const folders = gitFoldersOf(top);
     const { workspaceRoot = root } = options;
     const program = fs.existsSync(join(folders.own, "HEAD")) && findGit(workspaceRoot);
     if (!program) return undefined;
-    scratch = fs.mkdtempSync(join(tmpdir(), "agent-git-"));
+    using temporary = scratchFolder("agent-git-");
+    const scratch = temporary.path;
 
     const deadline = performance.now() + options.timeoutMs;
     const home = Object.fromEntries(HOME_VARIABLES.map((name) => [name, process.env[name]]));
     const inherited = { ...home, PATH: trustedFolders(process.env.PATH, workspaceRoot).join(delimiter) };
-    const launcher = (cwd: string, env: NodeJS.ProcessEnv): Launcher => {
-      return (args, run) =>
+    const launcher =
+      (cwd: string, env: NodeJS.ProcessEnv): Launcher =>
+      (args, run) =>
         runProcess({
           argv: [program, "--no-pager", "--no-optional-locks", ...args],
           cwd,
@@ -79,7 +85,6 @@ export async function withGit<T>(
           ...run,
           maxOutputBytes: run?.maxOutputBytes ?? LISTING_BYTES,
         });
-    };
 
     const settings = await keptSettings(folders, launcher(scratch, { GIT_CEILING_DIRECTORIES: dirname(scratch) }));
     const gitDir = borrowRepository(scratch, folders, [...settings, ["core.quotepath", "false"]]);
@@ -89,8 +94,6 @@ export async function withGit<T>(
   } catch (error) {
     throwIfAborted(options.signal);
     throw toToolError(error, "The git repository");
-  } finally {
-    if (scratch) fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

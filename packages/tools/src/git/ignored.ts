@@ -65,10 +65,8 @@ export class IgnoreRules {
   /** These rules and the .gitignore of `folder`. */
   with(folder: string, text: string): IgnoreRules {
     const prefixLength = folder === "" ? 0 : folder.length + 1;
-    return new IgnoreRules([
-      { prefixLength, rules: create().add(text), prefilter: prefilterOf(text) },
-      ...this.#layers,
-    ]);
+    const layer = { prefixLength, rules: create().add(text), prefilter: prefilterOf(text) };
+    return new IgnoreRules([layer, ...this.#layers]);
   }
 
   /** The nearest .gitignore with a rule that matches the path decides. */

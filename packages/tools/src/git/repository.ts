@@ -1,19 +1,17 @@
 // Reads a repository's layout and configuration without starting git.
 
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { unlessFailing } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
-import { inConfigHome, smallText } from "../system/files.ts";
+import { foldersAbove, inConfigHome, namesIn, smallText } from "../system/files.ts";
 
 /** The nearest folder at or above `root` that has a .git (else `root` itself), and the way from there to `root`. */
 export function findRepository(root: string): { top: string; folder: string } {
   const realRoot = realpathSync.native(root);
-  for (let top = realRoot; ; top = dirname(top)) {
-    if (existsSync(join(top, ".git"))) return { top, folder: pathInside(top, realRoot) ?? "" };
-    if (dirname(top) === top) return { top: realRoot, folder: "" };
-  }
+  const top = [realRoot, ...foldersAbove(realRoot)].find((folder) => existsSync(join(folder, ".git"))) ?? realRoot;
+  return { top, folder: pathInside(top, realRoot) ?? "" };
 }
 
 export interface GitFolders {
@@ -60,7 +58,8 @@ export function gitPrograms(top: string): string[] {
     }
   }
   // Each hook is named too, since it is often a link to a script in the workspace.
-  return [...configs, ...hookFolders, ...hookFolders.flatMap(entriesOf), ...scripts];
+  const hooks = hookFolders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name)));
+  return [...configs, ...hookFolders, ...hooks.filter((hook) => !hook.endsWith(".sample")), ...scripts];
 }
 
 function pathFrom(folder: string, path: string): string {
@@ -74,9 +73,4 @@ function filesNamedIn(commandLine: string, top: string): string[] {
     const stats = unlessFailing(() => statSync(path));
     return (stats?.isFile() ?? /\w[/.]\w|^\.\//.test(word)) ? [path] : [];
   });
-}
-
-function entriesOf(folder: string): string[] {
-  const names = unlessFailing(() => readdirSync(folder)) ?? [];
-  return names.flatMap((name) => (name.endsWith(".sample") ? [] : join(folder, name)));
 }

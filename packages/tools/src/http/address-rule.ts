@@ -5,8 +5,7 @@ import { lookup } from "node:dns/promises";
 import type { TcpNetConnectOpts } from "node:net";
 import ipaddr from "ipaddr.js";
 import { untilAborted } from "../core/async.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 
 /** Options for `net.connect` that make it dial only the addresses that were checked. */
 export type Route = Pick<TcpNetConnectOpts, "lookup" | "autoSelectFamily" | "autoSelectFamilyAttemptTimeout">;

@@ -1,18 +1,58 @@
 // The function `httpGet` and the tool `http_get`.
 
+import { X509Certificate } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
 import * as z from "zod";
 import { characterBoundary, cutText, RESULT_ROOM, withNote } from "../core/cut.ts";
-import { encodingSchema } from "../core/decode.ts";
-import { ToolError, toToolError } from "../core/errors.ts";
+import { decodeText, encodingSchema } from "../core/decode.ts";
+import { failingAs, systemCode, ToolError, toToolError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { signalSchema, validate } from "../core/validate.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { defineBuiltIn, loggable, lowered, positiveInteger } from "../tool-parts.ts";
-import { caFileSchema } from "./ca-file.ts";
 import type { HttpRequest } from "./request.ts";
-import { type HttpResult, httpPageSchema } from "./results.ts";
 import { checkUrl, describeHosts, hostSchema, urlRefusal } from "./url-rule.ts";
+
+const httpResult = z.object({
+  status: z.int(),
+  /** As the server sent it, or "". */
+  contentType: z.string(),
+  body: z.string(),
+  /** The size and hash of the whole body, after decompression. */
+  bytes: z.int(),
+  sha256: z.string(),
+});
+export type HttpResult = z.output<typeof httpResult>;
+
+/** The tool gives the body a page at a time. */
+const httpPage = httpResult.extend({ truncated: z.boolean(), nextOffset: z.int().optional() });
+
+const PEM_CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----/g;
+
+/** A file's path, giving its certificates. It is read with the policy, so no later edit changes whom we trust. */
+const caFileSchema: z.ZodType<string[], string> = z
+  .string()
+  .min(1)
+  .transform((file, context) => {
+    let problem = `expected a file of PEM certificates ("-----BEGIN CERTIFICATE-----"), at most ${LIMITS.maxBytes} bytes`;
+    try {
+      const certificates = readCertificates(file);
+      if (certificates.length > 0) return certificates;
+    } catch (error) {
+      if (systemCode(error)) problem = toToolError(error, "the file").reason;
+    }
+    context.addIssue(problem);
+    return z.NEVER;
+  });
+
+function readCertificates(file: string): string[] {
+  const stats = statSync(file);
+  if (!stats.isFile() || stats.size > LIMITS.maxBytes) return [];
+  const blocks = decodeText(readFileSync(file), "The CA file").text.match(PEM_CERTIFICATE) ?? [];
+  // TLS would skip a damaged certificate in silence.
+  return blocks.map((block) => new X509Certificate(block).toString());
+}
 
 export interface HttpOptions {
   /** Each an exact "host" (port 443) or "host:port". Without any, nothing is allowed. */
@@ -44,9 +84,7 @@ const httpOptions = z.strictObject({ ...settings.shape, encoding: encodingSchema
 
 async function send(request: HttpRequest): Promise<HttpResult> {
   // Loaded on first use: most sessions never need TLS.
-  const { httpsGet } = await import("./request.ts").catch((error) => {
-    throw toToolError(error, "Loading the HTTPS client");
-  });
+  const { httpsGet } = await failingAs("Loading the HTTPS client", () => import("./request.ts"));
   return httpsGet(request);
 }
 
@@ -77,7 +115,7 @@ export const httpGetTool: ToolDefinition = defineBuiltIn({
     maxBytes: positiveInteger,
     timeoutMs: positiveInteger,
   }),
-  output: httpPageSchema,
+  output: httpPage,
   redact: (input, grant) => ({ ...loggableUrl(input.url, grant?.settings.hosts ?? []), ...loggable(input) }),
   toText({ status, contentType, body, bytes, sha256, nextOffset }) {
     const mediaType = /^[\w.+/-]{0,100}/.exec(contentType)?.[0];

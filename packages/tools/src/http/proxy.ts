@@ -4,8 +4,7 @@ import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { checkedRoute, hostnameOf, networkError } from "./address-rule.ts";
 import { hostSchema } from "./url-rule.ts";
 

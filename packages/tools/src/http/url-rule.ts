@@ -1,8 +1,7 @@
 // The allow-list of hosts, and the rules for a URL.
 
 import * as z from "zod";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 
 const HOST_AND_PORT = /^(?:\[[\da-f:.]+\]|[\p{L}\p{M}\p{N}_][\p{L}\p{M}\p{N}_.-]*)(?::[1-9]\d*)?$/iu;
 

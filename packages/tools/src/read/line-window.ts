@@ -48,12 +48,8 @@ function cutWindow(held: string, start: Position, limits: TextLimits): TextWindo
   if (content.length === held.length) return { content, truncated: false };
   if (content === "") throw new ToolError("INVALID_INPUT", '"maxBytes" is too small for the next character');
   if (content.endsWith("\n")) return { content, truncated: true, nextLine: start.line + countLineFeeds(content) };
-  return {
-    content,
-    truncated: true,
-    nextLine: start.line,
-    nextColumn: start.column + content.replace(/./gsu, ".").length,
-  };
+  const columns = content.replace(/./gsu, ".").length;
+  return { content, truncated: true, nextLine: start.line, nextColumn: start.column + columns };
 }
 
 /** Gives a function that drops from successive chunks whatever lies before `start`. */

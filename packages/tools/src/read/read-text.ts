@@ -5,8 +5,7 @@ import { OpenFile, readBytes } from "../boundary/open-file.ts";
 import type { Walk } from "../boundary/walk.ts";
 import { countLines, type TextLimits } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Access } from "../workspace/workspace.ts";
@@ -52,15 +51,11 @@ export async function readText(
   /** For a file over `maxBytes`, which is never held in memory whole. */
   async function streamWindow(handle: Handle, path: string): Promise<ReadPage> {
     if (!isWindow) throw tooLarge(path, maxBytes);
-    const file = new OpenFile(handle, path);
-    try {
-      const encoding = file.encoding(request.encoding);
-      const chunks = file.text(encoding, access.signal);
-      const window = await takeWindow(masker?.maskChunks(chunks, start.line) ?? chunks, start, limits);
-      return { path, ...window, bytes: file.identity.size, encoding };
-    } finally {
-      file.close();
-    }
+    using file = new OpenFile(handle, path);
+    const encoding = file.encoding(request.encoding);
+    const chunks = file.text(encoding, access.signal);
+    const window = await takeWindow(masker?.maskChunks(chunks, start.line) ?? chunks, start, limits);
+    return { path, ...window, bytes: file.identity.size, encoding };
   }
 
   // A whole file is read and closed before the first await, so many reads at once hold no descriptors.

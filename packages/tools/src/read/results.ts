@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { countLines, less, listSome, RESULT_ROOM, sizeOf, type TextLimits, withNote } from "../core/cut.ts";
-import { quote } from "../core/escape.ts";
+import { quote } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 
 const readResult = z.object({
@@ -67,14 +67,8 @@ export function omissionNotes({ skipped, leftOut = {} }: Omissions, gitignore: b
     notes.push(`[Left out as ignored: ${examples(leftOut.ignored)}. To see one, give it as "path"${advice}]`);
   }
   if (leftOut.links) notes.push(`[Links not followed: ${examples(leftOut.links)}. To see one, give it as "path"]`);
-  if (skipped.length > 0) {
-    notes.push(
-      `[Skipped: ${listSome(
-        skipped.map(({ path, code }) => `${quote(path)} (${code})`),
-        SKIPPED_SHOWN,
-      )}]`,
-    );
-  }
+  const named = skipped.map(({ path, code }) => `${quote(path)} (${code})`);
+  if (named.length > 0) notes.push(`[Skipped: ${listSome(named, SKIPPED_SHOWN)}]`);
   return notes;
 }
 

@@ -6,8 +6,8 @@ import { join, relative, resolve } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { isInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
-import { findProgram, trustedFolders } from "../system/find-program.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
+import { findProgram, trustedFolders } from "../system/run-process.ts";
 
 /** What a sandbox sees of the host beside the system's folders, each at its own path. Where paths nest, the inner one wins. */
 export interface SandboxView {

@@ -3,8 +3,7 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listSome } from "../core/cut.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { smallText } from "../system/files.ts";
 import { runProcess } from "../system/run-process.ts";

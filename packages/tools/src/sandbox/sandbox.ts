@@ -7,8 +7,7 @@ import { join } from "node:path";
 import type { FileRules } from "../boundary/file-rules.ts";
 import { Queue } from "../core/async.ts";
 import { keepRecent } from "../core/collections.ts";
-import { ToolError } from "../core/errors.ts";
-import { quote } from "../core/escape.ts";
+import { quote, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isInside, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
@@ -27,11 +26,10 @@ import {
   type Secrecy,
   storedSecrets,
 } from "./git-view.ts";
-import { Host } from "./host.ts";
+import { Host, packagesInStore } from "./host.ts";
 import { Overlay } from "./overlay.ts";
 import { blockingMounts, OVERLAY_REMEDY, type OverlaySupport, probeOverlay, probeSandbox } from "./probe.ts";
 import { readSettings, type ShownSettings, shownSettings } from "./settings.ts";
-import { packagesInStore } from "./toolchain.ts";
 import { type Write, writesOf } from "./writes.ts";
 
 export type { EntryKind, Hides, SandboxLimits, Write };

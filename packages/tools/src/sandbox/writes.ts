@@ -2,9 +2,9 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { pacer } from "../core/async.ts";
 import { inBatches } from "../core/collections.ts";
 import { ToolError, throwIfAborted, unlessFailing } from "../core/errors.ts";
-import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath } from "../core/paths.ts";
 import { runProcess } from "../system/run-process.ts";
 import type { Baseline } from "../workspace/baseline.ts";

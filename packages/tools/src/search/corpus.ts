@@ -1,16 +1,17 @@
 // Joins the candidate files into one text for ripgrep, and turns its line numbers back into the files' lines.
 
 import { notAFile, OpenFile } from "../boundary/open-file.ts";
+import { pacer } from "../core/async.ts";
 import { groupBy } from "../core/collections.ts";
 import { characterBoundary, countLineFeeds } from "../core/cut.ts";
 import { isShortage, ToolError, toToolError } from "../core/errors.ts";
-import { pacer } from "../core/pace.ts";
 import { joinPath } from "../core/paths.ts";
 import { skipperTo } from "../read/line-window.ts";
 import type { Match, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Access } from "../workspace/workspace.ts";
-import { type ResolvedPath, withPath } from "../workspace-path.ts";
+import type { ResolvedPath } from "../workspace-path.ts";
+import { openPath } from "../workspace-path.ts";
 import type { Hit } from "./ripgrep.ts";
 
 export interface LineOfFile {
@@ -56,26 +57,22 @@ export class Corpus {
     let nextLine = 1;
     for (const path of paths) {
       await pace();
-      const file = await this.#openText(path);
+      using file = await this.#openText(path);
       if (!file) continue;
-      try {
-        const startLine = path === after?.path ? after.line + 1 : 1;
-        const skip = skipperTo({ line: startLine, column: 1 });
-        this.#parts.push({ path, firstLine: nextLine, shift: startLine - nextLine });
-        this.#identities.set(path, file.identity);
-        let endsInLine = false;
-        for await (const chunk of this.#shownText(file)) {
-          const text = skip(chunk);
-          if (text === "") continue;
-          nextLine += countLineFeeds(text);
-          endsInLine = !text.endsWith("\n");
-          yield text;
-        }
-        nextLine += Number(endsInLine);
-        if (endsInLine) yield "\n";
-      } finally {
-        file.close();
+      const startLine = path === after?.path ? after.line + 1 : 1;
+      const skip = skipperTo({ line: startLine, column: 1 });
+      this.#parts.push({ path, firstLine: nextLine, shift: startLine - nextLine });
+      this.#identities.set(path, file.identity);
+      let endsInLine = false;
+      for await (const chunk of this.#shownText(file)) {
+        const text = skip(chunk);
+        if (text === "") continue;
+        nextLine += countLineFeeds(text);
+        endsInLine = !text.endsWith("\n");
+        yield text;
       }
+      nextLine += Number(endsInLine);
+      if (endsInLine) yield "\n";
     }
   }
 
@@ -102,22 +99,18 @@ export class Corpus {
       ...around.map((line) => [line, 0] as const),
       ...hits.map(({ line, byte }) => [line, byte] as const),
     ]);
-    const file = this.#open(path);
-    try {
-      const [now, identity = now] = [file.identity, this.#identities.get(path)];
-      // A log that has only grown still holds its lines.
-      const isSame = now.ino === identity.ino && (now.mtimeMs === identity.mtimeMs || now.size > identity.size);
-      if (!isSame) throw new ToolError("STALE_CONTENT", "The file changed during the search");
-      const picked = await pickLines(this.#shownText(file), wanted);
-      const textsFrom = (first: number) => span(first).flatMap((line) => picked.get(line) ?? []);
-      return hits.flatMap(({ line }) => {
-        const text = picked.get(line);
-        const neighbours = context > 0 && { before: textsFrom(line - context), after: textsFrom(line + 1) };
-        return text === undefined ? [] : [{ path, line, text, ...neighbours }];
-      });
-    } finally {
-      file.close();
-    }
+    using file = this.#open(path);
+    const [now, identity = now] = [file.identity, this.#identities.get(path)];
+    // A log that has only grown still holds its lines.
+    const isSame = now.ino === identity.ino && (now.mtimeMs === identity.mtimeMs || now.size > identity.size);
+    if (!isSame) throw new ToolError("STALE_CONTENT", "The file changed during the search");
+    const picked = await pickLines(this.#shownText(file), wanted);
+    const textsFrom = (first: number) => span(first).flatMap((line) => picked.get(line) ?? []);
+    return hits.flatMap(({ line }) => {
+      const text = picked.get(line);
+      const neighbours = context > 0 && { before: textsFrom(line - context), after: textsFrom(line + 1) };
+      return text === undefined ? [] : [{ path, line, text, ...neighbours }];
+    });
   }
 
   /** One stray byte must not hide a file's other text, so it is shown as U+FFFD. */
@@ -146,11 +139,10 @@ export class Corpus {
     const top = this.#top;
     if (path === top.path) return new OpenFile(top.walk.last, path);
     const expected = joinPath(top.walk.realPath, top.path === "" ? path : path.slice(top.path.length + 1));
-    return withPath(this.#access, path, "file", ({ walk }) => {
-      if (walk.missing.length > 0 || walk.realPath !== expected)
-        throw new ToolError("NOT_FOUND", "It is gone, or is a link");
-      return new OpenFile(walk.last, path);
-    });
+    using found = openPath(this.#access, path, "file");
+    const { missing, realPath, last } = found.walk;
+    if (missing.length > 0 || realPath !== expected) throw new ToolError("NOT_FOUND", "It is gone, or is a link");
+    return new OpenFile(last, path);
   }
 
   #skip(path: string, error: unknown): undefined {

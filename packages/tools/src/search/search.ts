@@ -4,7 +4,7 @@ import type { Rules } from "../boundary/file-rules.ts";
 import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { comparePaths, parsePath } from "../core/paths.ts";
-import type { FolderView } from "../read/folder-view.ts";
+import type { FolderView } from "../read/list-tree.ts";
 import { listFolder, treeQueue } from "../read/list-tree.ts";
 import type { Entry, ListResult, SearchResult, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";
@@ -48,7 +48,7 @@ export function search(access: Access, request: SearchRequest, readRules: Rules[
   const timeoutError = () =>
     new ToolError("TIMEOUT", `The search took longer than ${timeoutMs} ms`, { hint: 'Narrow it with "path".' });
   return treeQueue.run("all", access.signal, () =>
-    withDeadline({ timeoutMs, signal: access.signal, timeoutError }, async (signal) => {
+    withDeadline({ timeoutMs, signal: access.signal }, timeoutError, async (signal) => {
       const timed = { ...access, signal };
       return withExisting(timed, request.path ?? ".", "either", (place) => searchIn(timed, place, request, readRules));
     }),

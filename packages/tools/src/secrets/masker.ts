@@ -2,10 +2,9 @@
 // secret's name, and the values of protected files.
 
 import { countLineFeeds } from "../core/cut.ts";
+import { findPrivateKeys, TOKEN_SIGNS, tokenFinder } from "./formats.ts";
 import { applyMasks, MASK, type Span, tidySpans } from "./masks.ts";
 import { findKnownValues, findNamedSecrets, type KnownValue, NAMED_SIGNS, secretValuesOf } from "./named-values.ts";
-import { findPrivateKeys } from "./private-keys.ts";
-import { TOKEN_SIGNS, tokenFinder } from "./tokens.ts";
 
 /** Longer than any private key. */
 const KEY_CHARACTERS = 32 * 1024;

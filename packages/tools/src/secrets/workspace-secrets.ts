@@ -1,16 +1,13 @@
 // What one executor knows about its workspace's secrets: the values in protected files, which must be masked anywhere,
 // and the values that the model has already, which need no mask.
 
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { FileRules } from "../boundary/file-rules.ts";
 import type { Protection } from "../boundary/protected-paths.ts";
-import { unlessFailing } from "../core/errors.ts";
-import { LIMITS } from "../core/limits.ts";
 import { folderOf, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
-import { versionOf } from "../system/files.ts";
+import { namesIn, smallBytes, versionOf } from "../system/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Knowledge, stringsIn } from "./masker.ts";
 import { type KnownValue, looksLikeWord, secretValuesOf } from "./named-values.ts";
@@ -123,7 +120,7 @@ export class WorkspaceSecrets implements Knowledge {
     }
     return this.#foldersAbove.flatMap((folder) => {
       const { covers } = this.#protection();
-      const names = unlessFailing(() => readdirSync(folder)) ?? [];
+      const names = namesIn(folder);
       return names.filter((name) => name !== ".git" && covers(name)).map((name) => join(folder, name));
     });
   }
@@ -135,10 +132,8 @@ export class WorkspaceSecrets implements Knowledge {
 
 /** Follows a link even out of the workspace, as the project's own tests would. Gives "" for what is no small text file. */
 function textOf(file: string): string {
-  const stats = unlessFailing(() => statSync(file));
-  if (!stats?.isFile() || stats.size > LIMITS.maxBytes) return "";
   // PowerShell saves UTF-16, which the byte-order mark tells.
-  const text = unlessFailing(() => legacyHookDecode(readFileSync(file), "utf-8")) ?? "";
+  const text = legacyHookDecode(smallBytes(file) ?? Buffer.alloc(0), "utf-8");
   return text.includes("\0") ? "" : text;
 }
 

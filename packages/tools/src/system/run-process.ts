@@ -1,11 +1,15 @@
-// The one place where a process is started: no shell, a deadline, an output limit, and no survivors.
+// The one place where a program is found and started: no shell, a deadline, an output limit, and no survivors.
 
-import { type ChildProcess, spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { type ChildProcess, type StdioOptions, spawnSync } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
-import { checkDescriptors } from "../core/pace.ts";
+import { checkDescriptors, defer, onAbort } from "../core/async.ts";
+import { unlessFailing } from "../core/errors.ts";
+import { pathInside } from "../core/paths.ts";
+import { realPathOf } from "./files.ts";
 
 export interface ProcessRequest {
   /** The program and its arguments, never seen by a shell. */
@@ -44,81 +48,68 @@ const PIPE_GRACE_MS = 250;
  * process group ends too. A process that left the group (setsid) survives: only the sandbox stops that.
  * Rejects if the program cannot be started, or with whatever `input` or `onStdout` throws.
  */
-export function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
+  const { argv, cwd, env, input, onStdout } = request;
+  const nothing = Buffer.alloc(0);
+  if (request.signal?.aborted)
+    return { ending: "abort", exitCode: null, signal: null, stdout: nothing, stderr: nothing };
+  // If Node runs out of descriptors half way through a start, it never closes those that it got.
+  checkDescriptors();
+  const stdio: StdioOptions = [input ? "pipe" : "ignore", "pipe", "pipe"];
+  const detached = process.platform !== "win32";
+  const child = spawn(argv[0], argv.slice(1), { cwd, env, stdio, detached, windowsHide: true });
+
+  let ending: ProcessEnding | undefined;
+  let failure: unknown;
+  let exited = false;
+  const end = (reason: ProcessEnding) => {
+    ending ??= reason;
+    if (!exited) killGroup(child);
+  };
+  const fail = (error: unknown) => {
+    failure ??= error;
+    end("abort");
+  };
+
   const endBytes = request.keepsEnds ? request.maxOutputBytes / 4 : Infinity;
   const [stdout, stderr] = [new OutputEnds(endBytes), new OutputEnds(endBytes)];
-  let ending: ProcessEnding | undefined;
-  const result = (exitCode: number | null, signal: NodeJS.Signals | null): ProcessResult => ({
-    ending: ending ?? "exit",
-    exitCode,
-    signal,
-    stdout: stdout.toBuffer(),
-    stderr: stderr.toBuffer(),
+  let room = request.keepsEnds ? Infinity : request.maxOutputBytes;
+  const collectInto = (kept: OutputEnds) => (chunk: Buffer) => {
+    if (room > 0) kept.push(chunk.subarray(0, room));
+    room -= chunk.length;
+    if (room < 0) end("overflow");
+  };
+  const handOver = (chunk: Buffer) => {
+    try {
+      if (!ending) onStdout?.(chunk);
+    } catch (error) {
+      fail(error);
+    }
+  };
+  child.stdout?.on("data", onStdout ? handOver : collectInto(stdout));
+  child.stderr?.on("data", collectInto(stderr));
+  // A program may exit without reading all its input, so a broken pipe is no failure.
+  const fed = input && child.stdin && pipeline(reporting(input, fail), child.stdin).catch(() => {});
+
+  using _cancellation = onAbort(request.signal, () => end("abort"));
+  using _hostExit = defer(onExit(() => end("abort")));
+  let timer = setTimeout(() => end("timeout"), request.timeoutMs);
+  child.on("error", fail);
+  child.on("exit", () => {
+    exited = true;
+    killGroup(child);
+    clearTimeout(timer);
+    // setImmediate lets a busy host read what is already in the pipes first.
+    timer = setTimeout(() => setImmediate(closePipes, child), PIPE_GRACE_MS);
   });
-  if (request.signal?.aborted) return Promise.resolve({ ...result(null, null), ending: "abort" });
-
-  return new Promise((resolve, reject) => {
-    const [program, ...args] = request.argv;
-    // If Node runs out of descriptors half way through a start, it never closes those that it got.
-    checkDescriptors();
-    const child = spawn(program, args, {
-      cwd: request.cwd,
-      env: request.env,
-      stdio: [request.input ? "pipe" : "ignore", "pipe", "pipe"],
-      detached: process.platform !== "win32",
-      windowsHide: true,
-    });
-    let failure: unknown;
-    let exited = false;
-    const end = (reason: ProcessEnding) => {
-      ending ??= reason;
-      if (!exited) killGroup(child);
-    };
-    const fail = (error: unknown) => {
-      failure ??= error;
-      end("abort");
-    };
-
-    let room = request.keepsEnds ? Infinity : request.maxOutputBytes;
-    const collectInto = (kept: OutputEnds) => (chunk: Buffer) => {
-      if (room > 0) kept.push(chunk.subarray(0, room));
-      room -= chunk.length;
-      if (room < 0) end("overflow");
-    };
-    const handOver = (chunk: Buffer) => {
-      try {
-        if (!ending) request.onStdout?.(chunk);
-      } catch (error) {
-        fail(error);
-      }
-    };
-    child.stdout?.on("data", request.onStdout ? handOver : collectInto(stdout));
-    child.stderr?.on("data", collectInto(stderr));
-    // A program may exit without reading all its input, so a broken pipe is no failure.
-    const fed = request.input && child.stdin && pipeline(reporting(request.input, fail), child.stdin).catch(() => {});
-
-    const abort = () => end("abort");
-    request.signal?.addEventListener("abort", abort);
-    const forgetHostExit = onExit(abort);
-    let timer = setTimeout(() => end("timeout"), request.timeoutMs);
-
-    child.on("error", fail);
-    child.on("exit", () => {
-      exited = true;
-      killGroup(child);
-      clearTimeout(timer);
-      // setImmediate lets a busy host read what is already in the pipes first.
-      timer = setTimeout(() => setImmediate(closePipes, child), PIPE_GRACE_MS);
-    });
-    child.on("close", async (exitCode, signal) => {
-      clearTimeout(timer);
-      forgetHostExit();
-      request.signal?.removeEventListener("abort", abort);
-      await fed;
-      if (failure) reject(failure);
-      else resolve(result(exitCode, signal));
-    });
-  });
+  const { exitCode, signal } = await new Promise<Pick<ProcessResult, "exitCode" | "signal">>((resolve) =>
+    child.on("close", (exitCode, signal) => resolve({ exitCode, signal })),
+  );
+  clearTimeout(timer);
+  const endedBy = ending ?? "exit";
+  await fed;
+  if (failure) throw failure;
+  return { ending: endedBy, exitCode, signal, stdout: stdout.toBuffer(), stderr: stderr.toBuffer() };
 }
 
 /** Reports an error of `source` itself, so that the caller can ignore errors of the pipe that it feeds. */
@@ -184,4 +175,38 @@ class OutputEnds {
     const note = `[${this.#total - start.length - end.length} bytes of output were not kept]\n`;
     return Buffer.concat([start, Buffer.from(note), end]);
   }
+}
+
+const ENDINGS = process.platform === "win32" ? [".com", ".exe", ".cmd", ".bat", ""] : [""];
+
+/**
+ * The real paths of the folders in a PATH, without those where the workspace could supply a program: relative ones,
+ * and those inside `root`, such as the node_modules/.bin that a package manager adds.
+ */
+export function trustedFolders(searchPath: string | undefined, root?: string): string[] {
+  const folders = (searchPath ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
+  const real = folders.flatMap((folder) => (belongsTo(root, folder) ? [] : (realPathOf(folder) ?? [])));
+  return [...new Set(real)];
+}
+
+/** Looks a bare name up in `folders`, passing over any link that leads into `root`. */
+export function findProgram(name: string, folders: readonly string[], root?: string): string | undefined {
+  const candidates = folders.flatMap((folder) => ENDINGS.map((ending) => join(folder, name + ending)));
+  return candidates.find((path) => isProgram(path) && !belongsTo(root, path));
+}
+
+/** A program that is named by its path, absolute or from `root`. */
+export function programAt(path: string, root: string): string | undefined {
+  return ENDINGS.map((ending) => resolve(root, path + ending)).find(isProgram);
+}
+
+function belongsTo(root: string | undefined, path: string): boolean {
+  if (root === undefined) return false;
+  const spellings = (of: string) => [of, realPathOf(of) ?? of];
+  return spellings(root).some((top) => spellings(path).some((spelling) => pathInside(top, spelling) !== undefined));
+}
+
+function isProgram(path: string): boolean {
+  const isExecutable = () => accessSync(path, constants.X_OK) === undefined;
+  return unlessFailing(() => statSync(path, { throwIfNoEntry: false })?.isFile() && isExecutable()) === true;
 }

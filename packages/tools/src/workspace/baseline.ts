@@ -1,8 +1,8 @@
 // Goes through the whole folder cache before a command: to find what must be hidden, and to know later what was there.
 
 import { readdirSync } from "node:fs";
+import { pacer } from "../core/async.ts";
 import { systemCode } from "../core/errors.ts";
-import { pacer } from "../core/pace.ts";
 import { folderOf, joinPath, nameOf } from "../core/paths.ts";
 import { type EntryKind, type EntryMemory, entriesOf, entriesPassing, type Folder } from "./folders.ts";
 import type { Workspace } from "./workspace.ts";

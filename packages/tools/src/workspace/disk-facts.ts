@@ -10,7 +10,7 @@ import { Walk } from "../boundary/walk.ts";
 import { unlessFailing } from "../core/errors.ts";
 import { nameOf, pathInside } from "../core/paths.ts";
 import { findRepository, gitFoldersOf, gitPrograms } from "../git/repository.ts";
-import { realPathOf, smallText } from "../system/files.ts";
+import { foldersAbove, realPathOf, smallText } from "../system/files.ts";
 import { reservedPaths, workspacePathsOf } from "../system/state-folder.ts";
 import type { Notable } from "./folders.ts";
 
@@ -63,13 +63,9 @@ export function isHarmless(roots: readonly string[], path: string): boolean {
 
 /** Uses the walk, so that a link cannot make the answer depend on a file outside the root. */
 function look(root: string, path: string, test: (found: Handle) => boolean): boolean {
-  const walk = new Walk(root);
-  try {
-    walk.follow(path, { followLastLink: true, onLink() {} });
-    return walk.missing.length === 0 && test(walk.last);
-  } finally {
-    walk.close();
-  }
+  using walk = new Walk(root);
+  walk.follow(path, { followLastLink: true, onLink() {} });
+  return walk.missing.length === 0 && test(walk.last);
 }
 
 function holdsOnlyCertificates(file: Handle, path: string): boolean {
@@ -89,8 +85,9 @@ let running: string[] | undefined;
  */
 function ownCode(root: string): string[] {
   const thisFile = fileURLToPath(import.meta.url);
+  const ownFolder = () => foldersAbove(thisFile).find((folder) => manifestOf(folder).name === PACKAGE);
   // With no package around it, this code has been bundled into the host's own file.
-  running ??= [process.execPath, ...withDependencies(packageAround(thisFile) ?? thisFile)];
+  running ??= [process.execPath, ...withDependencies(ownFolder() ?? thisFile)];
   const realRoot = realPathOf(root) ?? root;
   const installed = join(realRoot, "node_modules");
   const commands = COMMANDS.map((command) => join(installed, ".bin", command));
@@ -101,12 +98,6 @@ function ownCode(root: string): string[] {
 /** Where the root is a package's own folder, its code is reserved, and not the whole workspace. */
 function partsOf(path: string): string[] {
   return path === "" ? ["package.json", "bin", "dist", "src"] : [path];
-}
-
-function packageAround(path: string): string | undefined {
-  const folder = dirname(path);
-  if (folder === path) return undefined;
-  return manifestOf(folder).name === PACKAGE ? folder : packageAround(folder);
 }
 
 function withDependencies(start: string): string[] {

@@ -5,8 +5,8 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { type Handle, opener } from "../boundary/handles.ts";
+import { defer, pacer } from "../core/async.ts";
 import { unlessFailing } from "../core/errors.ts";
-import { pacer } from "../core/pace.ts";
 import { joinPath } from "../core/paths.ts";
 import { FolderWatch } from "./watch.ts";
 
@@ -129,13 +129,12 @@ export class FolderCache {
 
   /** Lists the folder again if it has changed. Throws if it cannot be listed. */
   update(folder: Folder): void {
-    const { inode, isInstalled, subfolders } = folder;
+    const [before, isSwept] = [{ ...folder }, this.#swept.has(folder.path)];
     try {
-      this.#list(folder, this.#swept.has(folder.path) ? this.#watch : undefined);
+      this.#list(folder, isSwept ? this.#watch : undefined);
     } finally {
       // Only a sweep finds and watches new folders.
-      if (this.#swept.has(folder.path))
-        this.#mustSweep ||= !hasSameSubfolders({ inode, isInstalled, subfolders }, folder);
+      this.#mustSweep ||= isSwept && !hasSameSubfolders(before, folder);
     }
   }
 
@@ -150,11 +149,8 @@ export class FolderCache {
         watch?.add(folder.path, address, stats.dev);
         // Through a descriptor, the names are sure to belong to this inode, even if a link is swapped into the path.
         const handle = opener.openRoot(address);
-        try {
-          now = isCurrent(folder, handle.stats) ? folder : describe(folder, handle);
-        } finally {
-          handle.close();
-        }
+        using _held = defer(handle.close);
+        now = isCurrent(folder, handle.stats) ? folder : describe(folder, handle);
       }
     } finally {
       now ??= newFolder(folder.path);
@@ -247,10 +243,8 @@ function contentsOf({ inode, files, others, notable }: Folder): string {
   return JSON.stringify([inode, files, [...others], notable]);
 }
 
-type Shape = Pick<Folder, "inode" | "isInstalled" | "subfolders">;
-
-function hasSameSubfolders(first: Shape, second: Folder): boolean {
-  const shape = ({ inode, isInstalled, subfolders }: Shape) => [inode, isInstalled, ...subfolders.keys()].join("/");
+function hasSameSubfolders(first: Folder, second: Folder): boolean {
+  const shape = ({ inode, isInstalled, subfolders }: Folder) => [inode, isInstalled, ...subfolders.keys()].join("/");
   return first.subfolders === second.subfolders || shape(first) === shape(second);
 }
 

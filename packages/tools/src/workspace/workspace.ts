@@ -8,15 +8,8 @@ import { ToolError, throwIfAborted } from "../core/errors.ts";
 import { joinPath } from "../core/paths.ts";
 import { stateFolder } from "../system/state-folder.ts";
 import { diskFacts, isHarmless } from "./disk-facts.ts";
-import {
-  type EntryKind,
-  type EntryMemory,
-  entriesOf,
-  entriesPassing,
-  FolderCache,
-  type Notable,
-  type Snapshot,
-} from "./folders.ts";
+import type { EntryKind, EntryMemory, Notable, Snapshot } from "./folders.ts";
+import { entriesOf, entriesPassing, FolderCache } from "./folders.ts";
 
 /** Where, and under which rules, one call works. */
 export interface Access {

@@ -2,11 +2,10 @@
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { withWorkspaceLock } from "../../src/changes/commit/lock.ts";
-import { retryWhileInUse } from "../../src/changes/commit/renames.ts";
+import { retryWhileInUse } from "../../src/changes/commit/staging.ts";
 import { toToolError } from "../../src/core/errors.ts";
 import * as tools from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/locks.ts";
+import { tryFolderLock, withWorkspaceLock } from "../../src/system/locks.ts";
 import { beforeCall, changing, crash, openIn, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { isRoot, plant, refusal, snapshot, workspace } from "../support/fixtures.ts";
@@ -415,7 +414,7 @@ test("a state folder that cannot be used is named", async () => {
 test("a change waits for the holder of the folder's lock, unless it is cancelled", async () => {
   const { base } = workspace();
   const names = { name: basename(base), folder: base };
-  const release = tryFolderLock(base);
+  const release = tryFolderLock(base)[Symbol.dispose];
   onTestFinished(release);
   const [controller, events] = [new AbortController(), []];
   const mend = beforeCall("readdirSync", () => events.push("looked") === 2 && controller.abort());

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { copyAttributes, copyTree, FileWriter } from "../../src/changes/commit/file-writer.ts";
-import * as disk from "../../src/changes/commit/renames.ts";
+import * as disk from "../../src/changes/commit/staging.ts";
 import { identityAt, linkUnchanged, removeTemporary, syncFolderAt } from "../../src/changes/commit/staging.ts";
 import { addHash, bytesOf, hashIfAlike, inspectAt, listAt } from "../../src/changes/plan/targets.ts";
 import { sha256 } from "../../src/core/hash.ts";

@@ -117,7 +117,7 @@ test("expiry spares recent records, pending ones, and a journal that has just be
 
 test("expiry leaves a journal that is locked, and runs once a day", async () => {
   const old = { other: { "0a.change": 31 } };
-  const lock = (undo: string) => onTestFinished(tryFolderLock(join(undo, "other")));
+  const lock = (undo: string) => onTestFinished(tryFolderLock(join(undo, "other"))[Symbol.dispose]);
   const markDone = (undo: string) => fs.writeFileSync(`${undo}-expired`, "");
   for (const prepare of [lock, markDone]) expect(await afterExpiry(old, prepare)).toEqual({ other: ["0a.change"] });
 });

@@ -1,6 +1,7 @@
 // Where hunks and edits are placed in a text, and what a model is told when they fit nowhere or twice.
 import { expect, test } from "vitest";
-import { applyHunks, parsePatch } from "../../src/changes/patch/patch.ts";
+import { applyHunks } from "../../src/changes/patch/apply-hunks.ts";
+import { parsePatch } from "../../src/changes/patch/patch.ts";
 import { type Edit, locateEdits } from "../../src/changes/text/edits.ts";
 import { placesOf, replaceEvery } from "../../src/changes/text/find.ts";
 import { encodeFile, restsOnLabel, TextFile } from "../../src/changes/text/text-file.ts";

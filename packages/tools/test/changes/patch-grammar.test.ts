@@ -1,7 +1,7 @@
 // What the two parsers make of a patch, and the exact words in which they refuse one.
 import { expect, test } from "vitest";
+import { withRelativeHeaders } from "../../src/changes/patch/file-patch.ts";
 import { parsePatch } from "../../src/changes/patch/patch.ts";
-import { withRelativeHeaders } from "../../src/changes/patch/relative-headers.ts";
 
 const NAMES = "--- a/f\n+++ b/f\n";
 const HUNK = "@@ -1 +1 @@\n-a\n+b\n";

@@ -82,7 +82,7 @@ test("the command lists, recovers, undoes a task, restores a file, and empties t
 test("a change that waits for the lock can be cancelled at once", async () => {
   const { root, stateDir } = workspace();
   await writeFile(root, "a", "", { stateDir });
-  const release = tryFolderLock(journalFolder(stateDir));
+  const release = tryFolderLock(journalFolder(stateDir))[Symbol.dispose];
   const [first, controller] = [writeFile(root, "b", "", { stateDir }), new AbortController()];
   const second = codeOf(writeFile(root, "c", "", { stateDir, signal: controller.signal }));
   setTimeout(() => controller.abort(), 50);

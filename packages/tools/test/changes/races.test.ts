@@ -3,11 +3,10 @@ import fs from "node:fs";
 import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod";
-import { withWorkspaceLock } from "../../src/changes/commit/lock.ts";
 import { withBytes } from "../../src/changes/plan/entry.ts";
 import { Changes, prepareChange } from "../../src/changes/prepare.ts";
 import * as tools from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/locks.ts";
+import { tryFolderLock, withWorkspaceLock } from "../../src/system/locks.ts";
 import { beforeCall, changing, systemError, withoutIds } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { accessTo, CLI_ARGS, plant, refusal, snapshot, startNode, workspace } from "../support/fixtures.ts";
@@ -80,7 +79,7 @@ test("a wait for the lock ends in a timeout, and starts again whenever the line 
   let looks = 0;
   beforeCall("mkdirSync", () => {
     // Someone else takes the lock just ahead of the second call, and keeps it.
-    if (++looks === 2) release = tryFolderLock(base);
+    if (++looks === 2) release = tryFolderLock(base)[Symbol.dispose];
     if (looks > 2) skipped += tools.LIMITS.lockTimeoutMs / 2.5;
   });
   await first;

@@ -1,6 +1,6 @@
 // What a policy's shared settings grant, read without an executor.
 import { expect, test } from "vitest";
-import { BUILT_IN_TOOLS } from "../../src/executor/built-in-tools.ts";
+import { BUILT_IN_TOOLS } from "../../src/executor/calls.ts";
 import { grantsOf, masksSecrets } from "../../src/executor/policy.ts";
 
 const registry = new Map(BUILT_IN_TOOLS.map((tool) => [tool.name, tool]));

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { BUILT_IN_TOOLS } from "../../src/executor/built-in-tools.ts";
+import { BUILT_IN_TOOLS } from "../../src/executor/calls.ts";
 import { entrySchema, modeSchema, outlineSchema } from "../../src/executor/policy.ts";
 import { createExecutor, type Policy } from "../../src/index.ts";
 import type { ToolDefinition } from "../../src/tool.ts";

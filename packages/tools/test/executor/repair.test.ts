@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { withRelativeHeaders } from "../../src/changes/patch/relative-headers.ts";
+import { withRelativeHeaders } from "../../src/changes/patch/file-patch.ts";
 import { relativeTo } from "../../src/executor/repair.ts";
 import { createExecutor, defineTool, readFile } from "../../src/index.ts";
 import { codeOf, executorOn, workspace } from "../support/fixtures.ts";

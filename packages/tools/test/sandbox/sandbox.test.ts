@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { LIMITS } from "../../src/index.ts";
-import { findProgram, trustedFolders } from "../../src/system/find-program.ts";
+import { findProgram, trustedFolders } from "../../src/system/run-process.ts";
 import { commandsOn, lifeline, PATIENT, script, setEnv, stdoutOf } from "../support/commands.ts";
 import { executorOn, plant, SECRET, snapshot, workspace } from "../support/fixtures.ts";
 import { has } from "../support/needs.ts";

@@ -18,6 +18,7 @@ export default async function bundlePrograms() {
     splitting: true,
     format: "esm",
     platform: "node",
+    target: "node20.19",
     mainFields: ["module", "main"],
     external: ["@vscode/ripgrep"],
     banner: { js: 'import { createRequire as from } from "node:module"; const require = from(import.meta.url);' },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cannotDelete } from "../../src/system/node-faults.ts";
+import { cannotDelete } from "../../src/system/files.ts";
 
 test("only the versions of Node that cannot delete on Windows are refused, and only there", () => {
   const faulty = ["23.0.0", "23.11.1", "24.0.0", "24.12.5", "24.13.0", "25.0.0", "25.3.9"];

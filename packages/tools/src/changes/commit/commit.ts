@@ -1,23 +1,26 @@
 // Writes a plan to the disk, all of it or nothing.
 
-import { ToolError, toToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
-import { pacer } from "../../core/pace.ts";
+import { pacer } from "../../core/async.ts";
+import { listPaths } from "../../core/cut.ts";
+import { quote, ToolError, toToolError } from "../../core/errors.ts";
 import { folderOf, isInside } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type Entry, isChange, isFolder, type Plan, staleContent } from "../plan/entry.ts";
 import { isStillAt } from "../plan/targets.ts";
-import { listPaths } from "../summary.ts";
 import { occupantsOf } from "./caches.ts";
 import { FileWriter } from "./file-writer.ts";
 import { followMoves, identifyFolders } from "./moved-folders.ts";
 import { refuseOpenFiles } from "./open-files.ts";
 import { discard, finish, rollBack } from "./recovery.ts";
-import { changeFolderMode, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
 import {
+  changeFolderMode,
   identityAt,
   identityOf,
+  renameAway,
+  renameOver,
+  renameToFreeName,
+  retryWhileInUse,
   stageNew,
   stageOld,
   statAt,

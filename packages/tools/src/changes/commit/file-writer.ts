@@ -4,8 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unlessFailing } from "../../core/errors.ts";
-import { findProgram } from "../../system/find-program.ts";
-import { runProcess } from "../../system/run-process.ts";
+import { findProgram, runProcess } from "../../system/run-process.ts";
 import type { FileState } from "../plan/entry.ts";
 import { chunksOf, openLocation } from "../plan/targets.ts";
 

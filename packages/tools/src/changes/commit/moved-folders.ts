@@ -2,9 +2,9 @@
 
 import { readdirSync } from "node:fs";
 import { type Handle, opener } from "../../boundary/handles.ts";
+import { pacer } from "../../core/async.ts";
 import { groupBy } from "../../core/collections.ts";
 import { isShortage, systemCode } from "../../core/errors.ts";
-import { pacer } from "../../core/pace.ts";
 import { joinPath, levelsOf } from "../../core/paths.ts";
 import { type Entry, staleContent } from "../plan/entry.ts";
 import { identityAt, identityOf, statAt } from "./staging.ts";

@@ -1,11 +1,11 @@
 // Finds the files that a process has open for writing. If such a file is replaced, the process goes on writing to the
 // old one, which no longer has a name: a database would lose every later row. Only Linux can tell, through /proc.
 
-import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { groupBy } from "../../core/collections.ts";
-import { ToolError, unlessFailing } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError, unlessFailing } from "../../core/errors.ts";
 import { nameOf } from "../../core/paths.ts";
+import { namesIn } from "../../system/files.ts";
 import type { Entry } from "../plan/entry.ts";
 
 export type IsOpen = (realPath: string, ino: number | undefined) => boolean;
@@ -24,7 +24,7 @@ export function openForWriting(): IsOpen {
 
 /** Each open file is a link in /proc/<pid>/fd. The link's own mode says whether it is open for writing. */
 function descriptorsByFileName(): Map<string, string[]> {
-  const list = (folder: string) => (unlessFailing(() => readdirSync(folder)) ?? []).map((name) => `${folder}/${name}`);
+  const list = (folder: string) => namesIn(folder).map((name) => `${folder}/${name}`);
   const links = list("/proc").flatMap((folder) => (/\/\d+$/.test(folder) ? list(`${folder}/fd`) : []));
   return groupBy(links, (link) => nameOf(unlessFailing(() => readlinkSync(link)) ?? ""));
 }

@@ -3,8 +3,8 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { pacer } from "../../core/async.ts";
 import { ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
-import { pacer } from "../../core/pace.ts";
 import { levelsOf } from "../../core/paths.ts";
 import { type Journal, removeRecord, type Stored } from "../journal/journal.ts";
 import { type Entry, isFolder } from "../plan/entry.ts";
@@ -12,12 +12,17 @@ import { inspectAt, isStillAt, withPlanned } from "../plan/targets.ts";
 import { occupantsOf } from "./caches.ts";
 import { findFolders, followMoves } from "./moved-folders.ts";
 import { type IsOpen, openForWriting } from "./open-files.ts";
-import { changeFolderMode, isFree, renameAway, renameOver, renameToFreeName, retryWhileInUse } from "./renames.ts";
 import {
+  changeFolderMode,
   identityAt,
   identityOf,
+  isFree,
   removeTemporariesIn,
   removeTemporary,
+  renameAway,
+  renameOver,
+  renameToFreeName,
+  retryWhileInUse,
   statAt,
   type Temporaries,
   temporariesOf,

@@ -4,18 +4,19 @@
 import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
+import * as z from "zod";
 import type { Walk } from "../../boundary/walk.ts";
+import { pacer } from "../../core/async.ts";
 import { systemCode, ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
-import { pacer } from "../../core/pace.ts";
 import { syncFolder } from "../../system/files.ts";
 import { readLines } from "../../system/log-file.ts";
 import { FileWriter, writeWhole } from "../commit/file-writer.ts";
 import { linkUnchanged, removeTemporary } from "../commit/staging.ts";
-import { type Entry, isSameState, movesOf } from "../plan/entry.ts";
+import { type Entry, type FileState, isSameState, linkTo, movesOf } from "../plan/entry.ts";
 import { summaryOf } from "../report.ts";
+import { type ChangeSummary, changeSummarySchema } from "../results.ts";
 import { contentsOfTrees, parseOldRecord, temporariesOfVersion1 } from "./old-records.ts";
-import { formatRecord, type Header, type JournalRecord, parseHeader, parseRecord } from "./record.ts";
 
 /** A record's file is named `<id>.<status>`. Only version 2 wrote "pruned" ones. */
 const STATUSES = ["change", "pending", "interrupted", "recovery", "pruned"] as const;
@@ -58,7 +59,9 @@ export class Journal {
 
   /** Later ids sort later, even within one millisecond, and when the clock has been set back. */
   nextTime(): number {
-    const newest = this.#folders.flatMap(namesIn).reduce((a, b) => (b > a && /^\w{13}\.[a-z]+$/.test(b) ? b : a), "0");
+    const newest = this.#folders
+      .flatMap(listIfPresent)
+      .reduce((a, b) => (b > a && /^\w{13}\.[a-z]+$/.test(b) ? b : a), "0");
     return Math.max(Date.now(), timeOfId(newest) + 1);
   }
 
@@ -79,7 +82,7 @@ export class Journal {
   /** Takes over the records that were stored under the workspace's path. */
   adopt(): void {
     for (const folder of this.#folders.slice(1)) {
-      const records = namesIn(folder).filter((name) => name === "pending" || name.endsWith(".change"));
+      const records = listIfPresent(folder).filter((name) => name === "pending" || name.endsWith(".change"));
       for (const name of records) fs.renameSync(join(folder, name), join(this.folder, name));
     }
   }
@@ -179,7 +182,7 @@ export class Journal {
     const sizeOf = (path: string) => unlessFailing(() => fs.statSync(path).size) ?? 0;
     const pathsOf = ({ id, path }: Stored) => {
       const folder = join(this.folder, `${id}.files`);
-      return [path, ...namesIn(folder).map((name) => join(folder, name))];
+      return [path, ...listIfPresent(folder).map((name) => join(folder, name))];
     };
     return this.stored()
       .flatMap(pathsOf)
@@ -188,7 +191,7 @@ export class Journal {
 }
 
 export function recordsIn(folder: string): Stored[] {
-  return namesIn(folder).flatMap((name) => {
+  return listIfPresent(folder).flatMap((name) => {
     const [, id = "", ending] = /^([\da-z]+)\.(\w+)$/.exec(name) ?? [];
     const status = STATUSES.find((known) => known === ending);
     return status ? [{ id, status, path: join(folder, name) }] : [];
@@ -202,7 +205,7 @@ export function removeRecord(path: string): void {
   }
 }
 
-export function namesIn(folder: string): string[] {
+export function listIfPresent(folder: string): string[] {
   return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
 }
 
@@ -214,4 +217,72 @@ function knowsCreationTimes(): boolean {
 /** On overlayfs the first write copies a folder and changes its creation time, which names our journal. Force that now. */
 export function settleCreationTime(walk: Walk): void {
   if (process.platform === "linux") unlessFailing(() => fs.chownSync(walk.last.address, -1, -1));
+}
+
+/** One change, with all that it takes to revert it. */
+export interface JournalRecord {
+  id: string;
+  time: string;
+  /** The executor's session. It is "" for a plain function, and absent before version 3. */
+  session?: string;
+  /** It puts back earlier versions, which may be the user's. Any other change's new files were written by the tools. */
+  isUndo?: boolean;
+  files: Entry[];
+}
+
+/** What a listing needs. It comes first, so that a listing need not read thousands of entries. */
+export type Header = Omit<JournalRecord, "files"> & Pick<ChangeSummary, "files">;
+
+const header = z.object({
+  v: z.literal(3),
+  id: z.string(),
+  time: z.string(),
+  session: z.string().optional(),
+  isUndo: z.boolean().optional(),
+  files: changeSummarySchema.shape.files,
+  /** Of the second line, so that damage to it is noticed. */
+  sha256: z.string(),
+});
+
+type StoredState = FileState & { target?: string };
+
+export function formatRecord({ files, ...about }: JournalRecord): string {
+  const stored = (state: FileState | null): StoredState | null => {
+    if (!state) return null;
+    const { type, size, sha256, mode, mtimeMs, ino, owner, bytes } = state;
+    const target = type === "link" ? bytes?.toString("base64") : undefined;
+    return { type, size, sha256, mode, mtimeMs, ino, owner, target };
+  };
+  const entries = JSON.stringify(
+    files.map(({ path, realPath, from, encoding, isUnlisted, isIgnored, isProtected, before, after }) => {
+      return {
+        path,
+        realPath,
+        from,
+        encoding,
+        isUnlisted,
+        isIgnored,
+        isProtected,
+        before: stored(before),
+        after: stored(after),
+      };
+    }),
+  );
+  return `${JSON.stringify({ v: 3, ...about, files: summaryOf(files), sha256: sha256(entries) })}\n${entries}\n`;
+}
+
+export function parseHeader(json: unknown): Header & { sha256: string } {
+  return header.parse(json);
+}
+
+export function parseRecord(json: unknown, rest: Buffer): JournalRecord {
+  const about = parseHeader(json);
+  const line = rest.subarray(0, -1);
+  if (sha256(line) !== about.sha256) throw new Error("The entries fail their hash");
+  const files: Entry[] = JSON.parse(line.toString());
+  for (const file of files) {
+    const { target }: Partial<StoredState> = file.before ?? {};
+    if (target !== undefined) file.before = linkTo(Buffer.from(target, "base64"));
+  }
+  return { ...about, files };
 }

@@ -6,7 +6,7 @@ import { sha256 } from "../../core/hash.ts";
 import { folderOf, joinPath } from "../../core/paths.ts";
 import { type Entry, type FileState, isFolder, movesOf } from "../plan/entry.ts";
 import { listAt, withPlanned } from "../plan/targets.ts";
-import type { JournalRecord } from "./record.ts";
+import type { JournalRecord } from "./journal.ts";
 
 const state = z.object({
   /** A "tree" is a new folder that was recorded without its contents. */

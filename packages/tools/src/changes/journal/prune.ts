@@ -3,14 +3,14 @@
 
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { pacer } from "../../core/async.ts";
 import { unlessFailing } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { pacer } from "../../core/pace.ts";
 import { smallText } from "../../system/files.ts";
 import { tryFolderLock } from "../../system/locks.ts";
 import { identityOf } from "../commit/staging.ts";
 import { type Entry, type FileState, isSameContent } from "../plan/entry.ts";
-import { type Journal, namesIn, recordsIn, removeRecord } from "./journal.ts";
+import { type Journal, listIfPresent, recordsIn, removeRecord } from "./journal.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -68,14 +68,10 @@ function expireDaily(own: string): void {
     const old = records.filter(({ path, status }) => status !== "pending" && isOlder(path, LIMITS.journalDays));
     const isUnused = folder !== own && old.length === records.length && (old.length > 0 || isOlder(folder, 1));
     if (!isUnused && old.length === 0) return;
-    const release = folder === own ? () => {} : tryFolderLock(folder);
-    if (!release) return;
-    try {
-      for (const { path } of old) removeRecord(path);
-      if (isUnused && recordsIn(folder).length === 0) fs.rmSync(folder, { recursive: true });
-    } finally {
-      release();
-    }
+    using lock = folder === own ? undefined : tryFolderLock(folder);
+    if (!lock && folder !== own) return;
+    for (const { path } of old) removeRecord(path);
+    if (isUnused && recordsIn(folder).length === 0) fs.rmSync(folder, { recursive: true });
   };
-  for (const name of namesIn(dirname(own))) unlessFailing(() => expire(join(dirname(own), name)));
+  for (const name of listIfPresent(dirname(own))) unlessFailing(() => expire(join(dirname(own), name)));
 }

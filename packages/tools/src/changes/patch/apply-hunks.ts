@@ -1,11 +1,13 @@
-// Applies the hunks of one file, keeping its line ends and its byte-order mark.
+// Applies the hunks of one file, keeping its line ends and its byte-order mark. It never guesses among several places,
+// and never applies a hunk twice.
 
 import type { Replacement } from "../../core/cut.ts";
+import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { LineIndex, toLineFeeds } from "../text/line-index.ts";
+import { ambiguous, noMatch } from "../text/edits.ts";
+import { findPlaces, LineIndex, placesOf, toLineFeeds } from "../text/find.ts";
 import { BOM, type EditableText } from "../text/text-file.ts";
-import { badPatch, type Hunk, type Run } from "./file-patch.ts";
-import { HunkPlacer, sideOf } from "./place-hunk.ts";
+import { badPatch, type Hunk, quoteHeader, type Run } from "./file-patch.ts";
 
 /** The bytes of a file after its hunks. Context lines are never rewritten. */
 export function applyHunks(file: EditableText, given: readonly Hunk[], subject: string): Buffer {
@@ -80,4 +82,129 @@ function replacementsOf(runs: Run[], hunkStart: number, index: LineIndex): Repla
       ? { start: index.realOffset(start), end: index.realOffset(end), text }
       : index.replacement(start, end, text, Math.max(0, end - 1)),
   );
+}
+
+export function sideOf(runs: readonly Run[], side: "old" | "new"): string {
+  return runs.map(({ sign, text }) => (sign === (side === "old" ? "+" : "-") ? "" : text)).join("");
+}
+
+const isUnfinished = (text: string) => text !== "" && !text.endsWith("\n");
+
+/** Offsets are those of the index's `plain` text. */
+export class HunkPlacer {
+  readonly #index: LineIndex;
+  /**
+   * The text between two line feeds, so that a search finds only whole lines. Models leave out "No newline at end of
+   * file", so a hunk may also use a last line feed that the file lacks.
+   */
+  readonly #lines: string;
+  /** Where the hunk before ended. */
+  #cursor = 0;
+  /** How many hunks cost a search of the whole file. */
+  searches = 0;
+
+  constructor(index: LineIndex) {
+    this.#index = index;
+    this.#lines = `\n${index.plain}${isUnfinished(index.plain) ? "\n" : ""}`;
+  }
+
+  place(hunk: Hunk, what: string): { start: number; end: number } {
+    const [old, next] = [toLineFeeds(sideOf(hunk.runs, "old")), toLineFeeds(sideOf(hunk.runs, "new"))];
+    const start = old === "" ? this.#placeInsertion(hunk, what) : this.#search(hunk, old, next, what);
+    const end = start + old.length;
+    // A hunk that only adds lines at one end of its context still fits once it is applied. git accepts such a hunk
+    // only at that end of the file. Elsewhere we accept it too, unless the new lines are there already.
+    const [hasLeading, hasTrailing] = [hunk.runs[0]?.sign === " ", hunk.runs.at(-1)?.sign === " "];
+    const grows = next.length > old.length && !isUnfinished(old);
+    if (grows && !hasTrailing && this.#fits(next, start)) throw alreadyApplied(what);
+    if (grows && !hasLeading && (hasTrailing || hunk.line === undefined) && this.#fits(next, end - next.length))
+      throw alreadyApplied(what);
+    this.#cursor = end;
+    return { start, end };
+  }
+
+  #fits(text: string, start: number | undefined): boolean {
+    if (start === undefined || this.#lines[start] !== "\n" || !this.#lines.startsWith(text, start + 1)) return false;
+    return !isUnfinished(text) || start + text.length === this.#index.plain.length;
+  }
+
+  #placeInsertion({ line, anchors, endsFile, runs }: Hunk, what: string): number {
+    const { plain } = this.#index;
+    const isAppended = line === undefined && (plain === "" || endsFile || anchors?.length === 0);
+    const start = isAppended ? this.#lines.length - 1 : this.#index.startOf(line ?? -1);
+    if (start !== undefined && (start === plain.length || !isUnfinished(sideOf(runs, "new")))) return start;
+    throw new ToolError("NO_MATCH", `${what} has no context, and names no line at which it fits`, {
+      hint: "Add the lines around it as context.",
+    });
+  }
+
+  #search(hunk: Hunk, old: string, next: string, what: string): number {
+    const index = this.#index;
+    const atEnd = (isUnfinished(old) ? index.plain.length : this.#lines.length - 1) - old.length;
+    const mustEndFile = hunk.endsFile || isUnfinished(old) || isUnfinished(next);
+    const stated = index.startOf(hunk.line ?? -1);
+    const choose = (places: number[]) => ambiguous(what, index, places, "Add context lines on both sides.");
+    if (stated !== undefined && this.#fits(old, stated) && (!mustEndFile || stated === atEnd)) {
+      // To git, context before a change and none after it means the end of the file.
+      const pointsToEnd = hunk.runs[0]?.sign === " " && hunk.runs.at(-1)?.sign !== " " && stated > 0;
+      if (pointsToEnd && stated !== atEnd && this.#fits(old, atEnd) && !this.#fits(next, stated))
+        throw choose([stated, atEnd]);
+      return stated;
+    }
+    // If the new lines are already at the stated place, the hunk was applied. A match elsewhere would be the wrong one.
+    if (next !== "" && !old.includes(next) && this.#fits(next, index.startOf(hunk.newLine ?? -1)))
+      throw alreadyApplied(what);
+
+    this.searches++;
+    const { from, isAnchored } = this.#follow(hunk.anchors, what);
+    const places = mustEndFile
+      ? [atEnd].filter((start) => this.#fits(old, start))
+      : findPlaces(this.#lines, `\n${old}`, from);
+    const [start, another] = places;
+    if (start === undefined || isAnchored) {
+      const [applied = Infinity] = next === "" || old.includes(next) ? [] : placesOf(this.#lines, `\n${next}`, from);
+      if (applied < (start ?? Infinity) && (start !== undefined || hunk.runs.some(({ sign }) => sign === " ")))
+        throw alreadyApplied(what);
+    }
+    if (start === undefined) throw noMatch(what, index, old);
+    if (another !== undefined && !isAnchored) throw choose(places);
+    return start;
+  }
+
+  /** Where the search starts. After an anchor that occurs once, the first place is the one that is meant. */
+  #follow(anchors: string[] | undefined, what: string): { from: number; isAnchored: boolean } {
+    let [from, isAnchored] = [anchors ? this.#cursor : 0, false];
+    for (const anchor of anchors ?? []) {
+      const [first, second] = this.#linesStartingWith(anchor, from);
+      // Several hunks in one function may each name that function as their anchor.
+      if (first === undefined && this.#linesStartingWith(anchor, 0).length > 0 && from === this.#cursor) continue;
+      if (first === undefined)
+        throw new ToolError("NO_MATCH", `${what} comes after ${quoteHeader(anchor)}, which was not found`);
+      from = first;
+      isAnchored ||= second === undefined;
+    }
+    return { from, isAnchored };
+  }
+
+  /** The first two lines that hold the anchor, at any indentation. Lines that hold only the anchor are preferred. */
+  #linesStartingWith(anchor: string, from: number): number[] {
+    const index = this.#index;
+    const [whole, partial]: [number[], number[]] = [[], []];
+    let last = -1;
+    for (const place of placesOf(index.plain, anchor, from)) {
+      const number = index.lineAt(place);
+      if (number === last) continue;
+      last = number;
+      const line = index.line(number).trim();
+      if (line.startsWith(anchor) && partial.length < 2) partial.push(index.startOf(number) as number);
+      if (line === anchor && whole.push(index.startOf(number) as number) === 2) break;
+    }
+    return whole.length > 0 ? whole : partial;
+  }
+}
+
+function alreadyApplied(what: string): ToolError {
+  return new ToolError("NO_MATCH", `${what} is already applied`, {
+    hint: "Read the file. To make the same change once more, give context on both sides of it.",
+  });
 }

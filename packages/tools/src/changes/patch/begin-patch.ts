@@ -16,7 +16,7 @@
 //
 // A missing "*** End Patch" is not: the patch may have been cut short.
 
-import { toLineFeeds } from "../text/line-index.ts";
+import { toLineFeeds } from "../text/find.ts";
 import { badPatch, type FilePatch, type Hunk, isBlank, Lines, quoteHeader, readRuns } from "./file-patch.ts";
 
 const ENTRY = /^\*\*\* (Add|Delete|Update) File: *(.*\S)\s*$/;

@@ -1,10 +1,8 @@
 // What every patch format is parsed into: one entry for each file, with its hunks.
 
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { replaceEvery } from "../text/find.ts";
-import { lineStarts } from "../text/line-index.ts";
+import { lineStarts, replaceEvery } from "../text/find.ts";
 
 /** Neighbouring lines with the same sign. */
 export interface Run {
@@ -98,4 +96,19 @@ export class Lines {
     for (let number = 0; number < this.length; number++) if (test(this.get(number) as string)) return number;
     return -1;
   }
+}
+
+/** A marker of the `*** Begin Patch` format, which may be indented. */
+const NAMED_FILE = /^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): )([^\r\n]+)/gm;
+/** A removed line can start with "---" too, so the whole header must be there. */
+const UNIFIED_HEADER = /^--- ([^\t\r\n]+)((?:[\t\r][^\n]*)?\n)\+\+\+ ([^\t\r\n]+)(?=(?:[\t\r][^\n]*)?\n@@)/gm;
+
+export function withRelativeHeaders(patch: string, toRelative: (path: string) => string): string {
+  const side = (prefix: string, path: string) => (toRelative(path) === path ? path : prefix + toRelative(path));
+  return patch
+    .replace(NAMED_FILE, (_, start: string, path: string) => start + toRelative(path))
+    .replace(
+      UNIFIED_HEADER,
+      (_, from: string, rest: string, to: string) => `--- ${side("a/", from)}${rest}+++ ${side("b/", to)}`,
+    );
 }

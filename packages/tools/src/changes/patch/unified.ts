@@ -16,7 +16,7 @@
 // - A new file under its own name, with "@@ -0,0".
 
 import { parsePatch as parseHeaders } from "diff";
-import { toLineFeeds } from "../text/line-index.ts";
+import { toLineFeeds } from "../text/find.ts";
 import { badPatch, type FilePatch, type Hunk, isBlank, Lines, quoteHeader, readRuns } from "./file-patch.ts";
 
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;

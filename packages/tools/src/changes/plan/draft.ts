@@ -1,13 +1,11 @@
 // Collects the old and new state of each name while a change is planned. It reads the disk, and never writes.
 
 import type { PathKind, Rules } from "../../boundary/file-rules.ts";
-import { notFound } from "../../boundary/not-found.ts";
-import { notAFolder } from "../../boundary/walk.ts";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { notAFolder, notFound } from "../../boundary/walk.ts";
+import { pacer } from "../../core/async.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { pacer } from "../../core/pace.ts";
 import { canBeAskedFor, comparePaths, folderOf, joinPath, levelsOf, parsePath } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp } from "../../workspace-path.ts";
@@ -174,9 +172,7 @@ export class Draft {
     if (pathKind === "file" && this.rules.protection.leadsToReserved(realPath)) {
       throw new ToolError("PROTECTED_PATH", `${quote(path)} leads to a protected path`);
     }
-    if (file.isHardLinked && this.rules.refusesHardLinks) {
-      throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} has a second name (a hard link), which the rules refuse`);
-    }
+    this.rules.checkHardLink(path, file.isHardLinked);
     for (const kind of kinds) this.guard?.check(kind, file, pathKind);
   }
 

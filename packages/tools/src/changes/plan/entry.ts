@@ -1,8 +1,7 @@
 // A change is a list of entries: one for each name that it touches, with what is there before and after.
 // Plans, journal records and reports are all made of these.
 
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { LeftFile } from "../results.ts";

@@ -4,8 +4,7 @@
 // a rule about the new content, in `checkPlan`.
 
 import type { FileRules, PathKind, Rules } from "../../boundary/file-rules.ts";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { MaskedText, refuseMasks, type Span } from "../../secrets/masks.ts";
 import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";

@@ -1,8 +1,7 @@
 // Plans the landing of a sandboxed command's writes. They land whole or not at all, so any refusal here stops them all.
 
 import { readlinkSync } from "node:fs";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { canBeAskedFor, folderOf, isInside } from "../../core/paths.ts";
 import type { Write } from "../../sandbox/writes.ts";

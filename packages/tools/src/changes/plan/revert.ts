@@ -2,15 +2,15 @@
 
 import { existsSync } from "node:fs";
 import { addTo } from "../../core/collections.ts";
-import { ToolError, unlessFailing } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { listPaths } from "../../core/cut.ts";
+import { quote, ToolError, unlessFailing } from "../../core/errors.ts";
 import { comparePaths, folderOf, isInside } from "../../core/paths.ts";
 import { holdsOnlyCaches, isInCache, occupantsOf } from "../commit/caches.ts";
 import { openForWriting } from "../commit/open-files.ts";
 import { statAt } from "../commit/staging.ts";
 import type { Stored } from "../journal/journal.ts";
 import type { LeftFile } from "../results.ts";
-import { listPaths, restoreCommand } from "../summary.ts";
+import { restoreCommand } from "../results.ts";
 import type { Draft } from "./draft.ts";
 import {
   alreadyExists,

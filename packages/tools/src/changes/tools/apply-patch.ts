@@ -2,13 +2,11 @@
 
 import * as z from "zod";
 import { decodeText, encodingSchema as encoding } from "../../core/decode.ts";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { ToolDefinition } from "../../tool.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, makeChange, text } from "../define.ts";
-import { badPatch, type FilePatch } from "../patch/file-patch.ts";
-import { withRelativeHeaders } from "../patch/relative-headers.ts";
+import { badPatch, type FilePatch, withRelativeHeaders } from "../patch/file-patch.ts";
 import type { Draft } from "../plan/draft.ts";
 import type { ChangeKind, Entry } from "../plan/entry.ts";
 import { alreadyExists, type FileState, tooMuchAtOnce, withBytes } from "../plan/entry.ts";

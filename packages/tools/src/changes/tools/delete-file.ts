@@ -1,8 +1,7 @@
 // `deleteFile` and the tool `delete_file`: remove a file, a link or a folder.
 
 import * as z from "zod";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, expectedSha256, makeChange } from "../define.ts";

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { encodingSchema as encoding } from "../../core/decode.ts";
-import { quote } from "../../core/escape.ts";
+import { quote } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";

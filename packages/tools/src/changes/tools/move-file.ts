@@ -1,8 +1,7 @@
 // `moveFile` and the tool `move_file`: move or rename a file, a link or a folder.
 
 import * as z from "zod";
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { isInside } from "../../core/paths.ts";
 import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";

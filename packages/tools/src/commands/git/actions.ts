@@ -1,8 +1,7 @@
 // The built-in git actions. Those that read show only what the file rules allow, and start git through git/git.ts,
 // which keeps it from running any program that a repository's configuration names.
 
-import { ToolError } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError } from "../../core/errors.ts";
 import { parsePath } from "../../core/paths.ts";
 import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
 import { accessOf, type BuiltInContext, showPath } from "../../tool-parts.ts";
@@ -10,8 +9,7 @@ import type { Action } from "../actions.ts";
 import { type PreparedCommand, showArgv } from "../launch.ts";
 import { resultOf } from "../output.ts";
 import { prepareAdd, prepareCommit } from "./commit.ts";
-import { diff, STATUS, show } from "./diff.ts";
-import { blame, showFile } from "./file-history.ts";
+import { blame, diff, STATUS, show, showFile } from "./content.ts";
 import {
   type GitOutput,
   type GitRequest,

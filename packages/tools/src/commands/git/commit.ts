@@ -11,9 +11,9 @@ import type { ProcessResult } from "../../system/run-process.ts";
 import { accessOf, type BuiltInContext, requireGrant, showPath } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
 import { environmentOf, type PreparedCommand, showArgv, start } from "../launch.ts";
+import type { CommandResult } from "../output.ts";
 import { resultOf } from "../output.ts";
-import type { CommandResult } from "../results.ts";
-import { diff, STATUS } from "./diff.ts";
+import { diff, STATUS } from "./content.ts";
 import { type GitRequest, refusal, resolveOperands, sortWords } from "./request.ts";
 
 const AS_THE_USER = {

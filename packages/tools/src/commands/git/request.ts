@@ -1,8 +1,7 @@
 // What a git action is given, and what it gives back. Its arguments are sorted into options, revisions and paths,
 // and each is checked, so that none can be read by git as something else.
 
-import { ToolError, unlessFailing } from "../../core/errors.ts";
-import { quote } from "../../core/escape.ts";
+import { quote, ToolError, unlessFailing } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { parsePath } from "../../core/paths.ts";
 import type { Git } from "../../git/git.ts";

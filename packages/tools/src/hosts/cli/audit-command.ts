@@ -1,8 +1,7 @@
 // `agent-tools audit`: filters and prints the audit log.
 
 import { once } from "node:events";
-import { ToolError } from "../../core/errors.ts";
-import { escapeLine, quote } from "../../core/escape.ts";
+import { escapeLine, quote, ToolError } from "../../core/errors.ts";
 import { type AuditEntry, readAuditLog } from "../../executor/audit.ts";
 import { defaultAuditFile, stateFolder } from "../../system/state-folder.ts";
 import type { SharedFlags } from "./shared.ts";

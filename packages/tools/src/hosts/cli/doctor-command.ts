@@ -9,9 +9,8 @@ import {
   type ShellSettings,
 } from "../../commands/actions.ts";
 import { environmentOf, locate } from "../../commands/launch.ts";
-import { ToolError, toToolError } from "../../core/errors.ts";
-import { escapeLine } from "../../core/escape.ts";
-import { BUILT_IN_TOOLS } from "../../executor/built-in-tools.ts";
+import { escapeLine, ToolError, toToolError } from "../../core/errors.ts";
+import { BUILT_IN_TOOLS } from "../../executor/calls.ts";
 import { defaultPolicy, grantsOf } from "../../executor/policy.ts";
 import { readPolicyFile } from "../../executor/policy-file.ts";
 import { createRegistry } from "../../executor/registry.ts";

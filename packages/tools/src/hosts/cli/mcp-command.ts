@@ -3,8 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { inspect } from "node:util";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { ToolError } from "../../core/errors.ts";
-import { escapeBlock, quote } from "../../core/escape.ts";
+import { escapeBlock, quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { createExecutor, type Executor } from "../../executor/executor.ts";
 import { createMcpServer } from "../mcp/server.ts";

@@ -1,12 +1,13 @@
-// `agent-tools REQUEST`, and what the subcommands share with it: their flags, an executor, and safe printing.
+// `agent-tools REQUEST`, and what the subcommands share with it: flags, an executor, safe printing and the y/N question.
 
+import { openSync } from "node:fs";
+import type { ReadStream } from "node:tty";
 import { decodeText } from "../../core/decode.ts";
-import { escapeBlock, escapeLine } from "../../core/escape.ts";
+import { escapeBlock, escapeLine, unlessFailing } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Approver } from "../../executor/approval.ts";
+import type { Approver, Decision } from "../../executor/approval.ts";
 import { createExecutor, type Executor } from "../../executor/executor.ts";
 import type { Outcome } from "../../executor/result.ts";
-import { terminalApprover } from "./terminal-approver.ts";
 
 /** The flags that every command takes. */
 export interface SharedFlags {
@@ -71,4 +72,47 @@ async function readRequest(): Promise<string> {
     process.stderr.write("Standard input is not UTF-8 text.\n");
     return "";
   }
+}
+
+const NO_TERMINAL: Decision = {
+  approved: false,
+  hint: 'There is no terminal to ask on. Run this in one, or set the tool to "allow" in a --policy file.',
+};
+
+export function terminalApprover(requestCameOnStdin: boolean): Approver {
+  return async ({ tool, summary, preview, signal }) => {
+    // After a long diff the summary has scrolled away, so it is said again.
+    const reminder = preview === summary ? "" : `\n${summary}\n`;
+    const question = `${preview.trimEnd()}\n${reminder}Allow ${tool}? [y/N] `;
+    const approved = await askOnTerminal(question, requestCameOnStdin, signal);
+    return approved === undefined ? NO_TERMINAL : { approved, by: "terminal" };
+  };
+}
+
+/** Undefined if there is no terminal. Piped input never answers: `yes | agent-tools` approves nothing. */
+export async function askOnTerminal(
+  question: string,
+  isStdinTaken: boolean,
+  signal?: AbortSignal,
+): Promise<boolean | undefined> {
+  if (!process.stderr.isTTY) return undefined;
+  const { createInterface } = await import("node:readline");
+  const keyboard = isStdinTaken ? await openKeyboard() : process.stdin;
+  if (!keyboard?.isTTY) return undefined;
+  process.stderr.write(question);
+  const lines = createInterface({ input: keyboard, terminal: false, signal });
+  const answer = await new Promise<string | undefined>((resolve) => {
+    lines.once("line", resolve).once("close", () => resolve(undefined));
+  });
+  lines.close();
+  keyboard.destroy();
+  if (answer === undefined) process.stderr.write("\n");
+  return /^y(es)?$/i.test(answer?.trim() ?? "");
+}
+
+/** The keyboard of the terminal that this process runs in, for when standard input is in other use. */
+async function openKeyboard(): Promise<ReadStream | undefined> {
+  const { ReadStream } = await import("node:tty");
+  const device = process.platform === "win32" ? "\\\\.\\CONIN$" : "/dev/tty";
+  return unlessFailing(() => new ReadStream(openSync(device, "r+")));
 }

@@ -1,15 +1,13 @@
 // `agent-tools undo`: lists changes, reverts some, restores a file, recovers from a crash, or empties the journal.
 
 import { openChanges } from "../../changes/define.ts";
-import { historyOf } from "../../changes/journal/history.ts";
+import { historyOf } from "../../changes/history.ts";
 import { removeRecord } from "../../changes/journal/journal.ts";
-import { INTERRUPTED, summarise } from "../../changes/summary.ts";
+import { INTERRUPTED, summarise } from "../../changes/results.ts";
 import { INTERRUPTED_ID, undoChangeTool } from "../../changes/tools/undo-change.ts";
-import { ToolError } from "../../core/errors.ts";
-import { escapeBlock } from "../../core/escape.ts";
+import { escapeBlock, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { executeOnce, type SharedFlags } from "./shared.ts";
-import { askOnTerminal, terminalApprover } from "./terminal-approver.ts";
+import { askOnTerminal, executeOnce, type SharedFlags, terminalApprover } from "./shared.ts";
 
 interface UndoFlags extends SharedFlags {
   dryRun?: boolean;

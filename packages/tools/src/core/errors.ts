@@ -121,6 +121,13 @@ export function isShortage(error: unknown): boolean {
   return ["EMFILE", "ENFILE", "EAGAIN", "ENOMEM"].includes(systemCode(error) ?? "");
 }
 
+/** The code under which to report a file that had to be left out. A shortage or a cancellation is thrown instead. */
+export function codeOf(error: unknown): string {
+  const { code } = toToolError(error, "The file");
+  if (isShortage(error) || code === "ABORTED") throw error;
+  return code;
+}
+
 /**
  * The result of `work`, or undefined if it fails with one of the `expected` codes: the system's ("ENOENT") or ours.
  * With no list, any failure is expected except a shortage, which must never pass for "there is no such file".

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { groupBy } from "../core/collections.ts";
-import { isShortage, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { codeOf, ToolError, throwIfAborted } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { folderOf, isInside, joinPath, nameOf } from "../core/paths.ts";
 import type { Git } from "./git.ts";
@@ -37,8 +37,7 @@ export async function ignoredByGit(
   try {
     return await withGit(join(realRoot, folder), { timeoutMs, signal, workspaceRoot: root }, list);
   } catch (error) {
-    const { code } = toToolError(error, "git");
-    if (isShortage(error) || code === "ABORTED" || code === "TIMEOUT") throw error;
+    if (codeOf(error) === "TIMEOUT") throw error;
     return "broken";
   }
 }

@@ -5,8 +5,8 @@ import type { PathKind, Rules } from "../boundary/file-rules.ts";
 import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
 import { childAddress, type Handle, opener } from "../boundary/handles.ts";
 import { readBytes } from "../boundary/open-file.ts";
-import { interruptible, Queue, runInSlices } from "../core/async.ts";
-import { isShortage, ToolError, toToolError } from "../core/errors.ts";
+import { defer, interruptible, Queue, runInSlices } from "../core/async.ts";
+import { codeOf, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { canBeAskedFor, comparePaths, isInside, joinPath, parsePath } from "../core/paths.ts";
 import { type GitIgnored, IgnoreRules, ignoredByGit } from "../git/ignored.ts";
@@ -45,165 +45,113 @@ interface ForSearch {
   onEntry?(entry: Entry, folder: FolderView): void;
 }
 
+/** Goes through the tree depth first. Between any two entries it can pause, for the event loop or to ask git. */
 export async function listFolder(
   access: Access,
   place: ResolvedPath,
   request: ListRequest,
   { furtherRules = [], onEntry }: ForSearch = {},
 ): Promise<ListResult> {
-  const listing = new Listing(access, place.path, { ...request, onEntry });
-  const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
-  const options = {
-    rules,
-    folders: access.folders,
-    gitignore: request.gitignore ?? true,
-    skipped: listing.result.skipped,
-  };
-  try {
-    listing.open(interruptible(() => FolderView.of(place, options)));
-    while (listing.awaitsGit) {
-      await listing.awaitsGit.askGit(access, place.walk.realRoot);
-      listing.awaitsGit = undefined;
-      await runInSlices(() => listing.step(), access.signal);
+  const result: ListResult = { entries: [], truncated: false, skipped: [] };
+  const glob = request.glob === undefined ? undefined : new GlobFilter([request.glob], place.path);
+  const exclude = request.exclude && new GlobFilter(request.exclude, place.path);
+  let after = request.after === undefined ? undefined : parsePath(request.after, access.root).path;
+  // The subfolders that are open now. A timeout runs no `finally` block inside the visit, so they are closed out here.
+  const held: Handle[] = [];
+  using _held = defer(() => {
+    for (const handle of held) handle.close();
+  });
+  const isTooDeep = () => held.length >= request.maxDepth;
+  // Below the depth limit we only need to learn whether anything is there, so one entry is enough.
+  const canStop = () => result.nextAfter !== undefined || (result.truncated && isTooDeep());
+
+  /** Yields before each entry. It also yields the first folder, and each repository inside it, to be put to git. */
+  function* visitFolder(view: FolderView): Generator<FolderView | undefined, void> {
+    const entries = view.entries.toSorted((a, b) => (a[0] < b[0] ? -1 : 1));
+    if (held.length === 0 || (view.isRepository && !canStop())) yield view;
+    for (const entry of entries) {
+      if (canStop()) return;
+      yield;
+      const inner = visitEntry(view, entry);
+      if (!inner) continue;
+      held.push(inner.handle);
+      yield* visitFolder(inner);
+      held.pop()?.close();
     }
-    return listing.result;
-  } finally {
-    listing.close();
-  }
-}
-
-/** A depth-first listing that can pause between any two entries. */
-class Listing {
-  readonly result: ListResult = { entries: [], truncated: false, skipped: [] };
-  /** The first folder, or a repository inside it. The listing pauses until git has been asked about it. */
-  awaitsGit: FolderView | undefined;
-  /** The open folders, each with the entries still to visit, the next one last. */
-  readonly #open: { view: FolderView; rest: FolderEntry[] }[] = [];
-  readonly #access: Access;
-  readonly #request: ListRequest & ForSearch;
-  readonly #glob: GlobFilter | undefined;
-  readonly #exclude: GlobFilter | undefined;
-  #after: string | undefined;
-
-  constructor(access: Access, top: string, request: ListRequest & ForSearch) {
-    const { glob, exclude, after } = request;
-    this.#access = access;
-    this.#request = request;
-    this.#glob = glob === undefined ? undefined : new GlobFilter([glob], top);
-    this.#exclude = exclude && new GlobFilter(exclude, top);
-    this.#after = after === undefined ? undefined : parsePath(after, access.root).path;
   }
 
-  open(view: FolderView): void {
-    if (this.#open.length === 0 || (view.isRepository && !this.#canStop(1))) this.awaitsGit = view;
-    this.#open.push({ view, rest: view.entries.toSorted((a, b) => (a[0] < b[0] ? 1 : -1)) });
-  }
-
-  /** Visits one entry. False when the listing is complete, or has paused. */
-  step(): boolean {
-    const folder = this.#open.at(-1);
-    if (!folder || this.result.nextAfter !== undefined) return false;
-    const entry = this.#canStop(0) ? undefined : folder.rest.pop();
-    if (entry) this.#visit(folder.view, entry);
-    else this.#leave();
-    return this.awaitsGit === undefined;
-  }
-
-  close(): void {
-    while (this.#open.length > 0) this.#leave();
-  }
-
-  #leave(): void {
-    const folder = this.#open.pop();
-    // The first folder's handle belongs to the walk.
-    if (this.#open.length > 0) folder?.view.handle.close();
-  }
-
-  #isTooDeep(): boolean {
-    return this.#open.length > this.#request.maxDepth;
-  }
-
-  /** Below the depth limit we only need to learn whether anything is there, so one entry is enough. */
-  #canStop(levelsDown: number): boolean {
-    return this.result.truncated && this.#open.length + levelsDown > this.#request.maxDepth;
-  }
-
-  #visit(view: FolderView, entry: FolderEntry): void {
+  /** Gives the view of the entry if it is a folder to go into. */
+  function visitEntry(view: FolderView, entry: FolderEntry): FolderView | undefined {
     const [name] = entry;
     const type = view.typeOf(entry);
-    if (!type) return;
     const path = joinPath(view.path, name);
     const isFolder = type === "directory";
     const kind = isFolder ? "folder" : "file";
-    if (this.#after !== undefined && comparePaths(path, this.#after) > 0) this.#after = undefined;
-    const wasListed = this.#after !== undefined;
-    if (this.#after !== undefined && !(isFolder && isInside(path, this.#after))) return;
-    if (!this.#isWanted(path, type) || !view.allows(name, kind)) return;
+    if (after !== undefined && comparePaths(path, after) > 0) after = undefined;
+    if (after !== undefined && !(isFolder && isInside(path, after))) return;
+    if (!type || !isWanted(path, type) || !view.allows(name, kind)) return;
 
     const isIgnored = view.ignores(name, kind, path);
-    if (isIgnored && !this.#glob?.names(path)) this.#leaveOut("ignored", isFolder ? `${path}/` : path);
-    else if (!view.canBeAskedFor(name)) this.#skip(path, "INVALID_INPUT");
-    else if (view.isNotUtf8(name)) this.#skip(path, "BAD_ENCODING");
-    else if (type === "link") this.#visitLink(view, path);
-    else {
-      if (!wasListed && !(isFolder && this.#glob)) this.#add(view, { path, type });
-      if (isFolder && this.result.nextAfter === undefined) this.#descend(view, name, path, isIgnored);
+    if (isIgnored && !glob?.names(path)) return leaveOut("ignored", isFolder ? `${path}/` : path);
+    if (!view.canBeAskedFor(name)) return skip(path, "INVALID_INPUT");
+    if (view.isNotUtf8(name)) return skip(path, "BAD_ENCODING");
+    if (type === "link") return visitLink(view, path);
+    // A folder on the way to `after` was on an earlier page.
+    if (after === undefined && !(isFolder && glob)) add(view, { path, type });
+    try {
+      return isFolder && result.nextAfter === undefined ? view.enter(name, path, isIgnored) : undefined;
+    } catch (error) {
+      return skip(path, codeOf(error));
     }
   }
 
   /** A link may stand for a file or for a folder. */
-  #isWanted(path: string, type: Entry["type"]): boolean {
-    if (this.#exclude?.matches(path)) return false;
-    if (!this.#glob) return true;
-    return (type !== "directory" && this.#glob.matches(path)) || (type !== "file" && this.#glob.mayMatchIn(path));
+  function isWanted(path: string, type: Entry["type"]): boolean {
+    if (exclude?.matches(path)) return false;
+    return !glob || (type !== "directory" && glob.matches(path)) || (type !== "file" && glob.mayMatchIn(path));
   }
 
-  #visitLink(view: FolderView, path: string): void {
-    const isListed = this.#request.links && (this.#glob?.matches(path) ?? true);
-    if ((!isListed && this.result.leftOut?.links?.length === LEFT_OUT_NAMED) || this.#leadsToProtected(path)) return;
-    if (isListed) this.#add(view, { path, type: "link" });
-    else this.#leaveOut("links", path);
+  function visitLink(view: FolderView, path: string): undefined {
+    const isListed = request.links && (glob?.matches(path) ?? true);
+    if ((!isListed && result.leftOut?.links?.length === LEFT_OUT_NAMED) || leadsToProtected(access, path)) return;
+    if (isListed) add(view, { path, type: "link" });
+    else leaveOut("links", path);
   }
 
-  #add(view: FolderView, entry: Entry): void {
-    const { result } = this;
-    if (this.#isTooDeep()) result.truncated = true;
-    else if (this.#request.onEntry) this.#request.onEntry(entry, view);
-    else if (result.entries.length < this.#request.maxEntries) result.entries.push(entry);
-    else {
-      result.truncated = true;
-      result.nextAfter = result.entries.at(-1)?.path;
-    }
+  function add(view: FolderView, entry: Entry): void {
+    if (isTooDeep()) result.truncated = true;
+    else if (onEntry) onEntry(entry, view);
+    else if (result.entries.length < request.maxEntries) result.entries.push(entry);
+    else Object.assign(result, { truncated: true, nextAfter: result.entries.at(-1)?.path });
   }
 
-  #descend(view: FolderView, name: string, path: string, isIgnored: boolean): void {
-    try {
-      this.open(view.enter(name, path, isIgnored));
-    } catch (error) {
-      if (isShortage(error)) throw error;
-      this.#skip(path, toToolError(error, path).code);
-    }
-  }
-
-  #leaveOut(reason: keyof LeftOut, path: string): void {
-    if (this.#isTooDeep()) return;
-    const named = ((this.result.leftOut ??= {})[reason] ??= []);
+  function leaveOut(reason: keyof LeftOut, path: string): undefined {
+    if (isTooDeep()) return;
+    const named = ((result.leftOut ??= {})[reason] ??= []);
     if (named.length < LEFT_OUT_NAMED) named.push(path);
   }
 
-  #skip(path: string, code: string): void {
-    if (this.#isTooDeep()) this.result.truncated = true;
-    else this.result.skipped.push({ path, code });
+  function skip(path: string, code: string): undefined {
+    if (isTooDeep()) result.truncated = true;
+    else result.skipped.push({ path, code });
   }
 
-  #leadsToProtected(link: string): boolean {
-    try {
-      lookUp(this.#access, link, "either");
-      return false;
-    } catch (error) {
-      if (isShortage(error)) throw error;
-      return toToolError(error, link).code === "PROTECTED_PATH";
-    }
+  const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
+  const options = { rules, folders: access.folders, gitignore: request.gitignore ?? true, skipped: result.skipped };
+  const visit = visitFolder(interruptible(() => FolderView.of(place, options)));
+  for (let step = visit.next(); step.value; ) {
+    await step.value.askGit(access, place.walk.realRoot);
+    await runInSlices(() => !(step = visit.next()).done && !step.value, access.signal);
+  }
+  return result;
+}
+
+function leadsToProtected(access: Access, link: string): boolean {
+  try {
+    lookUp(access, link, "either");
+    return false;
+  } catch (error) {
+    return codeOf(error) === "PROTECTED_PATH";
   }
 }
 
@@ -303,9 +251,8 @@ export class FolderView {
       const realPath = view ? joinPath(view.#realPath, handle.name) : "";
       // Inside an ignored folder that was asked for by name, the rules from above no longer count.
       const ignorer = view && !view.ignores(handle.name, "folder") ? view.#ignorerInside(realPath) : NO_RULES;
-      view = new FolderView(handle, [handle === walk.last ? path : realPath, realPath], ignorer, options).#readOwnRules(
-        true,
-      );
+      const inner = new FolderView(handle, [handle === walk.last ? path : realPath, realPath], ignorer, options);
+      view = inner.#readOwnRules(true);
     }
     return view as FolderView;
   }
@@ -397,9 +344,9 @@ export class FolderView {
       // git finds no rules in UTF-16, which older PowerShell writes. Report the file, since the user expects it to work.
       this.#skipGitignore(bytes ? "BAD_ENCODING" : "FILE_TOO_LARGE");
     } catch (error) {
-      if (isShortage(error)) throw error;
+      const code = codeOf(error);
       // If it could not even be looked up, the folder itself is unreadable, and is reported as such.
-      if (file) this.#skipGitignore(toToolError(error, ".gitignore").code);
+      if (file) this.#skipGitignore(code);
     } finally {
       file?.close();
     }

@@ -4,7 +4,7 @@ import { notAFile, OpenFile } from "../boundary/open-file.ts";
 import { pacer } from "../core/async.ts";
 import { groupBy } from "../core/collections.ts";
 import { characterBoundary, countLineFeeds } from "../core/cut.ts";
-import { isShortage, ToolError, toToolError } from "../core/errors.ts";
+import { codeOf, ToolError } from "../core/errors.ts";
 import { joinPath } from "../core/paths.ts";
 import { skipperTo } from "../read/line-window.ts";
 import type { Match, Skipped } from "../read/results.ts";
@@ -146,9 +146,8 @@ export class Corpus {
   }
 
   #skip(path: string, error: unknown): undefined {
-    const failure = toToolError(error, path);
-    if (failure.code === "ABORTED" || isShortage(failure)) throw failure;
-    if (WORTH_REPORTING.includes(failure.code)) this.skipped.push({ path, code: failure.code });
+    const code = codeOf(error);
+    if (WORTH_REPORTING.includes(code)) this.skipped.push({ path, code });
   }
 }
 

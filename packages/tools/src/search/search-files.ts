@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Rules } from "../boundary/file-rules.ts";
 import { countFitting, fits, withNote } from "../core/cut.ts";
 import { encodingSchema } from "../core/decode.ts";
-import { toToolError } from "../core/errors.ts";
+import { failingAs } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import {
@@ -60,11 +60,7 @@ const searchFields = {
     .optional(),
   gitignore: z.boolean().optional(),
   encoding: encodingSchema,
-  timeoutMs: z
-    .int()
-    .positive()
-    .max(2 ** 31 - 1)
-    .optional(),
+  timeoutMs: z.int32().positive().optional(),
 };
 const searchOptions = z.strictObject({ ...searchFields, ...commonFields });
 
@@ -74,9 +70,7 @@ function limitFor({ mode = "lines" }: SearchOptions): number {
 }
 
 async function runSearch(access: Access, request: SearchRequest, readRules?: Rules[]): Promise<SearchResult> {
-  const { search } = await import("./search.ts").catch((error) => {
-    throw toToolError(error, "Loading ripgrep for this platform");
-  });
+  const { search } = await failingAs("Loading ripgrep for this platform", () => import("./search.ts"));
   return search(access, request, readRules);
 }
 
@@ -122,10 +116,8 @@ export const searchFilesTool: ToolDefinition = defineBuiltIn({
 /** Given with every empty result, so that it does not tell whether a mask hid a match. */
 const MASKED_NOTE = "[Masked text, such as a password, is not searched]";
 
-function showSearch(
-  result: SearchResult,
-  { pattern, glob, gitignore, encoding }: Pick<SearchRequest, "pattern" | "glob" | "gitignore" | "encoding">,
-): string {
+function showSearch(result: SearchResult, input: SearchOptions & { pattern: string }): string {
+  const { pattern, glob, gitignore, encoding } = input;
   const lines = result.files?.map(showFile) ?? showMatches(result.matches);
   const notes = omissionNotes(result, gitignore);
   if (encoding === undefined && lines.length === 0 && /\P{ASCII}/u.test(pattern)) {

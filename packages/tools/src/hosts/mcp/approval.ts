@@ -76,6 +76,7 @@ export function cannotAsk({ askedBy }: ApprovalRequest): Decision {
   return { approved: false, by: "nobody", hint };
 }
 
+export type McpRequest = ServerContext["mcpReq"];
 type Reply = Outcome | InputRequiredResult;
 
 /** A request that the executor has begun. */
@@ -86,64 +87,47 @@ interface Call {
   reply(reply: Reply): void;
 }
 
-interface ParkedCall {
-  call: Call;
-  decide(decision: Decision): void;
-}
-
 /**
  * From revision 2026-07-28 a server cannot ask in the middle of a call. It replies with the question, and the client
  * sends the call again with the answer. Between those two rounds the request stays parked inside the executor, so
- * what runs is what was shown, and the audit log has one request.
+ * what runs is what was shown, and the audit log has one request. Gives the function that serves one round.
  */
-export class Rounds {
-  readonly #parked = new Map<unknown, ParkedCall>();
-  readonly #executor: Executor;
-  readonly #timeoutMs: number;
+export function inRounds(
+  executor: Executor,
+  timeoutMs: number,
+): (request: unknown, round: McpRequest) => Promise<Reply> {
+  const parked = new Map<unknown, { call: Call; decide(decision: Decision): void }>();
 
-  constructor(executor: Executor, timeoutMs: number) {
-    this.#executor = executor;
-    this.#timeoutMs = timeoutMs;
-  }
-
-  play(request: unknown, { mcpReq }: ServerContext): Promise<Reply> {
-    const parked = this.#parked.get(mcpReq.requestState());
-    // An answer that is stale, forged or about something else counts for nothing: the request starts afresh.
-    if (!parked || !isDeepStrictEqual(parked.call.request, request)) return this.#begin(request, mcpReq.signal);
-    const reply = inputResponse(mcpReq.inputResponses, "approval");
-    onAbort(mcpReq.signal, () => parked.call.controller.abort());
-    return new Promise((resolve) => {
-      parked.call.reply = resolve;
-      parked.decide(decisionOf(reply.kind === "elicit" ? reply : {}));
-    });
-  }
-
-  /** Resolves with the outcome or with a question, whichever comes first. */
-  #begin(request: unknown, signal: AbortSignal): Promise<Reply> {
-    return new Promise((reply) => {
-      const call: Call = { request, controller: new AbortController(), reply };
-      onAbort(signal, () => call.controller.abort());
-      const approve = (approval: ApprovalRequest) => {
-        const requestState = randomUUID();
-        call.reply(inputRequired({ inputRequests: { approval: questionOf(approval) }, requestState }));
-        return this.#park(requestState, call);
-      };
-      this.#executor
-        .execute(request, { signal: call.controller.signal, approve })
-        .then((outcome) => call.reply(outcome));
-    });
-  }
-
-  /** A client that gives up between rounds says nothing, so a parked call must expire by itself. */
-  #park(requestState: string, call: Call): Promise<Decision> {
+  function askAndPark(call: Call, approval: ApprovalRequest): Promise<Decision> {
+    const requestState = randomUUID();
+    call.reply(inputRequired({ inputRequests: { approval: questionOf(approval) }, requestState }));
     return new Promise((resolve) => {
       const decide = (decision: Decision) => {
-        this.#parked.delete(requestState);
+        parked.delete(requestState);
         clearTimeout(expiry);
         resolve(decision);
       };
-      const expiry = setTimeout(decide, this.#timeoutMs, NO_ANSWER).unref();
-      this.#parked.set(requestState, { call, decide });
+      // A client that gives up between rounds says nothing, so a parked call must expire by itself.
+      const expiry = setTimeout(decide, timeoutMs, NO_ANSWER).unref();
+      parked.set(requestState, { call, decide });
     });
   }
+
+  // A round ends with the outcome or with a question, whichever comes first.
+  return (request, round) =>
+    new Promise((reply) => {
+      const waiting = parked.get(round.requestState());
+      // An answer that is stale, forged or about something else counts for nothing: the request starts afresh.
+      if (waiting && isDeepStrictEqual(waiting.call.request, request)) {
+        const answer = inputResponse(round.inputResponses, "approval");
+        onAbort(round.signal, () => waiting.call.controller.abort());
+        waiting.call.reply = reply;
+        waiting.decide(decisionOf(answer.kind === "elicit" ? answer : {}));
+      } else {
+        const call: Call = { request, controller: new AbortController(), reply };
+        onAbort(round.signal, () => call.controller.abort());
+        const approve = (approval: ApprovalRequest) => askAndPark(call, approval);
+        executor.execute(request, { signal: call.controller.signal, approve }).then((outcome) => call.reply(outcome));
+      }
+    });
 }

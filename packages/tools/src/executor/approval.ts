@@ -41,8 +41,6 @@ export interface Preapproval {
   by: string;
 }
 
-const DEFAULT_APPROVER_NAME = "approver";
-
 const questions = new Queue<Approver>();
 
 /** Each approver gets one question at a time. Anything but a plain yes is a no. Rejects only with ABORTED. */
@@ -62,7 +60,7 @@ async function decide(approve: Approver, request: ApprovalRequest): Promise<Deci
   try {
     const answer = await approve(request);
     const { approved, by, hint }: Decision = typeof answer === "object" ? answer : { approved: answer };
-    return { approved: approved === true, by: textOrNothing(by) ?? DEFAULT_APPROVER_NAME, hint: textOrNothing(hint) };
+    return { approved: approved === true, by: textOrNothing(by) ?? "approver", hint: textOrNothing(hint) };
   } catch {
     return { approved: false, hint: "The question could not be put to anyone." };
   }

@@ -63,10 +63,8 @@ export interface AuditSink {
  */
 export function sinksOf(targets: readonly (string | AuditSink)[], stateDir: string): AuditSink[] {
   let key: Buffer | undefined;
-  const hmac = (sha256: string) =>
-    createHmac("sha256", (key ??= auditKey(stateDir)))
-      .update(sha256)
-      .digest("hex");
+  const keyOf = () => (key ??= auditKey(stateDir));
+  const hmac = (sha256: string) => createHmac("sha256", keyOf()).update(sha256).digest("hex");
   return targets.map((target): AuditSink => {
     if (typeof target !== "string") {
       return { write: (record, options) => target.write(keyed(record, hmac), options), close: () => target.close?.() };
@@ -131,7 +129,7 @@ const OPEN_REQUESTS = 20_000;
  * for await (const { requested, outcome } of readAuditLog(file)) console.log(requested?.tool, outcome?.phase);
  */
 export async function* readAuditLog(file: string, options: ReadAuditOptions = {}): AsyncGenerator<AuditEntry> {
-  let open = new Map<string, RequestedRecord>();
+  const open = new Map<string, RequestedRecord>();
   let number = 0;
   try {
     for await (const lines of readLines(file, options.signal)) {
@@ -148,10 +146,10 @@ export async function* readAuditLog(file: string, options: ReadAuditOptions = {}
           open.delete(record.id);
         }
       }
-      if (open.size > OPEN_REQUESTS) {
-        const waiting = [...open];
-        for (const [, requested] of waiting.splice(0, OPEN_REQUESTS / 2)) yield { requested };
-        open = new Map(waiting);
+      if (open.size <= OPEN_REQUESTS) continue;
+      for (const requested of [...open.values()].slice(0, OPEN_REQUESTS / 2)) {
+        yield { requested };
+        open.delete(requested.id);
       }
     }
   } catch (error) {

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { Walk } from "../boundary/walk.ts";
 import type { ChangeResult } from "../changes/results.ts";
 import { onAbort } from "../core/async.ts";
-import { ERROR_LABELS, type ErrorCode, quote, ToolError, throwIfAborted, toToolError } from "../core/errors.ts";
+import { ERROR_LABELS, type ErrorCode, failingAs, quote, ToolError, throwIfAborted } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
 import { WorkspaceSecrets } from "../secrets/workspace-secrets.ts";
@@ -15,9 +15,8 @@ import { freeGrant, Session } from "../tool-parts.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
-import type { BuiltInCalls, CallsWith, RequestFor, ResultFor } from "./calls.ts";
-import { BUILT_IN_TOOLS } from "./calls.ts";
-import { defaultPolicy, grantsOf, masksSecrets, type Policy } from "./policy.ts";
+import { BUILT_IN_TOOLS, type BuiltInCalls, type CallsWith, type RequestFor, type ResultFor } from "./calls.ts";
+import { grantsOf, loadPolicy, masksSecrets, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
 import { type Outcome, toOutcome } from "./result.ts";
 import { type ExecutorState, RequestRun } from "./run.ts";
@@ -100,7 +99,7 @@ export async function createExecutor<Custom extends ToolDefinition = never>(
   options: ExecutorOptions<Custom>,
 ): Promise<Executor<CallsWith<Custom>> & Checkpoints> {
   const given = validate(optionsSchema, options, "options");
-  const state = await setUp(given).catch((error) => Promise.reject(toToolError(error, "Setting up the executor")));
+  const state = await failingAs("Setting up the executor", () => setUp(given));
   const running = new Map<AbortController, Promise<Outcome>>();
   let closing: Promise<void> | undefined;
 
@@ -148,9 +147,7 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
   }
   const auditTargets = [given.audit ?? defaultAuditFile(stateDir)].flat();
   const hostFiles = [stateDir, given.policy, ...auditTargets].filter((target) => typeof target === "string");
-
-  let policy: unknown = given.policy === undefined ? defaultPolicy(registry) : given.policy;
-  if (typeof policy === "string") policy = (await import("./policy-file.ts")).readPolicyFile(policy);
+  const policy = await loadPolicy(given.policy, registry);
   const grants = grantsOf(policy, registry, reservedPaths(root, hostFiles));
   return {
     workspace,
@@ -184,22 +181,16 @@ export interface Checkpoints {
   undoTo(checkpoint: string, options?: UndoToOptions): Promise<ChangeResult>;
 }
 
-type Run = (
-  state: ExecutorState,
-  request: unknown,
-  options: { signal?: AbortSignal; approve: Approver },
-) => Promise<Outcome>;
+type Run = (state: ExecutorState, request: unknown, options: ExecuteOptions) => Promise<Outcome>;
 
-export function checkpointsOf(state: ExecutorState, run: Run): Checkpoints {
+/** Each method is a request to a tool that no model is given, so it is masked and recorded like any other. */
+function checkpointsOf(state: ExecutorState, run: Run): Checkpoints {
   async function call(tool: string, input: object, signal?: AbortSignal) {
     const { CHECKPOINT_TOOLS } = await import("../changes/history.ts");
     const free = freeGrant([...state.grants.values()][0]?.rules);
     const names = [tool, "read_file", "write_file", "edit_file", "move_file", "delete_file"];
-    const asHost = {
-      ...state,
-      registry: createRegistry(CHECKPOINT_TOOLS),
-      grants: new Map(names.map((name) => [name, free])),
-    };
+    const grants = new Map(names.map((name) => [name, free]));
+    const asHost = { ...state, registry: createRegistry(CHECKPOINT_TOOLS), grants };
     const outcome = await run(asHost, { tool, input }, { signal, approve: () => ({ approved: true, by: "host" }) });
     if (outcome.ok) return outcome;
     const { code, message, hint, details } = outcome.error;

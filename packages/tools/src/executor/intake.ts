@@ -1,8 +1,8 @@
 // The first step of a request: parse it, find its tool, and repair and validate its input.
 
 import * as z from "zod";
-import { quote, ToolError, toToolError } from "../core/errors.ts";
-import { type Digest, digest } from "../core/hash.ts";
+import { quote, ToolError, toToolError, unlessFailing } from "../core/errors.ts";
+import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
 import type { Grant, ToolDefinition } from "../tool.ts";
@@ -29,6 +29,11 @@ const requestSchema = z.strictObject({ tool: z.string(), input: z.unknown().opti
 
 // An unknown name is worth logging, unless it could be a secret in the wrong field.
 const PLAIN_NAME = /^[a-z]{1,16}(?:[_-][a-z]{1,16}){0,3}$/;
+
+const JSON_HINTS = {
+  request: 'A request looks like {"tool":"NAME","input":{…}}.',
+  input: "Nothing was run. Call the tool again, with its arguments as one whole JSON object.",
+};
 
 /** Never throws, whatever `request` is. */
 export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap<string, Grant>, root: string): Intake {
@@ -57,7 +62,9 @@ export function takeIn(request: unknown, registry: Registry, grants: ReadonlyMap
     const logged = { tool: name, input: redact(tool, input, grant) };
     return { logged, verdict: grant ? { tool, grant, input, sent } : denial() };
   } catch (error) {
-    return { logged: { tool: name, input: digestOr(sent, text) }, verdict: toToolError(error, "Checking the request") };
+    // `JSON.stringify` throws on very deep nesting. Then we hash the text of the whole request instead.
+    const input = unlessFailing(() => digest(sent)) ?? digest(text);
+    return { logged: { tool: name, input }, verdict: toToolError(error, "Checking the request") };
   }
 }
 
@@ -74,15 +81,6 @@ function checkInput(tool: ToolDefinition, grant: Grant | undefined, given: unkno
   };
   const checked = check(repair(tool.input, given, toRelative));
   return tool.repair && grant ? check(tool.repair(checked.sent as Admitted["input"], grant, toRelative)) : checked;
-}
-
-/** `JSON.stringify` throws on very deep nesting. Then we hash the text of the whole request instead. */
-function digestOr(value: unknown, text: string): Digest {
-  try {
-    return digest(value);
-  } catch {
-    return digest(text);
-  }
 }
 
 /** Converting to JSON and back makes our own copy, so the caller cannot change the input after it was approved. */
@@ -102,12 +100,7 @@ function parseJson(text: string, subject: "request" | "input"): unknown {
     return JSON.parse(text);
   } catch (error) {
     const position = / at position \d+/.exec(String(error))?.[0] ?? "";
-    throw new ToolError("INVALID_INPUT", `The ${subject} is not valid JSON${position}`, {
-      hint:
-        subject === "request"
-          ? 'A request looks like {"tool":"NAME","input":{…}}.'
-          : "Nothing was run. Call the tool again, with its arguments as one whole JSON object.",
-    });
+    throw new ToolError("INVALID_INPUT", `The ${subject} is not valid JSON${position}`, { hint: JSON_HINTS[subject] });
   }
 }
 

@@ -1,7 +1,7 @@
 // Reads a policy file, and names the line of any mistake.
 
 import { readFileSync, statSync } from "node:fs";
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { countLineFeeds } from "../core/cut.ts";
 import { decodeText } from "../core/decode.ts";
 import { quote, ToolError, toToolError } from "../core/errors.ts";
@@ -38,19 +38,14 @@ function parse(text: string): unknown {
     throw mistakeAt(first.offset, `${problem.toLowerCase()}, found ${found ? quote(found) : "the end of the file"}`);
   }
   // JSON lets the later of two equal keys win. In a policy that could turn a deny into an allow unnoticed.
-  const repeated = tree && findRepeatedKey(tree);
-  if (repeated) throw mistakeAt(repeated.offset, `the key ${quote(repeated.value)} is given twice`);
+  const openObjects: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void openObjects.push(new Set()),
+    onObjectEnd: () => openObjects.pop(),
+    onObjectProperty(key, offset) {
+      if (openObjects.at(-1)?.has(key)) throw mistakeAt(offset, `the key ${quote(key)} is given twice`);
+      openObjects.at(-1)?.add(key);
+    },
+  });
   return tree && getNodeValue(tree);
-}
-
-function findRepeatedKey({ children = [] }: Node): Node | undefined {
-  const seen = new Set<string>();
-  for (const child of children) {
-    const key = child.type === "property" ? child.children?.[0] : undefined;
-    if (key && seen.has(key.value)) return key;
-    if (key) seen.add(key.value);
-    const deeper = findRepeatedKey(child);
-    if (deeper) return deeper;
-  }
-  return undefined;
 }

@@ -5,7 +5,7 @@ import { commonExtensions, type FileRules, ruleFields } from "../boundary/file-r
 import { quote, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { validate } from "../core/validate.ts";
-import type { Grant, Mode, ToolDefinition } from "../tool.ts";
+import type { Grant, Mode } from "../tool.ts";
 import type { Registry } from "./registry.ts";
 
 /** A tool's entry: its mode, its own limits on files, and the settings that the tool defines. */
@@ -41,12 +41,12 @@ export const entrySchema = z.looseObject(
 );
 const noSettings = z.object({});
 
-/** What holds when the user gives no policy: each tool's own default. */
-export function defaultPolicy(registry: Registry): Policy {
-  const entries = [...registry.values()].flatMap((tool) =>
-    tool.defaultPolicy ? [[tool.name, tool.defaultPolicy]] : [],
-  );
-  return { version: 1, tools: Object.fromEntries(entries) };
+/** The policy that was given, or that of the file that was named. With neither, each tool's own default holds. */
+export async function loadPolicy(given: unknown, registry: Registry): Promise<unknown> {
+  if (typeof given === "string") return (await import("./policy-file.ts")).readPolicyFile(given);
+  if (given !== undefined) return given;
+  const tools = [...registry.values()].filter((tool) => tool.defaultPolicy);
+  return { version: 1, tools: Object.fromEntries(tools.map((tool) => [tool.name, tool.defaultPolicy])) };
 }
 
 /** Checks a policy, and gives the grant of each tool that it does not deny. */
@@ -65,7 +65,7 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
       const known = [...registry.keys()].join(", ");
       throw new ToolError("INVALID_POLICY", `Invalid policy: ${quote(key.join("."))}: expected one of ${known}`);
     }
-    const settings = check(settingsOf(tool), given, key);
+    const settings = check((tool.settings ?? noSettings).strict(), given, key);
     if (mode === "deny") continue;
     const rules = { ...sharedRules, paths, extensions: commonExtensions(sharedRules.extensions, extensions), reserved };
     grants.set(name, { mode, rules, settings, maxBytes });
@@ -78,10 +78,6 @@ export function grantsOf(policy: unknown, registry: Registry, reserved: readonly
 
 export function masksSecrets(policy: unknown): boolean {
   return check(outlineSchema, policy, []).maskSecrets !== false;
-}
-
-function settingsOf(tool: ToolDefinition): z.ZodObject {
-  return (tool.settings ?? noSettings).strict();
 }
 
 function check<Schema extends z.ZodType>(schema: Schema, value: unknown, key: string[]): z.output<Schema> {

@@ -10,7 +10,9 @@ import type { ToolDefinition } from "../tool.ts";
 import { hostPathFields } from "../tool-parts.ts";
 
 type Schema = z.core.$ZodTypes;
-export type ToRelative = (path: string) => string;
+type Shape = z.core.$ZodShape;
+type Fields = Record<string, unknown>;
+type ToRelative = (path: string) => string;
 
 /** A custom tool cannot mark its fields, so these names mean a workspace path in any tool. */
 const PATH_KEYS = new Set(["path", "paths", "cwd"]);
@@ -62,7 +64,7 @@ export function repair(given: z.core.$ZodType, value: unknown, toRelative: ToRel
   }
 }
 
-function repairFields(shape: z.core.$ZodShape, fields: Record<string, unknown>, toRelative: ToRelative): unknown {
+function repairFields(shape: Shape, fields: Fields, toRelative: ToRelative): unknown {
   const repaired = Object.entries(fields).flatMap(([key, value]) => {
     const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
     if (!field) return [[key, value]];
@@ -82,17 +84,17 @@ function repairPath(schema: Schema, key: string, value: string, toRelative: ToRe
 }
 
 /** The schema inside `optional`, `default` and the like: the one that a given value meets. */
-export function unwrap(schema: z.core.$ZodType): Schema {
+function unwrap(schema: z.core.$ZodType): Schema {
   const { def } = (schema as Schema)._zod;
   if (def.type === "pipe") return unwrap(def.in);
   return "innerType" in def ? unwrap(def.innerType) : (schema as Schema);
 }
 
-export function accepts(schema: z.core.$ZodType, value: unknown): boolean {
+function accepts(schema: z.core.$ZodType, value: unknown): boolean {
   return (schema as z.ZodType).safeParse(value).success;
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -101,9 +103,6 @@ function fromJsonText(value: unknown, opening: "[" | "{"): unknown {
   // It may not be JSON after all, like the file name "[id].tsx".
   return unlessFailing(() => JSON.parse(value)) ?? value;
 }
-
-type Fields = Record<string, unknown>;
-type Shape = z.core.$ZodShape;
 
 /** Our keys, and what other agents' tools call them, in lower case with no "_" or "-". */
 const OTHER_NAMES: Record<string, string> = {
@@ -138,25 +137,18 @@ const SHOWN_KEYS = 20;
 const plain = (key: string) => key.toLowerCase().replace(/[_-]/g, "");
 
 /** A hint for refused input: the same call with our names in it if that is valid, and otherwise the tool's keys. */
-export function workingCall(tool: ToolDefinition, sent: unknown, toRelative: ToRelative): string {
-  const { shape } = tool.input;
-  if (isRecord(sent) && Object.keys(sent).length <= SHOWN_KEYS) {
-    const leftOut: string[] = [];
-    const guess = repair(tool.input, translate(shape, withLineCount(sent), leftOut), toRelative) as Fields;
-    // Only a read may lose invalid fields. A change without its "dryRun" or its hash would do more than was meant.
-    if (tool.effect === "read") leftOut.push(...dropMisfits(shape, guess));
-    const call = accepts(tool.input, guess) ? escapeLine(JSON.stringify(guess, shorten)) : undefined;
-    if (call && call.length < 10 * SHOWN_CHARACTERS) {
-      const elided = call.includes('"…"') ? ' Put your own text in place of "…".' : "";
-      const lost = leftOut.length > 0 ? ` That leaves out ${leftOut.map(quote).join(", ")}: ${usage(tool)}` : "";
-      return `Send ${call}${elided}${lost}`;
-    }
-  }
-  return usage(tool);
-}
-
-function usage({ name, input }: ToolDefinition): string {
-  return `${name} takes ${signature(input.shape)}.`;
+export function workingCall({ name, input, effect }: ToolDefinition, sent: unknown, toRelative: ToRelative): string {
+  const usage = () => `${name} takes ${signature(input.shape)}.`;
+  if (!isRecord(sent) || Object.keys(sent).length > SHOWN_KEYS) return usage();
+  const leftOut: string[] = [];
+  const guess = repair(input, translate(input.shape, withLineCount(sent), leftOut), toRelative) as Fields;
+  // Only a read may lose invalid fields. A change without its "dryRun" or its hash would do more than was meant.
+  if (effect === "read") dropMisfits(input.shape, guess, leftOut);
+  if (!accepts(input, guess)) return usage();
+  const call = escapeLine(JSON.stringify(guess, shorten));
+  const elided = call.includes('"…"') ? ' Put your own text in place of "…".' : "";
+  const lost = leftOut.length > 0 ? ` That leaves out ${leftOut.map(quote).join(", ")}: ${usage()}` : "";
+  return call.length < 10 * SHOWN_CHARACTERS ? `Send ${call}${elided}${lost}` : usage();
 }
 
 /** Such as `{path, edits: [{oldText, newText}], dryRun?}`. */
@@ -190,13 +182,13 @@ function translate(shape: Shape, sent: Fields, leftOut: string[]): Fields {
   return fields;
 }
 
-/** Removes the optional fields whose values do not fit, such as a `startLine` of 0, and gives their keys. */
-function dropMisfits(shape: Shape, fields: Fields): string[] {
-  const misfits = Object.entries(shape).filter(
-    ([key, field]) => accepts(field, undefined) && !accepts(field, fields[key]),
-  );
-  for (const [key] of misfits) delete fields[key];
-  return misfits.map(([key]) => key);
+/** Removes the optional fields whose values do not fit, such as a `startLine` of 0, and adds their keys to `leftOut`. */
+function dropMisfits(shape: Shape, fields: Fields, leftOut: string[]): void {
+  for (const [key, field] of Object.entries(shape)) {
+    if (!accepts(field, undefined) || accepts(field, fields[key])) continue;
+    delete fields[key];
+    leftOut.push(key);
+  }
 }
 
 /** Such as "files" for "files_with_matches". */

@@ -10,7 +10,7 @@ import type { Grant, ToolImage } from "../tool.ts";
 import { type BuiltInContext, type ChangeFacts, type Question, requireGrant, type Session } from "../tool-parts.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Approver, askApprover, type Preapproval } from "./approval.ts";
-import { type AuditRecord, type AuditSink, type CallerContext, type CompletedRecord, writeRecord } from "./audit.ts";
+import { type AuditRecord, type AuditSink, type CallerContext, writeRecord } from "./audit.ts";
 import { type Admitted, takeIn } from "./intake.ts";
 import type { Registry } from "./registry.ts";
 import { type Answer, type Outcome, toMaskedOutcome } from "./result.ts";
@@ -161,14 +161,10 @@ export class RequestRun {
       const reason = `${quote(tool.name)} ran, but its result does not fit its output schema`;
       throw new ToolError("TOOL_FAILED", reason, { cause: checked.error });
     }
-    const result = await this.#masked(checked.data);
+    const result = this.#masker ? await this.#masker.maskAll(checked.data) : checked.data;
     const json = JSON.stringify(result) ?? "";
-    const audited: Pick<CompletedRecord, "result" | "files"> = { result: digest(json), files: tool.files?.(result) };
+    const audited = { result: digest(json), files: tool.files?.(result) };
     return { result, text: tool.toText?.(result, input) ?? (typeof result === "string" ? result : json), audited };
-  }
-
-  async #masked<T>(value: T): Promise<T> {
-    return this.#masker ? this.#masker.maskAll(value) : value;
   }
 
   #toToolError(thrown: unknown): ToolError {

@@ -6,7 +6,7 @@ import { type AuditEntry, readAuditLog } from "../../executor/audit.ts";
 import { defaultAuditFile, stateFolder } from "../../system/state-folder.ts";
 import type { SharedFlags } from "./shared.ts";
 
-export interface AuditFlags extends SharedFlags {
+interface AuditFlags extends SharedFlags {
   tool?: string;
   outcome?: string;
   since?: string;

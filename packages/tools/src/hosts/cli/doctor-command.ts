@@ -11,30 +11,22 @@ import {
 import { environmentOf, locate } from "../../commands/launch.ts";
 import { escapeLine, ToolError, toToolError } from "../../core/errors.ts";
 import { BUILT_IN_TOOLS } from "../../executor/calls.ts";
-import { defaultPolicy, grantsOf } from "../../executor/policy.ts";
-import { readPolicyFile } from "../../executor/policy-file.ts";
+import { grantsOf, loadPolicy } from "../../executor/policy.ts";
 import { createRegistry } from "../../executor/registry.ts";
 import { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Grant } from "../../tool.ts";
 import { requireGrant } from "../../tool-parts.ts";
-import { openAccess, Workspace } from "../../workspace/workspace.ts";
-import { checkPath } from "../../workspace-path.ts";
-import type { SharedFlags } from "./shared.ts";
+import { Workspace } from "../../workspace/workspace.ts";
+import { checkedRoot, type SharedFlags } from "./shared.ts";
 
 const MODES = { allow: "allowed", ask: "asks first", deny: "denied" };
 const NEEDS_READING = ["search_files", "run_shell"];
 
 /** Exits with 1 if something that the policy permits cannot work. */
 export async function doctor(flags: SharedFlags): Promise<void> {
-  const access = await openAccess(flags.root ?? process.cwd(), {});
-  await checkPath(access, ".", "folder");
-  const { root } = access;
+  const root = await checkedRoot(flags);
   const registry = createRegistry(BUILT_IN_TOOLS);
-  const grants = grantsOf(
-    flags.policy === undefined ? defaultPolicy(registry) : readPolicyFile(flags.policy),
-    registry,
-    [],
-  );
+  const grants = grantsOf(await loadPolicy(flags.policy, registry), registry, []);
   let opening: Promise<Sandbox> | undefined;
   const sandbox = () => (opening ??= Sandbox.open(Workspace.at(root)));
 

@@ -34,7 +34,7 @@ program
 program
   .command("tools")
   .description("print the permitted tools and their JSON Schemas")
-  .action(async () => printJson((await openExecutor(program.opts(), "cli")).describe()));
+  .action(async () => printJson((await openExecutor(program.opts())).describe()));
 
 program
   .command("audit")

@@ -5,11 +5,11 @@ import { inspect } from "node:util";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { escapeBlock, quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { createExecutor, type Executor } from "../../executor/executor.ts";
+import type { Executor } from "../../executor/executor.ts";
 import { createMcpServer } from "../mcp/server.ts";
-import type { SharedFlags } from "./shared.ts";
+import { onStopSignal, openExecutor, type SharedFlags } from "./shared.ts";
 
-export interface McpFlags extends SharedFlags {
+interface McpFlags extends SharedFlags {
   /** Each one a list with commas. */
   allow?: string[];
   approvalTimeout: string;
@@ -22,10 +22,7 @@ const DAY_SECONDS = 86_400;
 
 /** Serves until the client hangs up. Standard output belongs to the protocol, so all else goes to standard error. */
 export async function serveMcp(flags: McpFlags): Promise<void> {
-  const options = {
-    approvalTimeoutMs: parseSeconds(flags.approvalTimeout) * 1_000,
-    structured: flags.structured ?? false,
-  };
+  const options = { approvalTimeoutMs: parseSeconds(flags.approvalTimeout) * 1_000, structured: flags.structured };
   const executor = await openFor(flags);
   // Other commands exit at once on a broken pipe. Here the transport closes, and open requests are recorded first.
   process.stdout.removeAllListeners("error");
@@ -41,25 +38,21 @@ export async function serveMcp(flags: McpFlags): Promise<void> {
       onclose?.();
       stop();
     };
-    // Not `once`: the process runner lets a signal end the process if it finds no other listener.
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop());
+    onStopSignal(stop);
   });
   await connection.close();
   // Cancels what is under way or awaits an answer, and records it.
   await executor.close();
 }
 
-async function openFor({ root, policy, audit, allow = [] }: McpFlags): Promise<Executor> {
-  if (root === undefined) {
+async function openFor({ allow = [], ...flags }: McpFlags): Promise<Executor> {
+  if (flags.root === undefined) {
     throw new ToolError("INVALID_INPUT", "agent-tools mcp needs --root DIR or AGENT_ROOT", {
       hint: "A client starts its servers in a folder of its own choosing, so the current folder is no safe default.",
     });
   }
   const allowed = allow.flatMap((list) => list.split(",")).map((name) => name.trim());
-  const executor = await createExecutor({
-    root,
-    policy,
-    audit,
+  const executor = await openExecutor(flags, {
     preapproved: { tools: allowed, by: "--allow" },
     context: { caller: "mcp", session: randomUUID() },
     onUnexpectedError: (error) => report(inspect(error)),

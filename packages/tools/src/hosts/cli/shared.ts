@@ -5,9 +5,11 @@ import type { ReadStream } from "node:tty";
 import { decodeText } from "../../core/decode.ts";
 import { escapeBlock, escapeLine, unlessFailing } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { Approver, Decision } from "../../executor/approval.ts";
-import { createExecutor, type Executor } from "../../executor/executor.ts";
+import type { Approver } from "../../executor/approval.ts";
+import { createExecutor, type Executor, type ExecutorOptions } from "../../executor/executor.ts";
 import type { Outcome } from "../../executor/result.ts";
+import { openAccess } from "../../workspace/workspace.ts";
+import { checkPath } from "../../workspace-path.ts";
 
 /** The flags that every command takes. */
 export interface SharedFlags {
@@ -16,31 +18,42 @@ export interface SharedFlags {
   audit?: string;
 }
 
-export function openExecutor(
-  { root, policy, audit }: SharedFlags,
-  caller: string,
-  approve?: Approver,
-): Promise<Executor> {
+export function openExecutor(flags: SharedFlags, more: Partial<ExecutorOptions> = {}): Promise<Executor> {
   // An empty value is refused, not ignored: an unset shell variable must not stand for the default policy.
-  return createExecutor({ root: root ?? process.cwd(), policy, audit, approve, context: { caller } });
+  const { root = process.cwd(), policy, audit } = flags;
+  return createExecutor({ root, policy, audit, context: { caller: "cli" }, ...more });
+}
+
+/** The absolute root, which must be a folder, for a subcommand that has no executor. */
+export async function checkedRoot({ root = process.cwd() }: SharedFlags): Promise<string> {
+  const access = await openAccess(root, {});
+  await checkPath(access, ".", "folder");
+  return access.root;
+}
+
+/** The listener stays for good: the process runner lets a signal end the process if it finds no other listener. */
+export function onStopSignal(listener: () => void): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, listener);
 }
 
 /** Runs one request. Ctrl-C cancels it rather than ending the process, so that its outcome is recorded. */
 export async function executeOnce(flags: SharedFlags, request: unknown, approve: Approver): Promise<Outcome> {
-  const executor = await openExecutor(flags, "cli", approve);
+  const executor = await openExecutor(flags, { approve });
   const controller = new AbortController();
-  // The listener must stay: were it gone, the process runner's own would end the process at once.
-  const cancel = () => (controller.signal.aborted ? process.exit(1) : controller.abort());
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, cancel);
+  onStopSignal(() => (controller.signal.aborted ? process.exit(1) : controller.abort()));
   const outcome = await executor.execute(request, { signal: controller.signal });
   await executor.close();
   if (!outcome.ok) fail(outcome.text);
   return outcome;
 }
 
+export function print(text: string): void {
+  process.stdout.write(`${escapeBlock(text)}\n`);
+}
+
 /** The escapes are JSON's own, so a parser reads the same value while a terminal sees no control character. */
 export function printJson(value: unknown): void {
-  process.stdout.write(`${escapeBlock(JSON.stringify(value, null, 2))}\n`);
+  print(JSON.stringify(value, null, 2));
 }
 
 export function fail(text: string): void {
@@ -74,18 +87,14 @@ async function readRequest(): Promise<string> {
   }
 }
 
-const NO_TERMINAL: Decision = {
-  approved: false,
-  hint: 'There is no terminal to ask on. Run this in one, or set the tool to "allow" in a --policy file.',
-};
-
 export function terminalApprover(requestCameOnStdin: boolean): Approver {
   return async ({ tool, summary, preview, signal }) => {
     // After a long diff the summary has scrolled away, so it is said again.
     const reminder = preview === summary ? "" : `\n${summary}\n`;
     const question = `${preview.trimEnd()}\n${reminder}Allow ${tool}? [y/N] `;
     const approved = await askOnTerminal(question, requestCameOnStdin, signal);
-    return approved === undefined ? NO_TERMINAL : { approved, by: "terminal" };
+    const hint = 'There is no terminal to ask on. Run this in one, or set the tool to "allow" in a --policy file.';
+    return approved === undefined ? { approved: false, hint } : { approved, by: "terminal" };
   };
 }
 

@@ -5,9 +5,9 @@ import { historyOf } from "../../changes/history.ts";
 import { removeRecord } from "../../changes/journal/journal.ts";
 import { INTERRUPTED, summarise } from "../../changes/results.ts";
 import { INTERRUPTED_ID, undoChangeTool } from "../../changes/tools/undo-change.ts";
-import { escapeBlock, ToolError } from "../../core/errors.ts";
+import { ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { askOnTerminal, executeOnce, type SharedFlags, terminalApprover } from "./shared.ts";
+import { askOnTerminal, executeOnce, print, type SharedFlags, terminalApprover } from "./shared.ts";
 
 interface UndoFlags extends SharedFlags {
   dryRun?: boolean;
@@ -72,8 +72,4 @@ async function emptyJournal(root: string, { yes, dryRun }: UndoFlags): Promise<v
 
 function describe(count: number, bytes: number): string {
   return `${count} ${count === 1 ? "change" : "changes"} (${(bytes / 2 ** 20).toFixed(1)} MiB)`;
-}
-
-function print(text: string): void {
-  process.stdout.write(`${escapeBlock(text)}\n`);
 }

@@ -30,6 +30,8 @@ const FILES: Slot[] = [{ name: "file", type: "path", optional: true, repeat: tru
 // What a package inherits from the top of its monorepo.
 const SHARED_SETTINGS =
   /^(?:package\.json|pnpm-workspace\.yaml|tsconfig.*\.json|biome\.jsonc?|.+\.config\.[cm]?[jt]s|\.(?:editorconfig|(?:eslint|prettier|babel)rc.*))$/;
+const PYTHON_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini"];
+const PYTHON_SIGNS = [...PYTHON_SETTINGS, "setup.py", "requirements.txt", "pytest.ini", ".python-version"];
 const IS_WINDOWS = process.platform === "win32";
 
 const cargo = (command: string) => ({ argv: ["cargo", command, "--offline"] });
@@ -66,12 +68,8 @@ const BY_BUILD_FILE: Record<string, Project> = {
 
 /** A repository can be several kinds of project at once. */
 export async function detectProjects(root: string): Promise<Project[]> {
-  const found = [
-    await nodeProject(root),
-    pythonProject(root),
-    ...Object.entries(BY_BUILD_FILE).flatMap(([file, project]) => (has(root, file) ? project : [])),
-  ];
-  const projects = found.filter((project) => project !== undefined);
+  const fixed = Object.entries(BY_BUILD_FILE).flatMap(([file, project]) => (has(root, file) ? project : []));
+  const projects = [await nodeProject(root), pythonProject(root), ...fixed].filter((found) => found !== undefined);
   // Beside another build system, a Makefile is mostly a wrapper around it.
   const make = projects.some(({ actions }) => actions.test) ? undefined : await makeProject(root);
   return make ? [...projects, make] : projects;
@@ -81,14 +79,11 @@ async function nodeProject(root: string): Promise<Project | undefined> {
   if (!has(root, "package.json")) return undefined;
   const { scripts, packageManager } = parseManifest((await readFile(root, "package.json")).content);
   const above = monorepoAbove(root);
-  const uses = (name: string, ...files: string[]) =>
-    String(packageManager).startsWith(`${name}@`) ||
-    [root, ...above].some((folder) => files.some((file) => existsSync(join(folder, file))));
-  const manager = uses("pnpm", "pnpm-lock.yaml", "pnpm-workspace.yaml")
-    ? "pnpm"
-    : uses("yarn", "yarn.lock")
-      ? "yarn"
-      : "npm";
+  const uses = (name: "pnpm" | "yarn", ...files: string[]) => {
+    const hasFile = [root, ...above].some((folder) => files.some((file) => existsSync(join(folder, file))));
+    return hasFile || String(packageManager).startsWith(`${name}@`) ? name : undefined;
+  };
+  const manager = uses("pnpm", "pnpm-lock.yaml", "pnpm-workspace.yaml") ?? uses("yarn", "yarn.lock") ?? "npm";
   const actions: Project["actions"] = {};
   for (const name of ["test", "lint", "format", "typecheck", "build"]) {
     // `npm init` writes a test script that only fails.
@@ -149,16 +144,7 @@ function parseManifest(text: string): { scripts?: Record<string, unknown>; packa
 
 function pythonProject(root: string): Project | undefined {
   const venv = [".venv", "venv", "env", ".env"].find((name) => has(root, `${name}/pyvenv.cfg`));
-  const signs = [
-    "pyproject.toml",
-    "setup.py",
-    "setup.cfg",
-    "requirements.txt",
-    "pytest.ini",
-    "tox.ini",
-    ".python-version",
-  ];
-  if (!venv && !signs.some((name) => has(root, name))) return undefined;
+  if (!venv && !PYTHON_SIGNS.some((name) => has(root, name))) return undefined;
   const bin = venv && `${venv}/${IS_WINDOWS ? "Scripts" : "bin"}`;
   const python = bin ? `${bin}/python` : IS_WINDOWS ? "python" : "python3";
   const inVenv = (name: string) => has(root, `${bin}/${name}${IS_WINDOWS ? ".exe" : ""}`);
@@ -170,7 +156,7 @@ function pythonProject(root: string): Project | undefined {
     inVenv("pytest") ||
     (inherits && onPath("pytest")) ||
     ["pytest.ini", "conftest.py", "tests/conftest.py"].some((name) => has(root, name)) ||
-    ["pyproject.toml", "setup.cfg", "tox.ini"].some((name) => /^\[(?:tool[.:])?pytest\b/m.test(textOf(name)));
+    PYTHON_SETTINGS.some((name) => /^\[(?:tool[.:])?pytest\b/m.test(textOf(name)));
   const start = has(root, "tests") && !has(root, "tests/__init__.py") ? ["-s", "tests"] : [];
   const test = usesPytest
     ? { argv: [python, "-m", "pytest"], args: [{ ...FILES[0], name: "file or file::test" } as Slot] }
@@ -196,25 +182,19 @@ async function makeProject(root: string): Promise<Project | undefined> {
   if (!name) return undefined;
   // Target names are ASCII, and this encoding takes any byte in a comment.
   const { content } = await readFile(root, name, { encoding: "windows-1252" });
-  const target = (...names: string[]) => names.find((each) => new RegExp(`^${each}[ \\t]*:(?!=)`, "m").test(content));
-  const [test, lint] = [target("test", "check"), target("lint")];
-  const actions = {
-    ...(test && { test: { argv: ["make", test] } }),
-    ...(lint && { lint: { argv: ["make", lint] } }),
-    build: { argv: ["make"] },
-  };
-  return { kind: "make", actions };
+  const actions: Project["actions"] = {};
+  for (const [action, targets] of Object.entries({ test: ["test", "check"], lint: ["lint"] })) {
+    const target = targets.find((each) => new RegExp(`^${each}[ \\t]*:(?!=)`, "m").test(content));
+    if (target) actions[action] = { argv: ["make", target] };
+  }
+  return { kind: "make", actions: { ...actions, build: { argv: ["make"] } } };
 }
 
 function nameSlot(prefix?: string): Slot {
   return { name: "test name", type: "text", pattern: "[\\w:.-]+", optional: true, ...(prefix && { prefix }) };
 }
 
+/** A path that is protected, or lies behind a link out of the root, counts as absent: no command could use it. */
 function has(root: string, path: string): boolean {
-  try {
-    return lookUp(Workspace.at(root).access(), path, "either").exists;
-  } catch {
-    // It is protected, or lies behind a link that leads out of the root, so a command could not use it either.
-    return false;
-  }
+  return unlessFailing(() => lookUp(Workspace.at(root).access(), path, "either").exists) ?? false;
 }

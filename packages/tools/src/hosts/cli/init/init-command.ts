@@ -10,7 +10,7 @@ import {
   type SandboxPolicy,
 } from "../../../commands/actions.ts";
 import { listSome } from "../../../core/cut.ts";
-import { escapeLine, quote, ToolError, toToolError } from "../../../core/errors.ts";
+import { escapeLine, failingAs, quote, ToolError, toToolError } from "../../../core/errors.ts";
 import { sha256 } from "../../../core/hash.ts";
 import { isInside } from "../../../core/paths.ts";
 import { findRepository } from "../../../git/repository.ts";
@@ -18,25 +18,21 @@ import { secretInHistory } from "../../../sandbox/git-view.ts";
 import { Sandbox } from "../../../sandbox/sandbox.ts";
 import { realPathSoFar } from "../../../system/files.ts";
 import { stateFolder } from "../../../system/state-folder.ts";
-import { openAccess, Workspace } from "../../../workspace/workspace.ts";
-import { checkPath } from "../../../workspace-path.ts";
-import type { SharedFlags } from "../shared.ts";
+import { Workspace } from "../../../workspace/workspace.ts";
+import { checkedRoot, print, type SharedFlags } from "../shared.ts";
 import { detectProjects, type Project } from "./detect.ts";
 import { installAction } from "./install.ts";
 
 export async function init(flags: SharedFlags & { print?: boolean }): Promise<void> {
-  const access = await openAccess(flags.root ?? process.cwd(), {});
-  await checkPath(access, ".", "folder");
-  const root = realPathSoFar(access.root);
+  const root = realPathSoFar(await checkedRoot(flags));
   const projects = await detectProjects(root);
-  const { sandboxing, remarks } = await planSandbox(projects, root);
-  const text = policyText(projects, sandboxing);
-  if (flags.print)
-    return void process.stdout.write(`${text}${remarks.map((line) => `// ${escapeLine(line)}\n`).join("")}`);
+  const plan = await planSandbox(projects, root);
+  const text = policyText(projects, plan);
+  if (flags.print) return print([text, ...plan.remarks.map((line) => `// ${escapeLine(line)}`)].join("\n"));
 
   const name = `${basename(root).replace(/[^\p{L}\p{N}._-]/gu, "-")}-${sha256(root).slice(0, 8)}.jsonc`;
   const file = resolve(flags.policy ?? join(stateFolder(undefined), "policies", name));
-  save(file, text, root);
+  await failingAs("The policy file", () => save(file, `${text}\n`, root));
   const self = [process.execPath, resolve(process.argv[1] as string)];
   const options = ["--root", root, "--policy", file];
   const server = [...self, "mcp", ...options];
@@ -45,7 +41,7 @@ export async function init(flags: SharedFlags & { print?: boolean }): Promise<vo
     projects.length > 0
       ? `Found: ${projects.map(({ kind }) => kind).join(", ")}.`
       : "Found no project that it knows, so add your own actions.",
-    ...remarks,
+    ...plan.remarks,
     "",
     "Connect a client:",
     `  claude mcp add agent-tools ${DASHES} ${commandLine(server)}`,
@@ -55,14 +51,19 @@ export async function init(flags: SharedFlags & { print?: boolean }): Promise<vo
     "See what the policy can do here:",
     `  ${commandLine(["node", ...self.slice(1), "doctor", ...options])}`,
   ];
-  process.stdout.write(`${lines.map(escapeLine).join("\n")}\n`);
+  print(lines.map(escapeLine).join("\n"));
 }
 
-/** Decides what the sandbox is given, and tells the user in `remarks`. */
-async function planSandbox(
-  projects: readonly Project[],
-  root: string,
-): Promise<{ sandboxing?: Sandboxing; remarks: string[] }> {
+interface SandboxPlan {
+  /** What the actions and the shell are given. Undefined where no sandbox works. */
+  sandbox?: SandboxPolicy;
+  /** An action for some of the projects. */
+  installs?: ReadonlyMap<Project, ActionPolicy>;
+  /** What was decided, for the user. */
+  remarks: string[];
+}
+
+async function planSandbox(projects: readonly Project[], root: string): Promise<SandboxPlan> {
   try {
     (await Sandbox.open(Workspace.at(root))).requireOverlay();
   } catch (error) {
@@ -87,21 +88,18 @@ async function planSandbox(
   const needed = projects.flatMap(({ readOnly = [] }) => readOnly);
   const readOnly = needed.filter((path) => !needed.some((other) => other !== path && isInside(other, path)));
   if (readOnly.length > 0) remarks.push(`Commands can also read: ${listSome(readOnly, 8)}`);
-  const settings = { ...(readOnly.length > 0 && { readOnly }), ...(!noGit && { git: "auto" as const }) };
-  return { sandboxing: { settings, installs }, remarks };
+  const sandbox = { ...(readOnly.length > 0 && { readOnly }), ...(!noGit && { git: "auto" as const }) };
+  return { sandbox, installs, remarks };
 }
 
 async function whyNoGit(root: string): Promise<string | undefined> {
   if (findRepository(root).top !== root) return "it also holds files outside the root";
   if (!existsSync(join(root, ".git"))) return "there is none yet";
   try {
-    const { protection } = Workspace.at(root)
-      .access()
-      .rules.withHarmless(() => false);
-    const path = await secretInHistory(root, protection.covers);
-    return (
-      path && `its history holds ${quote(path)}, which commands may not see. If that is no secret, set "git": true`
-    );
+    const { rules } = Workspace.at(root).access();
+    const path = await secretInHistory(root, rules.withHarmless(() => false).protection.covers);
+    if (!path) return undefined;
+    return `its history holds ${quote(path)}, which commands may not see. If that is no secret, set "git": true`;
   } catch (error) {
     return `its history could not be checked: ${toToolError(error, "git").reason}`;
   }
@@ -116,12 +114,8 @@ function save(file: string, text: string, root: string): void {
     const hint = "Edit or delete it, or compare it with the output of --print.";
     throw new ToolError("ALREADY_EXISTS", `${escapeLine(file)} already exists, and was left as it is`, { hint });
   }
-  try {
-    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(file, text, { flag: "wx", mode: 0o600 });
-  } catch (error) {
-    throw toToolError(error, "The policy file");
-  }
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, text, { flag: "wx", mode: 0o600 });
 }
 
 // PowerShell drops a bare "--" when it calls a script, as these clients' commands are.
@@ -141,15 +135,8 @@ const LIMITS_OF_A_BUILD = { timeoutMs: 600_000, maxOutputBytes: 16 * 1024 * 1024
 const HOST_VARIABLES =
   process.platform === "win32" ? ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "ComSpec", "PATHEXT"] : ["HOME", "TMPDIR"];
 
-/** What the sandbox is given. `installs` has an action for some of the projects. */
-export interface Sandboxing {
-  settings: SandboxPolicy;
-  installs: ReadonlyMap<Project, ActionPolicy>;
-}
-
-/** `sandboxing` is undefined where no sandbox works. */
-export function policyText(projects: readonly Project[], sandboxing: Sandboxing | undefined): string {
-  const sandbox = sandboxing && (Object.keys(sandboxing.settings).length > 0 ? sandboxing.settings : true);
+function policyText(projects: readonly Project[], plan: SandboxPlan): string {
+  const sandbox = plan.sandbox && (Object.keys(plan.sandbox).length > 0 ? plan.sandbox : true);
   const conditions: ActionPolicy = sandbox ? { mode: "allow", sandbox } : { mode: "ask", passEnv: HOST_VARIABLES };
   const taken = new Set<string>();
   const entry = (kind: string, name: string, action: ActionPolicy) => {
@@ -160,9 +147,9 @@ export function policyText(projects: readonly Project[], sandboxing: Sandboxing 
   const actions = projects.flatMap(({ kind, actions }) =>
     Object.entries(actions).flatMap(([name, action]) => entry(kind, name, { ...action, ...conditions })),
   );
-  const installs = [...(sandboxing?.installs ?? [])].flatMap(([{ kind, readOnly = [] }, install]) => {
+  const installs = [...(plan.installs ?? [])].flatMap(([{ kind, readOnly = [] }, install]) => {
     const shown = [...readOnly, ...(policyOf(install).readOnly ?? [])];
-    const own = { ...sandboxing?.settings, ...policyOf(install), ...(shown.length > 0 && { readOnly: shown }) };
+    const own = { ...plan.sandbox, ...policyOf(install), ...(shown.length > 0 && { readOnly: shown }) };
     return [
       '// This always asks. It reaches only "hosts", and undo takes it back.',
       ...entry(kind, "install", { ...install, sandbox: own }),
@@ -199,7 +186,7 @@ export function policyText(projects: readonly Project[], sandboxing: Sandboxing 
   ];
   const lines = ['"version": 1,', ...block("tools", tools)];
   const head = "// What a model may do in this project. A tool that is not named here is denied.";
-  return `${[head, "{", ...indented(lines), "}"].join("\n")}\n`;
+  return [head, "{", ...indented(lines), "}"].join("\n");
 }
 
 function members(values: object): string[] {

@@ -64,13 +64,10 @@ function npmPlan(name: "npm" | "pnpm", root: string): Plan {
   const registry = withoutUser(settings.get("registry") ?? NPM_REGISTRY);
   const scoped = [...settings].flatMap(([key, url]) => (/^@.+:registry$/.test(key) ? url : []));
   // pnpm records its store, with a version folder at the end, and refuses to add packages from another.
-  const recorded = /^\s*"?storeDir"?: *["']?(\/.+)\/v\d+/m.exec(
-    smallText(join(root, "node_modules/.modules.yaml")),
-  )?.[1];
-  const usual = join(
-    process.env.PNPM_HOME ?? join(process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share"), "pnpm"),
-    "store",
-  );
+  const modules = smallText(join(root, "node_modules/.modules.yaml"));
+  const recorded = /^\s*"?storeDir"?: *["']?(\/.+)\/v\d+/m.exec(modules)?.[1];
+  const dataHome = process.env.XDG_DATA_HOME ?? join(homedir(), ".local/share");
+  const usual = join(process.env.PNPM_HOME ?? join(dataHome, "pnpm"), "store");
   return {
     argv: [name, "install"],
     args: [option("-D"), ...(name === "pnpm" ? [option("-w")] : []), packages("[\\w@][\\w@/.^~*<>=-]*")],

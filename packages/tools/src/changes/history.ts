@@ -6,15 +6,15 @@ import { throwIfAborted } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
-import { phaseOf, readIntent } from "./commit/steps.ts";
+import { readIntent } from "./commit/steps.ts";
 import { auditedFiles } from "./define.ts";
 import { firstIdAt, type Stored, timeOfId } from "./journal/journal.ts";
 import { isChange, movesOf } from "./plan/entry.ts";
 import { Guard } from "./plan/guard.ts";
 import { revert } from "./plan/revert.ts";
-import { Changes, prepareChange, recoverFirst } from "./prepare.ts";
-import type { ChangeSummary } from "./results.ts";
-import { type ChangeResult, changeResultSchema, INTERRUPTED } from "./results.ts";
+import { Changes, type Planner, prepareChange, recoverFirst } from "./prepare.ts";
+import { resultOf } from "./report.ts";
+import { type ChangeResult, type ChangeSummary, changeResultSchema, INTERRUPTED } from "./results.ts";
 
 export interface PastChange extends Stored {
   /** Undefined if the record is damaged. */
@@ -36,8 +36,7 @@ export async function historyOf({ journal, access }: Changes, firstId = ""): Pro
 
 /** The change that a crash has left unfinished. Its files are not listed, since some of them may not have changed. */
 export function interruptedChange({ journal }: Changes): ChangeSummary[] {
-  const phase = phaseOf(journal);
-  const { id, session } = phase ? readIntent(journal, phase) : { id: "", session: "" };
+  const { id, session } = readIntent(journal) ?? {};
   if (!id) return [];
   const time = new Date(timeOfId(id)).toISOString();
   return [{ changeId: id, time, files: [], interrupted: true, ...(session && { session }) }];
@@ -79,7 +78,10 @@ export async function workSince(
     // File by file, so that the diff also shows what was done inside a folder that was moved.
     isUnlisted: file.isIgnored ? file.isUnlisted : (file.before ?? file.after)?.type === "folder",
   }));
-  return { records, result: changes.report({ files: flipped, undone: [], left: [] }, new Guard(context)) };
+  return {
+    records,
+    result: resultOf(changes.access.root, { files: flipped, undone: [], left: [] }, new Guard(context)),
+  };
 }
 
 /** The executor runs these for its host, so that they are logged and masked like any request. No model is offered them. */
@@ -116,13 +118,8 @@ export const CHECKPOINT_TOOLS: readonly ToolDefinition[] = [
     async prepare({ checkpoint, skipChanged, dryRun }, context) {
       if (!dryRun) await recoverFirst(context);
       const onChanged = skipChanged ? "skip" : "refuse";
-      return prepareChange(
-        context,
-        async (draft) => revert(draft, await recordsSince(context, checkpoint), onChanged),
-        {
-          dryRun,
-        },
-      );
+      const planner: Planner = async (draft) => revert(draft, await recordsSince(context, checkpoint), onChanged);
+      return prepareChange(context, planner, { dryRun });
     },
   }),
 ];

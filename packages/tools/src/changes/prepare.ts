@@ -2,24 +2,20 @@
 
 import { listPaths } from "../core/cut.ts";
 import { ToolError, toToolError } from "../core/errors.ts";
-import { type LockNames, withWorkspaceLock } from "../system/locks.ts";
+import { withWorkspaceLock } from "../system/locks.ts";
 import type { Prepared, Preview } from "../tool.ts";
 import { accessOf, type BuiltInContext } from "../tool-parts.ts";
-import { type Access, rulesForWritten } from "../workspace/workspace.ts";
-import { openPath } from "../workspace-path.ts";
-import { commit, findStale } from "./commit/commit.ts";
+import type { Access } from "../workspace/workspace.ts";
+import { commit } from "./commit/commit.ts";
 import { isInterrupted, type Recovery, recover } from "./commit/recovery.ts";
 import { retryWhileInUse } from "./commit/staging.ts";
-import { Journal, settleCreationTime } from "./journal/journal.ts";
-import { prune } from "./journal/prune.ts";
-import { Draft } from "./plan/draft.ts";
-import { type Entry, type FileState, type Plan, staleContent } from "./plan/entry.ts";
-import { Guard } from "./plan/guard.ts";
+import { Journal } from "./journal/journal.ts";
+import { Draft, findStale } from "./plan/draft.ts";
+import { type Plan, staleContent } from "./plan/entry.ts";
+import { Guard, type GuardOptions } from "./plan/guard.ts";
 import { addHash } from "./plan/targets.ts";
-import { changedFiles, diffOf } from "./report.ts";
-import type { ChangeResult } from "./results.ts";
-import { describeRecovery, INTERRUPTED, summarise } from "./results.ts";
-import { SeenFiles } from "./seen-files.ts";
+import { changedFiles, diffOf, resultOf } from "./report.ts";
+import { type ChangeResult, describeRecovery, INTERRUPTED, summarise } from "./results.ts";
 
 /** Says what a request does, by setting the new state of files in the draft. It writes nothing. */
 export type Planner = (draft: Draft) => void | Promise<void>;
@@ -30,21 +26,20 @@ export class Changes {
   readonly warnings: string[] = [];
   /** Set once this request has dealt with an interrupted change. */
   recovery: Recovery | undefined;
-  journal!: Journal;
+  journal: Journal;
   readonly access: Access;
   readonly #stateDir: string;
-  #lock!: LockNames;
 
   constructor(access: Access, stateDir: string) {
     this.access = access;
     this.#stateDir = stateDir;
-    this.#findJournal(false);
+    this.journal = new Journal(stateDir, access);
   }
 
   /** Whether a crash has left a change unfinished. It waits for a change that is only under way. */
   async isInterrupted(): Promise<boolean> {
     const look = async () => isInterrupted(this.journal);
-    return (await look()) && withWorkspaceLock(this.#lock, this.access.signal, look);
+    return (await look()) && withWorkspaceLock(this.journal.lock, this.access.signal, look);
   }
 
   /** Checks everything, and changes nothing. */
@@ -52,30 +47,16 @@ export class Changes {
     return retryWhileInUse(async () => {
       const draft = new Draft(this.access, guard, this.journal, this.recovery);
       await planner(draft);
-      const plan = draft.finish();
-      guard?.checkPlan(plan);
-      return plan;
+      return draft.finish();
     });
-  }
-
-  /** The plan as a result. Text that the caller may not read is left out. */
-  report({ files, undone, left }: Plan, guard?: Guard, withDiff = true): ChangeResult {
-    const mayShow = (file: Entry) => !file.isProtected && guard?.mayShow(file) !== false;
-    return {
-      changeId: null,
-      diff: withDiff ? diffOf(this.access.root, files, mayShow) : "",
-      files: changedFiles(files, mayShow),
-      ...(undone.length > 0 && { undone }),
-      ...(left.length > 0 && { left }),
-    };
   }
 
   /** Runs `work` while no other change runs, after recovering from any crash. */
   underLock<T>(work: () => Promise<T>): Promise<T> {
-    this.#findJournal(true);
-    return withWorkspaceLock(this.#lock, this.access.signal, async () => {
+    this.journal = new Journal(this.#stateDir, this.access, { isAboutToWrite: true });
+    return withWorkspaceLock(this.journal.lock, this.access.signal, async () => {
       this.journal.adopt();
-      this.recovery = await recover(this.access.root, this.journal);
+      this.recovery = await recover(this.journal);
       if (this.recovery) this.warnings.push(describeRecovery(this.recovery));
       return work();
     });
@@ -84,30 +65,15 @@ export class Changes {
   /** Call it under the lock, with a plan that was made or checked there, so that no other change is overwritten. */
   async commit(plan: Plan, session = "", guard?: Guard, withDiff = true): Promise<ChangeResult> {
     // The diff may have to read files that the commit takes away.
-    const result = this.report(plan, guard, withDiff);
-    const { changeId, narrowed } = await commit(this.access, this.journal, plan, session);
-    if (narrowed.length > 0) {
-      const reason = `The group, ACL or extended attributes of ${listPaths(narrowed)} could not be kept`;
-      this.warnings.push(`${reason}, so its group has no more access than everyone else.`);
-    }
-    // The change is made, and must be reported as made even if pruning fails.
-    if (changeId) await prune(this.journal, plan.files).catch(() => {});
-    return { ...result, changeId };
+    const result = resultOf(this.access.root, plan, guard, withDiff);
+    return { ...result, changeId: await commit(this, plan, session) };
   }
 
   /** A change by a plain function, which has no policy and asks nobody. */
   async run(planner: Planner, dryRun = false): Promise<ChangeResult> {
     if (!dryRun) return this.underLock(async () => this.commit(await this.plan(planner)));
     if (await this.isInterrupted()) this.warnings.push(INTERRUPTED);
-    return this.report(await this.plan(planner));
-  }
-
-  #findJournal(isAboutToWrite: boolean): void {
-    using top = openPath(this.access, ".", "folder");
-    if (isAboutToWrite) settleCreationTime(top.walk);
-    const { dev, ino } = top.walk.last.stats;
-    this.journal = new Journal(this.#stateDir, this.access.root, top.walk);
-    this.#lock = { name: `coding-agent-tools-${dev}-${ino}`, folder: this.journal.folder };
+    return resultOf(this.access.root, await this.plan(planner));
   }
 }
 
@@ -116,28 +82,18 @@ export interface PreparedChange extends Prepared<ChangeResult> {
   run(approval: { wasAsked: boolean }): Promise<ChangeResult>;
 }
 
-interface PrepareOptions {
-  dryRun?: boolean;
-  /** For a command's writes: the folder in which they wait. */
-  written?: string;
-}
-
 /** A change through the executor: it is planned under the policy, and committed only after approval. */
 export async function prepareChange(
   context: BuiltInContext,
   planner: Planner,
-  { dryRun = false, written }: PrepareOptions = {},
+  { dryRun, written }: Pick<GuardOptions, "dryRun" | "written"> = {},
 ): Promise<PreparedChange> {
-  const accessUnder = (rules = context.rules) => {
-    const access = accessOf(context, rules);
-    return written ? { ...access, rules: rulesForWritten(access, written) } : access;
-  };
-  const changes = new Changes(accessUnder(), context.stateDir);
+  const options = { dryRun, written, findSecrets: await context.masker?.finder() };
+  const guard = new Guard(context, options);
+  const changes = new Changes(guard.accessUnder(), context.stateDir);
   const { root } = changes.access;
   const isInterrupted = await changes.isInterrupted();
   if (isInterrupted) context.warn(INTERRUPTED);
-  const options = { dryRun, accessUnder, findSecrets: await context.masker?.finder() };
-  const guard = new Guard(context, options);
   // A plan that fails on a half-applied change may work after recovery.
   const mayRetry = isInterrupted && !dryRun && context.mode === "allow";
   const planned = await changes.plan(planner, guard).catch((error) => {
@@ -166,7 +122,7 @@ export async function prepareChange(
 
   async function commitApproved(wasAsked: boolean): Promise<ChangeResult> {
     const plan = await currentPlan(wasAsked);
-    const remember = context.session.get(SeenFiles).follow(plan, (state: FileState) => addHash(root, state));
+    const remember = guard.seen.follow(plan, (state) => addHash(root, state));
     const result = await changes.commit(plan, context.session.id, guard, !written);
     remember();
     if (result.changeId) context.audit({ changeId: result.changeId });
@@ -189,7 +145,7 @@ export async function prepareChange(
     },
     async run({ wasAsked }) {
       if (planned instanceof ToolError && (wasAsked || !mayRetry)) throw planned;
-      if (dryRun) return changes.report(planned as Plan, guard);
+      if (dryRun) return resultOf(root, planned as Plan, guard);
       return changes.underLock(() => commitApproved(wasAsked)).finally(() => tell(context, changes));
     },
   };

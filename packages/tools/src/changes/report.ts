@@ -15,14 +15,28 @@ import {
   isSameContent,
   isSameState,
   movesOf,
+  type Plan,
 } from "./plan/entry.ts";
+import type { Guard } from "./plan/guard.ts";
 import { bytesOf } from "./plan/targets.ts";
-import type { ChangeAction, ChangedFile, ChangeSummary } from "./results.ts";
+import type { ChangeAction, ChangedFile, ChangeResult, ChangeSummary } from "./results.ts";
 import { BOM } from "./text/text-file.ts";
 import { diffEntry, hunksBetween } from "./text/unified-diff.ts";
 
 const CONTENTS_NAMED = 50;
 const IGNORED_FILES_NAMED = 10;
+
+/** The plan as a result. Text that the caller may not read is left out. */
+export function resultOf(root: string, { files, undone, left }: Plan, guard?: Guard, withDiff = true): ChangeResult {
+  const mayShow = (file: Entry) => !file.isProtected && guard?.mayShow(file) !== false;
+  return {
+    changeId: null,
+    diff: withDiff ? diffOf(root, files, mayShow) : "",
+    files: changedFiles(files, mayShow),
+    ...(undone.length > 0 && { undone }),
+    ...(left.length > 0 && { left }),
+  };
+}
 
 /** One line of a report. A move is one line, under its new name. A folder's line counts the files `inside` it. */
 interface Row {

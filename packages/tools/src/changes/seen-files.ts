@@ -1,8 +1,7 @@
 // What the model last read or wrote of each file, so that it cannot overwrite a save that it has not seen.
 
 import { keepRecent } from "../core/collections.ts";
-import type { Plan } from "./plan/entry.ts";
-import { type FileState, isSameContent } from "./plan/entry.ts";
+import { type FileState, isSameContent, type Plan } from "./plan/entry.ts";
 
 /** Past this, the file that was seen longest ago is forgotten. */
 const FILES_REMEMBERED = 20_000;

@@ -2,13 +2,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Walk } from "../../src/boundary/walk.ts";
 import { Journal, timeOfId } from "../../src/changes/journal/journal.ts";
 import * as tools from "../../src/index.ts";
 import { tryFolderLock } from "../../src/system/locks.ts";
 import { changing, crash } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
-import { plant, workspace } from "../support/fixtures.ts";
+import { accessTo, plant, workspace } from "../support/fixtures.ts";
 import { needs } from "../support/needs.ts";
 
 const age = (path: string, days: number) => fs.utimesSync(path, new Date(), Date.now() / 1000 - days * 86_400);
@@ -33,9 +32,8 @@ test("the size counts the records and the files that they keep, and nothing else
   const { changeId } = await tools.deleteFile(root, "a", { stateDir });
   const folder = journalFolder(stateDir);
   plant(folder, { [`copy of ${changeId}.change`]: "text", [`${changeId}.change.partial`]: "text" });
-  const walk = new Walk(root);
-  onTestFinished(() => walk.close());
-  expect(new Journal(stateDir, root, walk).size()).toBe(5000 + fs.statSync(join(folder, `${changeId}.change`)).size);
+  const journal = new Journal(stateDir, accessTo(root, {}));
+  expect(journal.size()).toBe(5000 + fs.statSync(join(folder, `${changeId}.change`)).size);
 });
 
 test("a kept file is private, and does not change through its other name", async () => {

@@ -124,7 +124,7 @@ test.each([
     "put d, put d/e, chmod d/e 700 500, chmod d 755 555",
   ],
 ])("the steps of a plan (row %#)", (files, expected) => {
-  const steps = stepsOf(files).map(({ step: { action, realPath, anchor, modes = [] } }) =>
+  const steps = stepsOf(files).map(({ action, realPath, anchor, modes = [] }) =>
     [action, realPath, ...(anchor ? ["in", anchor] : []), ...modes.map((mode) => mode.toString(8))].join(" "),
   );
   expect(steps.join(", ")).toBe(expected);

@@ -1,9 +1,9 @@
 // Creates files with their content, mode, owner and attributes, and flushes them.
 
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { unlessFailing } from "../../core/errors.ts";
+import { scratchFolder } from "../../system/files.ts";
 import { findProgram, runProcess } from "../../system/run-process.ts";
 import type { FileState } from "../plan/entry.ts";
 import { chunksOf, openLocation } from "../plan/targets.ts";
@@ -11,20 +11,20 @@ import { chunksOf, openLocation } from "../plan/targets.ts";
 const SET_ID_BITS = 0o6000;
 /** Each file of a batch holds two descriptors. */
 const BATCH = 24;
+/** On other systems a new file has the attributes that its folder gives it. */
+const CAN_COPY_ATTRIBUTES = process.platform === "linux" && fs.existsSync("/proc/self/fd");
+const ONLY_ATTRIBUTES = ["--attributes-only", "--preserve=mode,xattr", "--"];
+const CP_TIMEOUT_MS = 600_000;
 
-interface Unfinished {
-  name: string;
-  state: FileState;
-  from: number;
-  to: number;
-}
+/** Two open files: one that has the attributes, and one that is to get them. */
+type AttributeCopy = { from: number; to: number };
 
-/** Writes new files. Those that need attributes are finished in batches, so call `flush`, and `close` in any case. */
+/** Writes new files. Those that need attributes are finished in batches, so declare it with `using`, and call `flush`. */
 export class FileWriter {
   /** The names of the files whose group, ACL or attributes could not be kept. */
   readonly narrowed: string[] = [];
   readonly #root: string;
-  readonly #waiting: Unfinished[] = [];
+  readonly #waiting: (AttributeCopy & { name: string; state: FileState })[] = [];
 
   constructor(root: string) {
     this.#root = root;
@@ -44,10 +44,10 @@ export class FileWriter {
       if (!state.bytes && state.mtimeMs !== undefined) fs.futimesSync(to, new Date(), state.mtimeMs / 1000);
       const wanted = CAN_COPY_ATTRIBUTES && state.attributesFrom;
       from = wanted ? unlessFailing(() => openLocation(this.#root, wanted), ["ENOENT"]) : undefined;
-      if (from === undefined) this.#finish({ name, state, to }, !wanted);
+      if (from === undefined) this.#finish(to, state, name, !wanted);
       else {
         // `cp` will give the group access, so set the right group first.
-        setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
+        setOwner(to, state);
         this.#waiting.push({ name, state, from, to });
       }
     } finally {
@@ -57,16 +57,16 @@ export class FileWriter {
 
   async flush(): Promise<void> {
     const failed = await copyAttributes(this.#waiting);
-    for (const file of this.#waiting) this.#finish(file, !failed.includes(file));
-    this.close();
+    for (const file of this.#waiting) this.#finish(file.to, file.state, file.name, !failed.includes(file));
+    this[Symbol.dispose]();
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     for (const descriptor of this.#waiting.splice(0).flatMap(({ from, to }) => [from, to])) fs.closeSync(descriptor);
   }
 
-  #finish({ name, state, to }: Omit<Unfinished, "from">, hasAttributes: boolean): void {
-    const kept = setOwner((uid, gid) => fs.fchownSync(to, uid, gid), state);
+  #finish(to: number, state: FileState, name: string, hasAttributes: boolean): void {
+    const kept = setOwner(to, state);
     const isFaithful = hasAttributes && kept !== "neither";
     if (!isFaithful) this.narrowed.push(name);
     if (state.mode !== undefined) {
@@ -91,12 +91,9 @@ function writeContent(descriptor: number, chunks: Iterable<Buffer>): void {
 }
 
 /** Only root may give a file away, and only a member may give it to a group. */
-export function setOwner(
-  chown: (uid: number, gid: number) => void,
-  { owner }: FileState,
-): "both" | "group" | "neither" {
-  if (!owner || succeeds(() => chown(owner.uid, owner.gid))) return "both";
-  return succeeds(() => chown(-1, owner.gid)) ? "group" : "neither";
+export function setOwner(descriptor: number, { owner }: FileState): "both" | "group" | "neither" {
+  if (!owner || succeeds(() => fs.fchownSync(descriptor, owner.uid, owner.gid))) return "both";
+  return succeeds(() => fs.fchownSync(descriptor, -1, owner.gid)) ? "group" : "neither";
 }
 
 /** Without its group or ACL, the group bits would apply to other people. So group and others get what both had. */
@@ -110,67 +107,42 @@ export function succeeds(attempt: () => void): boolean {
 }
 
 /** Writes a small private file of the journal under a temporary name, then renames it: it is whole or absent. */
-export function writeWhole(path: string, text: string, sync = true): void {
+export function writeWhole(path: string, text: string, flush = true): void {
   const partial = `${path}.partial`;
-  const descriptor = fs.openSync(partial, "w", 0o600);
   try {
-    fs.writeFileSync(descriptor, text);
-    if (sync) fs.fsyncSync(descriptor);
+    fs.writeFileSync(partial, text, { mode: 0o600, flush });
   } catch (error) {
     fs.rmSync(partial, { force: true });
     throw error;
-  } finally {
-    fs.closeSync(descriptor);
   }
   fs.renameSync(partial, path);
 }
 
-/** Two open files. */
-export interface AttributeCopy {
-  from: number;
-  to: number;
-}
-
-/** On other systems a new file has what its folder gives it. */
-export const CAN_COPY_ATTRIBUTES: boolean = process.platform === "linux" && fs.existsSync("/proc/self/fd");
-
-const CP_TIMEOUT_MS = 600_000;
-
 /** Gives those copies that failed. */
-export async function copyAttributes<Copy extends AttributeCopy>(copies: readonly Copy[]): Promise<Copy[]> {
-  if (copies.length === 0 || (await copyTogether(copies))) return [];
-  if (copies.length === 1) return [...copies];
-  const failed: Copy[] = [];
-  for (const copy of copies) failed.push(...(await copyAttributes([copy])));
+export async function copyAttributes(copies: readonly AttributeCopy[]): Promise<AttributeCopy[]> {
+  if (copies.length > 1 && (await copyTogether(copies).catch(() => false))) return [];
+  const failed: AttributeCopy[] = [];
+  for (const copy of copies) {
+    if (!(await cp([...ONLY_ATTRIBUTES, addressOf(copy.from), addressOf(copy.to)]))) failed.push(copy);
+  }
   return failed;
 }
 
 /** `cp a b folder` writes through folder/a and folder/b. With links there, one process serves many files. */
 async function copyTogether(copies: readonly AttributeCopy[]): Promise<boolean> {
-  const nameOf = (descriptor: number) => forChildProcess(`/proc/self/fd/${descriptor}`);
-  const flags = ["--attributes-only", "--preserve=mode,xattr", "--"];
-  const [only, another] = copies;
-  if (only && !another) return cp([...flags, nameOf(only.from), nameOf(only.to)]);
-  let links: string | undefined;
-  try {
-    links = fs.mkdtempSync(join(tmpdir(), "attributes-"));
-    for (const { from, to } of copies) fs.symlinkSync(nameOf(to), join(links, String(from)));
-    return await cp([...flags, ...copies.map(({ from }) => nameOf(from)), links]);
-  } catch {
-    return false;
-  } finally {
-    if (links) fs.rmSync(links, { recursive: true, force: true });
-  }
+  using links = scratchFolder("attributes-");
+  for (const { from, to } of copies) fs.symlinkSync(addressOf(to), join(links.path, String(from)));
+  return await cp([...ONLY_ATTRIBUTES, ...copies.map(({ from }) => addressOf(from)), links.path]);
 }
 
 /** Copies a folder to another disk. `to` must not exist. */
 export function copyTree(from: string, to: string): Promise<boolean> {
-  return cp(["-RPT", "--preserve=mode,timestamps,links", "--", from, forChildProcess(to)]);
+  return cp(["-RPT", "--preserve=mode,timestamps,links", "--", from, to]);
 }
 
-/** In a child process /proc/self means the child, so name this process by its id. */
-function forChildProcess(address: string): string {
-  return address.replace(/^\/proc\/self\b/, (self) => fs.realpathSync(self));
+/** The path by which `cp` reaches a file that we hold open. To `cp`, /proc/self is itself, so this uses our id. */
+export function addressOf(descriptor: number): string {
+  return `${fs.realpathSync("/proc/self")}/fd/${descriptor}`;
 }
 
 async function cp(args: string[]): Promise<boolean> {

@@ -8,26 +8,12 @@ import { ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { levelsOf } from "../../core/paths.ts";
 import { type Journal, removeRecord, type Stored } from "../journal/journal.ts";
 import { type Entry, isFolder } from "../plan/entry.ts";
-import { inspectAt, isStillAt, withPlanned } from "../plan/targets.ts";
+import { inspectAt, isStillAt } from "../plan/targets.ts";
 import { occupantsOf } from "./caches.ts";
-import { findFolders, followMoves } from "./moved-folders.ts";
+import { followMoves, removeTemporaries } from "./moved-folders.ts";
 import { type IsOpen, openForWriting } from "./open-files.ts";
-import {
-  changeFolderMode,
-  identityAt,
-  identityOf,
-  isFree,
-  removeTemporariesIn,
-  removeTemporary,
-  renameAway,
-  renameOver,
-  renameToFreeName,
-  retryWhileInUse,
-  statAt,
-  type Temporaries,
-  temporariesOf,
-} from "./staging.ts";
-import { endIntent, enterPhase, type Intent, phaseOf, readIntent, type Step } from "./steps.ts";
+import * as disk from "./staging.ts";
+import { endIntent, enterPhase, type FullStep, fullSteps, type Intent, phaseOf, readIntent } from "./steps.ts";
 
 /** What recovery did about an interrupted change. */
 export interface Recovery {
@@ -46,26 +32,23 @@ export function isInterrupted(journal: Journal): boolean {
 }
 
 /** Runs under the lock. It can be interrupted itself, and run again. */
-export async function recover(root: string, journal: Journal): Promise<Recovery | undefined> {
+export async function recover(journal: Journal): Promise<Recovery | undefined> {
   try {
     const phase = phaseOf(journal);
-    const oldId = phase ? undefined : journal.upgradePending();
-    if (!phase && !oldId) return undefined;
-    const intent: Intent = phase ? readIntent(journal, phase) : { v: 3, id: oldId as string, steps: [] };
+    const intent = readIntent(journal) ?? journal.upgradePending();
+    if (!intent) return undefined;
     const recovery: Recovery = { changeId: intent.id, wasComplete: phase === "cleaning", reverted: [], leftAlone: [] };
     const path = journal.locate(`${intent.id}.pending`);
-    if (phase === "cleaning") await finish(root, journal, intent);
-    else if (phase === "staging" || !path) await discard(root, journal, intent);
+    if (phase === "cleaning") await finish(journal, intent);
+    else if (phase === "staging" || !path) await discard(journal, intent, false);
     else {
-      const { intent: now, files } = await followMoves(root, intent, journal.read({ id: intent.id, path }).files);
-      recovery.keptAs = await keepReplaced(root, journal, now, files);
-      recovery.reverted = (await rollBack(root, now, files)).map((file) => file.path);
+      const [now, files] = await followMoves(journal.root, intent, journal.read({ id: intent.id, path }).files);
+      recovery.keptAs = await keepReplaced(journal, now, files);
+      recovery.reverted = (await rollBack(journal.root, now, files)).map((file) => file.path);
       const differs = ({ realPath, before, after }: Entry) =>
-        !isFolder(before ?? after) && !unlessFailing(() => isStillAt(root, realPath, before));
+        !isFolder(before ?? after) && !unlessFailing(() => isStillAt(journal.root, realPath, before));
       recovery.leftAlone = files.filter(differs).map(({ path }) => path);
-      // The record stays if it holds the only copy of their old content.
-      if (recovery.leftAlone.length > 0) journal.rename(intent.id, "pending", "interrupted");
-      await discard(root, journal, intent);
+      await discard(journal, intent, recovery.leftAlone.length > 0);
     }
     return recovery;
   } catch (error) {
@@ -79,23 +62,18 @@ export function recordsAfterRecovery(
   journal: Journal,
   recovery?: Recovery,
 ): { records: Stored[]; rolledBack?: string } {
-  const phase = phaseOf(journal);
-  const isComplete = recovery?.wasComplete ?? phase === "cleaning";
-  const records = journal.stored().flatMap((stored): Stored[] => {
-    if (stored.status !== "pending") return [stored];
-    return isComplete ? [{ ...stored, status: "change" }] : [];
-  });
-  return {
-    records,
-    rolledBack: isComplete ? undefined : (recovery?.changeId ?? (phase && readIntent(journal, phase).id)),
-  };
+  const isComplete = recovery?.wasComplete ?? phaseOf(journal) === "cleaning";
+  const asMade = (stored: Stored): Stored => (stored.status === "pending" ? { ...stored, status: "change" } : stored);
+  if (isComplete) return { records: journal.stored().map(asMade) };
+  const records = journal.stored().filter(({ status }) => status !== "pending");
+  return { records, rolledBack: recovery?.changeId ?? readIntent(journal)?.id };
 }
 
 /** Runs after the last rename. The change is made and must be reported as made, whatever fails here. */
-export async function finish(root: string, journal: Journal, intent: Intent): Promise<void> {
+export async function finish(journal: Journal, intent: Intent): Promise<void> {
   try {
     journal.rename(intent.id, "pending", "change");
-    await removeTemporaries(root, intent, true);
+    await removeTemporaries(journal.root, intent, true);
     endIntent(journal);
   } catch {
     // The intent file stays, so the next change tries again.
@@ -103,7 +81,9 @@ export async function finish(root: string, journal: Journal, intent: Intent): Pr
 }
 
 /** Cleans up after a change that was rolled back, or never began. */
-export async function discard(root: string, journal: Journal, intent: Intent): Promise<void> {
+export async function discard(journal: Journal, intent: Intent, hasLeftFiles: boolean): Promise<void> {
+  // The record stays if the rollback left files alone, since it holds the only copy of their old content.
+  if (hasLeftFiles) journal.rename(intent.id, "pending", "interrupted");
   // Recovery takes a missing temporary file to mean that its rename happened.
   // So go back to the staging phase before deleting them.
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
@@ -111,11 +91,11 @@ export async function discard(root: string, journal: Journal, intent: Intent): P
   // The journal does not keep a file that only moves, nor did version 2 keep large ones. If the rollback missed such a
   // file because its folder was renamed, our temporary name may be its only one, so we do not follow to delete it.
   const isAllKept = intent.v === 3 && intent.steps.every(({ from }) => from === undefined);
-  await removeTemporaries(root, intent, !path || isAllKept);
+  await removeTemporaries(journal.root, intent, !path || isAllKept);
   if (!path) removeRecord(join(journal.folder, `${intent.id}.pending`));
   // A file that is back in the workspace must not stay hard-linked to the journal.
   for (const [index, { realPath, before }] of (path ? journal.read({ id: intent.id, path }).files : []).entries()) {
-    if (before?.ino && statAt(root, realPath)?.ino === before.ino)
+    if (before?.ino && disk.statAt(journal.root, realPath)?.ino === before.ino)
       rmSync(journal.keptPath(intent.id, index), { force: true });
   }
   endIntent(journal);
@@ -126,29 +106,18 @@ export async function rollBack(root: string, intent: Intent, files: readonly Ent
   const reverted: Entry[] = [];
   const pace = pacer(undefined);
   for (const taken of revertible(root, intent, files).reverse()) {
-    if (await retryWhileInUse(() => revert(root, taken))) reverted.push(taken.file);
+    if (await disk.retryWhileInUse(() => revert(root, taken))) reverted.push(taken.file);
     await pace();
   }
   return reverted.reverse();
 }
 
-/** A step with its entry and its two temporary names. */
-interface StepOnDisk extends Temporaries {
-  step: Step;
-  file: Entry;
-  isOpen: IsOpen;
-}
+type StepOnDisk = FullStep & { isOpen: IsOpen };
 
 /** The steps that may be taken back. If someone has deleted or reused a moved file's old name, the new one must stay. */
-function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]): StepOnDisk[] {
-  const entries = new Map(files.map((file) => [file.realPath, file]));
+function revertible(root: string, intent: Intent, files: readonly Entry[]): StepOnDisk[] {
   const isOpen = openForWriting();
-  const all = steps.map((step, index) => ({
-    step,
-    file: entries.get(step.realPath) as Entry,
-    isOpen,
-    ...temporariesOf(id, index, step),
-  }));
+  const all = fullSteps(intent, files).map((each) => ({ ...each, isOpen }));
   const byPath = new Map(all.filter(({ step }) => !step.modes).map((each) => [each.step.realPath, [each]]));
   // The files of a new folder arrived with it in one step. They are taken back one by one, so that the user's can stay.
   for (const file of files) {
@@ -156,7 +125,7 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
     const group = byPath.get(levelsOf(realPath).findLast((level) => byPath.has(level)) ?? "");
     const [top] = group ?? [];
     if (!after || from !== undefined || !top || top.step.realPath === realPath) continue;
-    const step: Step = { realPath, anchor: top.step.anchor, action: "put", stamp: identityOf(after) };
+    const step = { realPath, anchor: top.step.anchor, action: "put", stamp: disk.identityOf(after) } as const;
     group?.push({ ...top, step, file });
   }
   const ordered = all.flatMap((each) => (each.step.modes ? each : (byPath.get(each.step.realPath) ?? [])));
@@ -168,11 +137,12 @@ function revertible(root: string, { id, steps }: Intent, files: readonly Entry[]
 
 /** Whether the name holds the very file that the change put there, unchanged and not open for writing. */
 function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): boolean {
-  const stats = statAt(root, step.realPath);
-  if (!stats || step.stamp !== identityOf(stats) || isOpen(step.realPath, stats.ino)) return false;
+  const stats = disk.statAt(root, step.realPath);
+  if (!stats || step.stamp !== disk.identityOf(stats) || isOpen(step.realPath, stats.ino)) return false;
   // The user may have made the same move after the crash, which keeps the inode too. We can tell: our temporary
   // file is then still waiting, although the old name is gone.
-  if (step.from !== undefined && statAt(root, next) && identityAt(root, step.from) !== step.stamp) return false;
+  if (step.from !== undefined && disk.statAt(root, next) && disk.identityAt(root, step.from) !== step.stamp)
+    return false;
   return isFolder(file.after) || isStillAt(root, step.realPath, file.after);
 }
 
@@ -180,68 +150,48 @@ function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): b
 function endsAsBefore(root: string, taken: StepOnDisk): boolean {
   const { realPath, before } = taken.file;
   if (unlessFailing(() => isStillAt(root, realPath, before))) return true;
-  return statAt(root, taken.old) !== undefined && (holdsOurFile(root, taken) || !statAt(root, realPath));
+  return disk.statAt(root, taken.old) !== undefined && (holdsOurFile(root, taken) || !disk.statAt(root, realPath));
 }
 
 function revert(root: string, taken: StepOnDisk): boolean {
   const { step, file, next, old } = taken;
   const { realPath, from, modes } = step;
-  if (modes) changeFolderMode(root, realPath, modes[1], modes[0]);
-  const hasOld = step.hasOld === true && statAt(root, old) !== undefined;
+  if (modes) disk.changeFolderMode(root, realPath, modes[1], modes[0]);
+  const hasOld = step.hasOld === true && disk.statAt(root, old) !== undefined;
   if (modes || (step.hasOld && !hasOld)) return false;
   if (!holdsOurFile(root, taken)) {
     // The old file is under our temporary name, which proves that we took it away and that the user did not.
-    if (step.action !== "swap" || !isFree(root, realPath)) return false;
-    renameToFreeName(root, old, realPath);
+    if (step.action !== "swap" || !disk.isFree(root, realPath)) return false;
+    disk.renameToFreeName(root, old, realPath);
     return true;
   }
   if (step.action === "rename") {
-    if (!isFree(root, from as string)) return false;
-    renameToFreeName(root, realPath, from as string);
+    if (!disk.isFree(root, from as string)) return false;
+    disk.renameToFreeName(root, realPath, from as string);
     return true;
   }
   if (isFolder(file.after) && occupantsOf(root, realPath).length > 0) return false;
-  if (step.action === "put" && hasOld) renameOver(root, old, realPath);
+  if (step.action === "put" && hasOld) disk.renameOver(root, old, realPath);
   else {
-    removeTemporary(root, next);
-    renameAway(root, realPath, next);
-    if (hasOld) renameToFreeName(root, old, realPath);
+    disk.removeTemporary(root, next);
+    disk.renameAway(root, realPath, next);
+    if (hasOld) disk.renameToFreeName(root, old, realPath);
   }
   return true;
 }
 
 /** Journals the files that the rollback is about to replace, so that it can be undone like any change. */
-async function keepReplaced(root: string, journal: Journal, intent: Intent, files: readonly Entry[]) {
+async function keepReplaced(journal: Journal, intent: Intent, files: readonly Entry[]) {
+  const { root } = journal;
   const replaced = revertible(root, intent, files).flatMap((taken): Entry[] => {
     const { realPath, before, after } = taken.file;
     if (isFolder(before) || isFolder(after)) return [];
-    const isApplied = after ? holdsOurFile(root, taken) : statAt(root, taken.old) && isFree(root, realPath);
+    const isApplied = after ? holdsOurFile(root, taken) : disk.statAt(root, taken.old) && disk.isFree(root, realPath);
     return isApplied ? [{ ...taken.file, from: undefined, before: inspectAt(root, realPath), after: before }] : [];
   });
   if (replaced.length === 0) return undefined;
   const id = journal.newId();
   await journal.keep(id, replaced);
-  journal.write({ id, time: new Date().toISOString(), session: intent.session, files: replaced }, "recovery");
+  journal.write({ id, session: intent.session, files: replaced }, "recovery");
   return id;
-}
-
-async function removeTemporaries(root: string, { id, steps }: Intent, followsMoves: boolean): Promise<void> {
-  const pace = pacer(undefined);
-  const moved = new Set<string>();
-  for (const [index, step] of steps.entries()) {
-    const identity = await retryWhileInUse(() =>
-      withPlanned(root, step.anchor, (target) => {
-        if (!target?.handle?.stats.isDirectory()) return undefined;
-        removeTemporariesIn(target.handle, id, index, step);
-        return identityOf(target.handle.stats);
-      }),
-    );
-    if (followsMoves && step.anchorStamp && step.anchorStamp !== identity) moved.add(step.anchorStamp);
-    await pace();
-  }
-  await findFolders(root, moved, (identity, folder) => {
-    for (const [index, step] of steps.entries()) {
-      if (step.anchorStamp === identity) removeTemporariesIn(folder, id, index, step);
-    }
-  });
 }

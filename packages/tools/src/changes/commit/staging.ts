@@ -2,26 +2,13 @@
 // visible. None of them follows a link.
 
 import * as fs from "node:fs";
-import { sep } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { childAddress, type Handle } from "../../boundary/handles.ts";
 import { quote, systemCode, ToolError } from "../../core/errors.ts";
-import { caseless, joinPath } from "../../core/paths.ts";
-import { syncFolder } from "../../system/files.ts";
+import { caseless, nameOf } from "../../core/paths.ts";
+import { closing, syncFolder } from "../../system/files.ts";
 import { type Entry, type FileState, scratchPathOf, staleContent } from "../plan/entry.ts";
 import { type WriteTarget, withPlanned, withReached } from "../plan/targets.ts";
-import { copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
-
-/** The real paths of a step's two temporary names. Recovery can work them out again. */
-export interface Temporaries {
-  next: string;
-  old: string;
-}
-
-export function temporariesOf(changeId: string, index: number, { anchor }: { anchor: string }): Temporaries {
-  const named = (side: string) => joinPath(anchor, `.agent-tools-${changeId}-${index}-${side}.tmp`);
-  return { next: named("new"), old: named("old") };
-}
+import { addressOf, copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
 
 /** Which very file or folder this is. A rename keeps it. A folder's time is left out, as each new file changes it. */
 export function identityOf(file: fs.Stats | FileState): string {
@@ -50,8 +37,11 @@ export async function stageNew(root: string, file: Entry, temporary: string, wri
     if (file.from !== undefined && linkUnchanged(root, state, address, false)) return undefined;
     return writer.create(address, state, file.path);
   });
-  if (folderToCopy) await copyTreeTo(root, folderToCopy, temporary, file.path);
-  return folderToCopy !== undefined;
+  if (!folderToCopy) return false;
+  // `cp` takes a while, so the folder that it copies into is held open for that long.
+  using folder = closing(withReached(root, temporary, (target) => fs.openSync(target.folder.address, "r")));
+  if (await copyTree(folderToCopy, `${addressOf(folder.descriptor)}/${nameOf(temporary)}`)) return true;
+  throw new ToolError("IO_ERROR", `${quote(file.path)} could not be copied into the workspace; the disk may be full`);
 }
 
 /** Gives the old file a second name, so that a rollback needs no room on the disk. */
@@ -84,19 +74,6 @@ export function removeTemporary(root: string, realPath: string): void {
   withPlanned(root, realPath, (target) => target?.handle && fs.rmSync(target.address, { recursive: true }));
 }
 
-/** Removes a step's temporary names from their folder, wherever that is now. */
-export function removeTemporariesIn(
-  folder: Handle,
-  changeId: string,
-  index: number,
-  { hasOld }: { hasOld?: boolean },
-): void {
-  const { next, old } = temporariesOf(changeId, index, { anchor: "" });
-  const remove = (name: string) => fs.rmSync(childAddress(folder, name), { recursive: true, force: true });
-  remove(next);
-  if (hasOld) remove(old);
-}
-
 export function syncFolderAt(root: string, realPath: string): void {
   withPlanned(root, realPath, (target) => target?.handle?.stats.isDirectory() && syncFolder(target.handle.address));
 }
@@ -112,17 +89,11 @@ function makeLink(target: Buffer, address: string): void {
 /** The owner may write to the folder until its files are in it. Its real mode is set last. */
 function makeFolder(address: string, state: FileState): void {
   fs.mkdirSync(address, state.mode === undefined ? 0o777 : 0o700);
-  if (state.mode === undefined) return;
-  const { O_RDONLY, O_NOFOLLOW } = fs.constants;
   // Windows has no modes, and cannot always open a folder.
-  if (process.platform === "win32") return;
-  const folder = fs.openSync(address, O_RDONLY | O_NOFOLLOW);
-  try {
-    const hasGroup = setOwner((uid, gid) => fs.fchownSync(folder, uid, gid), state) !== "neither";
-    fs.fchmodSync(folder, (hasGroup ? state.mode : narrowMode(state.mode)) | 0o700);
-  } finally {
-    fs.closeSync(folder);
-  }
+  if (state.mode === undefined || process.platform === "win32") return;
+  using folder = closing(fs.openSync(address, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW));
+  const hasGroup = setOwner(folder.descriptor, state) !== "neither";
+  fs.fchmodSync(folder.descriptor, (hasGroup ? state.mode : narrowMode(state.mode)) | 0o700);
 }
 
 /** False if it lies on another disk, or must take its attributes from the file that it replaces. */
@@ -130,17 +101,6 @@ function moveScratch(hostPath: string, { attributesFrom, type, mode }: FileState
   if (attributesFrom) return false;
   if (type === "file" && mode !== undefined) fs.chmodSync(hostPath, mode);
   return succeeds(() => fs.renameSync(hostPath, address));
-}
-
-/** `cp` takes a while, so the folder that it copies into is held open for that long. */
-async function copyTreeTo(root: string, from: string, temporary: string, name: string): Promise<void> {
-  const folder = withReached(root, temporary, (target) => fs.openSync(target.folder.address, "r"));
-  try {
-    if (await copyTree(from, `/proc/self/fd/${folder}${sep}${temporary.split("/").at(-1)}`)) return;
-    throw new ToolError("IO_ERROR", `${quote(name)} could not be copied into the workspace; the disk may be full`);
-  } finally {
-    fs.closeSync(folder);
-  }
 }
 
 const RETRY_DELAYS_MS = [10, 30, 60, 100, 200, 300, 400];
@@ -154,13 +114,12 @@ export async function retryWhileInUse<T>(attempt: () => T | Promise<T>): Promise
       return await attempt();
     } catch (error) {
       if (!(error instanceof ToolError) || !IN_USE.includes(systemCode(error.cause) ?? "")) throw error;
-      const delay = RETRY_DELAYS_MS[tries];
-      if (delay !== undefined) await setTimeout(delay);
-      else {
+      if (tries === RETRY_DELAYS_MS.length) {
         const subject = /^".*"/s.exec(error.reason)?.[0] ?? "A file";
         const hint = "Close the program that has it open, then try again.";
         throw new ToolError(error.code, `${subject} is in use by another program, or locked`, { hint });
       }
+      await setTimeout(RETRY_DELAYS_MS[tries]);
     }
   }
 }
@@ -198,19 +157,16 @@ export function renameToFreeName(root: string, from: string, realPath: string): 
 }
 
 /** Throws if someone else has taken the name, and gives false if the disk cannot claim it in this way. */
-function claims(target: WriteTarget, create: () => void): boolean {
+function claims({ folder, walk }: WriteTarget, create: () => void): boolean {
   try {
     create();
     return true;
   } catch (error) {
-    if (systemCode(error) === "EEXIST" && isListed(target)) throw error;
+    // After a rename, some drivers go on finding the old spelling of a name for a moment. So the list decides.
+    const isWanted = (name: string) => caseless(name) === caseless(walk.missing[0] as string);
+    if (systemCode(error) === "EEXIST" && fs.readdirSync(folder.address).some(isWanted)) throw error;
     return false;
   }
-}
-
-/** After a rename, some drivers go on finding the old spelling of a name for a moment. */
-function isListed({ folder, walk }: WriteTarget): boolean {
-  return fs.readdirSync(folder.address).some((name) => caseless(name) === caseless(walk.missing[0] as string));
 }
 
 /** Whether the name is free, and its folder exists. */

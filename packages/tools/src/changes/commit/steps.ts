@@ -4,19 +4,14 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { caseless, comparePaths, folderOf, isInside, levelsOf } from "../../core/paths.ts";
+import { caseless, comparePaths, folderOf, isInside, joinPath, levelsOf } from "../../core/paths.ts";
 import { syncFolder } from "../../system/files.ts";
 import type { Journal } from "../journal/journal.ts";
 import { type Entry, isFolder, scratchPathOf } from "../plan/entry.ts";
 import { writeWhole } from "./file-writer.ts";
 
-export interface PlannedStep {
-  step: Step;
-  file: Entry;
-}
-
 /** `files` are those that change. */
-export function stepsOf(files: readonly Entry[]): PlannedStep[] {
+export function stepsOf(files: readonly Entry[]): Step[] {
   // What a command wrote inside a new folder arrives with that folder, so it needs no step of its own.
   const whole = new Set(files.filter(({ after }) => isFolder(after) && scratchPathOf(after)).map((f) => f.realPath));
   const byName = (a: Entry, b: Entry) => comparePaths(a.realPath, b.realPath);
@@ -27,23 +22,24 @@ export function stepsOf(files: readonly Entry[]): PlannedStep[] {
   const removalsFirst = mustClearTheWay(moving);
   const renamed = removalsFirst ? [] : moving.filter((file) => movesWhole(file, byPath));
   const carried = new Set(renamed.flatMap(({ realPath, from }) => [realPath, from]));
+  const isCarried = ({ realPath }: Entry) => levelsOf(realPath).some((level) => carried.has(level));
 
-  const steps = moving.flatMap((file): PlannedStep[] => {
+  const stepOf = (file: Entry): Step | [] => {
     const { realPath, before, after, from } = file;
     const common = { realPath, anchor: anchorOf(realPath), from, hasOld: before !== null };
-    if (carried.has(realPath) && after) return [{ file, step: { ...common, action: "rename" } }];
-    if (levelsOf(realPath).some((level) => carried.has(level))) return [];
+    if (carried.has(realPath) && after) return { ...common, action: "rename" };
+    if (isCarried(file)) return [];
     const isOneRename = !before || (before.type === "file" && after && !isFolder(after));
-    return [{ file, step: { ...common, action: isOneRename ? "put" : "swap" } }];
-  });
+    return { ...common, action: isOneRename ? "put" : "swap" };
+  };
   // A folder is made before its contents, and removed after them.
-  const [puts, removals] = [steps.filter(({ file }) => file.after), steps.filter(({ file }) => !file.after).reverse()];
+  const puts = moving.filter(({ after }) => after);
+  const removals = moving.filter(({ after }) => !after).reverse();
   // Removals come last if they can, so that at no moment is a moved file under neither of its names.
-  return [
-    ...unlockingSteps(sorted.filter(({ realPath }) => !levelsOf(realPath).some((level) => carried.has(level)))),
-    ...(removalsFirst ? [...removals, ...puts] : [...puts, ...removals]),
-    ...modeSteps(files.filter(({ after }) => isFolder(after)).sort(byName)),
-  ];
+  const ordered = removalsFirst ? [...removals, ...puts] : [...puts, ...removals];
+  const unlocking = sorted.filter((file) => !isCarried(file)).flatMap(unlockingStep);
+  const folders = files.filter(({ after }) => isFolder(after)).sort(byName);
+  return [...unlocking, ...ordered.flatMap(stepOf), ...folders.reverse().flatMap(modeStep)];
 }
 
 /** Whether a folder becomes a file, or a name only changes its letter case. */
@@ -66,25 +62,19 @@ function movesWhole({ realPath, from, before, after }: Entry, byPath: Map<string
 }
 
 /** Nothing can be taken out of a read-only folder, so one that is to go is made writable first. */
-function unlockingSteps(sorted: readonly Entry[]): PlannedStep[] {
-  return sorted.flatMap((file): PlannedStep[] => {
-    const { realPath, before, after } = file;
-    const mode = isFolder(before) && !isFolder(after) ? (before?.mode ?? 0o700) : 0o700;
-    const step: Step = { realPath, anchor: "", action: "chmod", modes: [mode, mode | 0o700] };
-    return (mode & 0o700) === 0o700 ? [] : [{ file, step }];
-  });
+function unlockingStep({ realPath, before, after }: Entry): Step[] {
+  if (!isFolder(before) || isFolder(after) || before?.mode === undefined) return [];
+  return chmodStep(realPath, before.mode, before.mode | 0o700);
 }
 
 /** Folders get their modes last and from the inside out: a read-only one could not be filled. */
-function modeSteps(sorted: readonly Entry[]): PlannedStep[] {
-  return sorted.toReversed().flatMap((file): PlannedStep[] => {
-    const { realPath, before, after } = file;
-    if (after?.mode === undefined) return [];
-    const mode = isFolder(before) ? (before?.mode as number) : after.mode | 0o700;
-    return mode === after.mode
-      ? []
-      : [{ file, step: { realPath, anchor: "", action: "chmod", modes: [mode, after.mode] } }];
-  });
+function modeStep({ realPath, before, after }: Entry): Step[] {
+  if (after?.mode === undefined) return [];
+  return chmodStep(realPath, isFolder(before) ? (before?.mode as number) : after.mode | 0o700, after.mode);
+}
+
+function chmodStep(realPath: string, from: number, to: number): Step[] {
+  return from === to ? [] : [{ realPath, anchor: "", action: "chmod", modes: [from, to] }];
 }
 
 // These field names are stored, so an intent that an earlier release left after a crash still opens.
@@ -111,9 +101,24 @@ export type Step = z.output<typeof step>;
 const intent = z.object({ v: z.literal([2, 3]), id: z.string(), session: z.string().optional(), steps: z.array(step) });
 export type Intent = z.output<typeof intent>;
 
+/** The real paths of a step's two temporary names. Recovery can work them out again. */
+export function temporariesOf(changeId: string, index: number, anchor: string): { next: string; old: string } {
+  const named = (side: string) => joinPath(anchor, `.agent-tools-${changeId}-${index}-${side}.tmp`);
+  return { next: named("new"), old: named("old") };
+}
+
+/** A step with its entry and its two temporary names. */
+export type FullStep = { step: Step; file: Entry; next: string; old: string };
+
+export function fullSteps({ id, steps }: Intent, files: readonly Entry[]): FullStep[] {
+  const entries = new Map(files.map((file) => [file.realPath, file]));
+  const fileOf = (step: Step) => entries.get(step.realPath) as Entry;
+  return steps.map((step, index) => ({ step, file: fileOf(step), ...temporariesOf(id, index, step.anchor) }));
+}
+
 /** The intent file's name. "staging": only temporary files exist. "renaming": half applied. "cleaning": all is new. */
-export type Phase = "staging" | "renaming" | "cleaning";
-const PHASES: readonly Phase[] = ["cleaning", "renaming", "staging"];
+const PHASES = ["cleaning", "renaming", "staging"] as const;
+export type Phase = (typeof PHASES)[number];
 
 export function phaseOf(journal: Journal): Phase | undefined {
   return PHASES.find((phase) => fs.existsSync(join(journal.folder, phase)));
@@ -126,7 +131,10 @@ export function writeIntent(journal: Journal, phase: Phase, value: Intent): void
   if (mustLast) syncFolder(journal.folder);
 }
 
-export function readIntent(journal: Journal, phase: Phase): Intent {
+/** Undefined if no commit is under way. */
+export function readIntent(journal: Journal): Intent | undefined {
+  const phase = phaseOf(journal);
+  if (!phase) return undefined;
   const text = fs.readFileSync(join(journal.folder, phase), "utf8");
   try {
     return intent.parse(JSON.parse(text));

@@ -5,17 +5,20 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod";
-import type { Walk } from "../../boundary/walk.ts";
 import { pacer } from "../../core/async.ts";
 import { systemCode, ToolError, toToolError, unlessFailing } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { syncFolder } from "../../system/files.ts";
+import type { LockNames } from "../../system/locks.ts";
 import { readLines } from "../../system/log-file.ts";
+import type { Access } from "../../workspace/workspace.ts";
+import { openPath } from "../../workspace-path.ts";
 import { FileWriter, writeWhole } from "../commit/file-writer.ts";
 import { linkUnchanged, removeTemporary } from "../commit/staging.ts";
+import type { Intent } from "../commit/steps.ts";
 import { type Entry, type FileState, isSameState, linkTo, movesOf } from "../plan/entry.ts";
 import { summaryOf } from "../report.ts";
-import { type ChangeSummary, changeSummarySchema } from "../results.ts";
+import { changeSummarySchema } from "../results.ts";
 import { contentsOfTrees, parseOldRecord, temporariesOfVersion1 } from "./old-records.ts";
 
 /** A record's file is named `<id>.<status>`. Only version 2 wrote "pruned" ones. */
@@ -41,20 +44,26 @@ export function timeOfId(id: string): number {
 
 export class Journal {
   readonly folder: string;
+  readonly root: string;
+  readonly lock: LockNames;
   readonly #folders: string[];
-  readonly #root: string;
 
   /**
    * The folder is named after the root's inode and creation time, so the history follows a rename. The inode alone
    * would not do, as the next new folder can reuse it. Version 1, and disks with no creation time, use the path.
    */
-  constructor(stateDir: string, root: string, walk: Walk) {
+  constructor(stateDir: string, access: Access, { isAboutToWrite = false } = {}) {
+    using top = openPath(access, ".", "folder");
+    const { address, stats } = top.walk.last;
+    // On overlayfs the first write copies a folder and changes its creation time. Force that copy now.
+    if (isAboutToWrite && process.platform === "linux") unlessFailing(() => fs.chownSync(address, -1, -1));
     const folderFor = (key: string) => join(stateDir, "undo", sha256(key).slice(0, 32));
-    const { ino, birthtimeMs } = fs.statSync(walk.last.address);
-    const byPath = folderFor(walk.realRoot);
+    const { ino, birthtimeMs } = fs.statSync(address);
+    const byPath = folderFor(top.walk.realRoot);
     this.folder = birthtimeMs > 0 && knowsCreationTimes() ? folderFor(`${ino} ${birthtimeMs}`) : byPath;
     this.#folders = [...new Set([this.folder, byPath])];
-    this.#root = root;
+    this.root = access.root;
+    this.lock = { name: `coding-agent-tools-${stats.dev}-${stats.ino}`, folder: this.folder };
   }
 
   /** Later ids sort later, even within one millisecond, and when the clock has been set back. */
@@ -87,14 +96,14 @@ export class Journal {
     }
   }
 
-  /** Version 1 left one record named "pending" after a crash. This gives it today's name, and gives its id. */
-  upgradePending(): string | undefined {
+  /** Version 1 left one record named "pending" after a crash. This gives it today's name, and an intent with no steps. */
+  upgradePending(): Intent | undefined {
     const path = this.locate("pending");
     if (!path) return undefined;
     const record = this.read({ id: "", path });
-    for (const temporary of temporariesOfVersion1(record)) removeTemporary(this.#root, temporary);
+    for (const temporary of temporariesOfVersion1(record)) removeTemporary(this.root, temporary);
     fs.renameSync(path, join(this.folder, `${record.id}.pending`));
-    return record.id;
+    return { v: 3, id: record.id, steps: [] };
   }
 
   /** Where the old file of a record's entry is kept. */
@@ -109,25 +118,25 @@ export class Journal {
       before?.type === "file" && !isSameState(before, moves.get(realPath)?.after ?? null);
     if (!files.some(isLost)) return;
     const folder = join(this.folder, `${id}.files`);
-    const [writer, pace] = [new FileWriter(this.#root), pacer(signal)];
-    try {
-      fs.mkdirSync(folder, { mode: 0o700 });
-      for (const [index, file] of files.entries()) {
-        if (!file.before || !isLost(file)) continue;
-        // A hard link takes no time or room. But a file with another name could change through it, so that is copied.
-        const kept = this.keptPath(id, index);
-        if (!linkUnchanged(this.#root, file.before, kept, true)) writer.create(kept, file.before, file.path);
-        await (writer.isFull ? writer.flush() : pace());
-      }
-      await writer.flush();
-      syncFolder(folder);
-    } finally {
-      writer.close();
+    const pace = pacer(signal);
+    using writer = new FileWriter(this.root);
+    fs.mkdirSync(folder, { mode: 0o700 });
+    for (const [index, file] of files.entries()) {
+      if (!file.before || !isLost(file)) continue;
+      // A hard link takes no time or room. But a file with another name could change through it, so that is copied.
+      const kept = this.keptPath(id, index);
+      if (!linkUnchanged(this.root, file.before, kept, true)) writer.create(kept, file.before, file.path);
+      await (writer.isFull ? writer.flush() : pace());
     }
+    await writer.flush();
+    syncFolder(folder);
   }
 
-  write(record: JournalRecord, status: Status): void {
-    writeWhole(join(this.folder, `${record.id}.${status}`), formatRecord(record));
+  write({ id, session, isUndo, files }: Omit<JournalRecord, "time">, status: Status): void {
+    const about = { v: 3, id, time: new Date().toISOString(), session, isUndo };
+    const entries = formatEntries(files);
+    const first = JSON.stringify({ ...about, files: summaryOf(files), sha256: sha256(entries) });
+    writeWhole(join(this.folder, `${id}.${status}`), `${first}\n${entries}\n`);
   }
 
   /** Does nothing if that has been done. */
@@ -147,7 +156,7 @@ export class Journal {
         if (before?.type === "file" && !before.bytes) before.source = { hostPath: this.keptPath(id, index) };
         if (before) before.attributesFrom = before.source;
       }
-      const trees = json.v === 2 ? contentsOfTrees(json, this.#root, fs.statSync(path).ctimeMs) : [];
+      const trees = json.v === 2 ? contentsOfTrees(json, this.root, fs.statSync(path).ctimeMs) : [];
       return { ...record, files: record.files.concat(trees) };
     } catch (error) {
       throw systemCode(error) ? toToolError(error, "The undo journal") : this.damaged(basename(path), error);
@@ -160,7 +169,7 @@ export class Journal {
       for await (const [line] of readLines(path, signal)) {
         if (line === undefined) continue;
         const json = JSON.parse(line);
-        if (json.v === 3) return parseHeader(json);
+        if (json.v === 3) return header.parse(json);
         const record = parseOldRecord(json);
         return { ...record, files: summaryOf(record.files) };
       }
@@ -180,13 +189,11 @@ export class Journal {
   /** The room that the records and their files take. */
   size(): number {
     const sizeOf = (path: string) => unlessFailing(() => fs.statSync(path).size) ?? 0;
-    const pathsOf = ({ id, path }: Stored) => {
+    const paths = this.stored().flatMap(({ id, path }) => {
       const folder = join(this.folder, `${id}.files`);
       return [path, ...listIfPresent(folder).map((name) => join(folder, name))];
-    };
-    return this.stored()
-      .flatMap(pathsOf)
-      .reduce((sum, path) => sum + sizeOf(path), 0);
+    });
+    return paths.reduce((sum, path) => sum + sizeOf(path), 0);
   }
 }
 
@@ -214,69 +221,38 @@ function knowsCreationTimes(): boolean {
   return process.platform !== "linux" || !fs.statSync("/proc/self", { throwIfNoEntry: false })?.birthtimeMs;
 }
 
-/** On overlayfs the first write copies a folder and changes its creation time, which names our journal. Force that now. */
-export function settleCreationTime(walk: Walk): void {
-  if (process.platform === "linux") unlessFailing(() => fs.chownSync(walk.last.address, -1, -1));
-}
-
-/** One change, with all that it takes to revert it. */
-export interface JournalRecord {
-  id: string;
-  time: string;
-  /** The executor's session. It is "" for a plain function, and absent before version 3. */
-  session?: string;
-  /** It puts back earlier versions, which may be the user's. Any other change's new files were written by the tools. */
-  isUndo?: boolean;
-  files: Entry[];
-}
-
-/** What a listing needs. It comes first, so that a listing need not read thousands of entries. */
-export type Header = Omit<JournalRecord, "files"> & Pick<ChangeSummary, "files">;
-
+/** A record's first line. It has what a listing needs, so that a listing need not read thousands of entries. */
 const header = z.object({
   v: z.literal(3),
   id: z.string(),
   time: z.string(),
+  /** The executor's session. It is "" for a plain function, and absent before version 3. */
   session: z.string().optional(),
+  /** It puts back earlier versions, which may be the user's. Any other change's new files were written by the tools. */
   isUndo: z.boolean().optional(),
   files: changeSummarySchema.shape.files,
   /** Of the second line, so that damage to it is noticed. */
   sha256: z.string(),
 });
+export type Header = Omit<z.output<typeof header>, "v" | "sha256">;
+
+/** One change, with all that it takes to revert it. */
+export type JournalRecord = Omit<Header, "files"> & { files: Entry[] };
 
 type StoredState = FileState & { target?: string };
+const ENTRY_KEYS = ["path", "realPath", "from", "encoding", "isUnlisted", "isIgnored", "isProtected"];
+const STATE_KEYS = ["type", "size", "sha256", "mode", "mtimeMs", "ino", "owner", "uid", "gid", "target"];
 
-export function formatRecord({ files, ...about }: JournalRecord): string {
-  const stored = (state: FileState | null): StoredState | null => {
-    if (!state) return null;
-    const { type, size, sha256, mode, mtimeMs, ino, owner, bytes } = state;
-    const target = type === "link" ? bytes?.toString("base64") : undefined;
-    return { type, size, sha256, mode, mtimeMs, ino, owner, target };
-  };
-  const entries = JSON.stringify(
-    files.map(({ path, realPath, from, encoding, isUnlisted, isIgnored, isProtected, before, after }) => {
-      return {
-        path,
-        realPath,
-        from,
-        encoding,
-        isUnlisted,
-        isIgnored,
-        isProtected,
-        before: stored(before),
-        after: stored(after),
-      };
-    }),
-  );
-  return `${JSON.stringify({ v: 3, ...about, files: summaryOf(files), sha256: sha256(entries) })}\n${entries}\n`;
+/** A record's second line. Only the listed keys are stored, so a file's content never is. */
+function formatEntries(files: readonly Entry[]): string {
+  const withTarget = (state: FileState | null): StoredState | null =>
+    state?.type === "link" ? { ...state, target: state.bytes?.toString("base64") } : state;
+  const entries = files.map((file) => ({ ...file, before: withTarget(file.before), after: withTarget(file.after) }));
+  return JSON.stringify(entries, [...ENTRY_KEYS, "before", "after", ...STATE_KEYS]);
 }
 
-export function parseHeader(json: unknown): Header & { sha256: string } {
-  return header.parse(json);
-}
-
-export function parseRecord(json: unknown, rest: Buffer): JournalRecord {
-  const about = parseHeader(json);
+function parseRecord(json: unknown, rest: Buffer): JournalRecord {
+  const about = header.parse(json);
   const line = rest.subarray(0, -1);
   if (sha256(line) !== about.sha256) throw new Error("The entries fail their hash");
   const files: Entry[] = JSON.parse(line.toString());

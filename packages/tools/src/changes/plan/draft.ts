@@ -6,7 +6,7 @@ import { pacer } from "../../core/async.ts";
 import { quote, ToolError } from "../../core/errors.ts";
 import { sha256 } from "../../core/hash.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { canBeAskedFor, comparePaths, folderOf, joinPath, levelsOf, parsePath } from "../../core/paths.ts";
+import { canBeAskedFor, comparePaths, folderOf, joinPath, levelsOf, nameOf, parsePath } from "../../core/paths.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp } from "../../workspace-path.ts";
 import { occupantsOf } from "../commit/caches.ts";
@@ -37,8 +37,8 @@ import {
   bytesOf,
   hashIfAlike,
   inspectAt,
+  isStillAt,
   listAt,
-  matches,
   type WriteTarget,
   withPlanned,
   withTarget,
@@ -83,12 +83,12 @@ export class Draft {
   open(input: unknown, ...kinds: ChangeKind[]): Entry {
     const file = this.#find(input, "file", kinds);
     if (isFolder(file.after)) throw new ToolError("NOT_A_FILE", `${quote(file.path)} is a folder, not a file`);
-    return this.load(file);
+    return this.#load(file);
   }
 
   /** `open` for a name that may be a folder's. */
   openFileOrFolder(input: unknown, ...kinds: ChangeKind[]): Entry {
-    return this.load(this.#find(input, "either", kinds));
+    return this.#load(this.#find(input, "either", kinds));
   }
 
   /** The entry for a real path, if the draft has one. */
@@ -122,7 +122,7 @@ export class Draft {
   openMoveTarget(source: Entry, input: unknown, ...kinds: ChangeKind[]): Entry {
     const kind = isFolder(source.after) ? "folder" : "file";
     const target = kind === "folder" ? this.#find(input, kind, kinds) : this.open(input, ...kinds);
-    const name = parsePath(input, this.root).path.split("/").at(-1) as string;
+    const name = nameOf(parsePath(input, this.root).path);
     return target === source ? this.openExact(joinPath(folderOf(source.realPath), name), kind, ...kinds) : target;
   }
 
@@ -177,7 +177,7 @@ export class Draft {
   }
 
   /** Reads a file's old content into memory, within the limits on one change. */
-  load(file: Entry): Entry {
+  #load(file: Entry): Entry {
     const { before } = file;
     if (before?.bytes && before.type === "file") return file;
     if (before && before.size > LIMITS.changedFileBytes) throw tooLargeToChange(quote(file.path));
@@ -198,15 +198,6 @@ export class Draft {
 
   isEmpty({ realPath }: Names): boolean {
     return listAt(this.root, realPath).length === 0;
-  }
-
-  /** Reads the file only if that is the way to tell. */
-  matches(state: FileState | null, expected: FileState | null): boolean {
-    return matches(this.root, state, expected);
-  }
-
-  addHash(state: FileState): void {
-    addHash(this.root, state);
   }
 
   /** Throws if the file is a link: writing through one would change a file that was not named. */
@@ -240,10 +231,9 @@ export class Draft {
   }
 
   /** Before a file is replaced or deleted whole: throws if it has changed since the caller last saw it. */
-  checkSeen(file: Entry): void {
-    const { path, realPath, before } = file;
+  checkSeen({ path, realPath, before }: Entry): void {
     if (before?.type !== "file" || !this.guard) return;
-    if (this.guard.isAsLastSeen(realPath, before, (state) => this.addHash(state))) return;
+    if (this.guard.seen.isAsLastSeen(realPath, before, (state) => addHash(this.root, state))) return;
     throw staleContent(path, "since you last read or wrote it");
   }
 
@@ -300,6 +290,7 @@ export class Draft {
       byName ??= file.after ? undefined : this.rules.withHarmless(() => false);
       if (!file.after && byName?.protection.covers(file.realPath)) file.isProtected = true;
     }
+    this.guard?.checkPlan(files);
     return { files, undone: this.undone, left: this.left };
   }
 
@@ -357,6 +348,22 @@ export class Draft {
     this.#files.set(names.realPath, file);
     return file;
   }
+}
+
+/** The first file that is no longer as the plan found it. */
+export async function findStale({ root, signal }: Access, plan: Plan): Promise<Entry | undefined> {
+  const known = new Map(plan.files.map((file) => [file.realPath, file]));
+  const pace = pacer(signal);
+  for (const file of plan.files) {
+    const { realPath, before, after } = file;
+    // Nothing can have appeared inside a folder that still does not exist.
+    if (known.get(folderOf(realPath))?.before === null) continue;
+    if (!isStillAt(root, realPath, before)) return file;
+    const goes = isFolder(before) && !isFolder(after);
+    if (goes && occupantsOf(root, realPath).some((path) => !known.has(path))) return file;
+    await pace();
+  }
+  return undefined;
 }
 
 /** The file tools whose work an entry does. */

@@ -8,17 +8,17 @@ import { quote, ToolError } from "../../core/errors.ts";
 import { MaskedText, refuseMasks, type Span } from "../../secrets/masks.ts";
 import type { MustAsk } from "../../tool.ts";
 import { accessOf, type BuiltInContext, mustAskAbout, requireGrant } from "../../tool-parts.ts";
-import type { Access } from "../../workspace/workspace.ts";
+import { type Access, rulesForWritten } from "../../workspace/workspace.ts";
 import { SeenFiles } from "../seen-files.ts";
 import type { EditableText, TextFile } from "../text/text-file.ts";
-import { type ChangeKind, type Entry, type FileState, holdsNoFile, isChange, type Names, type Plan } from "./entry.ts";
+import { type ChangeKind, type Entry, holdsNoFile, isChange, type Names } from "./entry.ts";
 
 const QUESTIONS_NAMED = 5;
 
-interface GuardOptions {
+export interface GuardOptions {
   dryRun?: boolean;
-  /** How a grant's rules are applied, if not as `accessOf` does it. */
-  accessUnder?: (rules?: FileRules) => Access;
+  /** For a command's writes: the folder in which they wait. */
+  written?: string;
   /** Undefined if the policy turns masking off. */
   findSecrets?: (text: string) => Span[];
 }
@@ -32,16 +32,24 @@ export class Guard {
   /** Files whose content decides the outcome, and which the caller may not read freely. */
   readonly matchedUnread: Set<string> = new Set();
   readonly #context: BuiltInContext;
-  readonly #accessUnder: (rules?: FileRules) => Access;
-  readonly #isDryRun: boolean;
-  readonly #findSecrets: GuardOptions["findSecrets"];
+  readonly #options: GuardOptions;
   readonly #rules = new Map<string, Rules>();
 
-  constructor(context: BuiltInContext, { dryRun = false, accessUnder, findSecrets }: GuardOptions = {}) {
-    this.#accessUnder = accessUnder ?? ((rules) => accessOf(context, rules));
+  constructor(context: BuiltInContext, options: GuardOptions = {}) {
     this.#context = context;
-    this.#isDryRun = dryRun;
-    this.#findSecrets = findSecrets;
+    this.#options = options;
+  }
+
+  /** What the model last read or wrote. */
+  get seen(): SeenFiles {
+    return this.#context.session.get(SeenFiles);
+  }
+
+  /** The workspace under a grant's rules, or else under those of the tool that was called. */
+  accessUnder(rules?: FileRules): Access {
+    const access = accessOf(this.#context, rules);
+    const { written } = this.#options;
+    return written ? { ...access, rules: rulesForWritten(access, written) } : access;
   }
 
   /** Forces a question, whatever the modes and whatever was approved beforehand. */
@@ -59,13 +67,11 @@ export class Guard {
 
   /** Throws if the policy denies this kind of change everywhere. */
   require(kind: ChangeKind, { path }: Names): void {
-    if (!this.#context.grantOf(`${kind}_file`)) {
-      throw new ToolError(
-        "TOOL_DENIED",
-        `The change to ${quote(path)} also needs "${kind}_file", which the policy denies`,
-      );
+    const tool = `${kind}_file`;
+    if (!this.#context.grantOf(tool)) {
+      throw new ToolError("TOOL_DENIED", `The change to ${quote(path)} also needs "${tool}", which the policy denies`);
     }
-    this.needs.add(`${kind}_file`);
+    this.needs.add(tool);
   }
 
   askAboutProtected({ path }: Names): void {
@@ -86,18 +92,15 @@ export class Guard {
     }
     if (this.mayShow(file)) return;
     this.matchedUnread.add(file.path);
+    const hint = 'Matching text also needs "read_file".';
     if (this.#context.grantOf("read_file")) this.needs.add("read_file");
-    else
-      this.ask({
-        reason: "it matches text that the model may not read",
-        hint: 'Matching text also needs "read_file".',
-      });
+    else this.ask({ reason: "it matches text that the model may not read", hint });
   }
 
   /** The text as the model was shown it, with secrets masked. Edits and hunks are matched against that. */
   asShown(file: TextFile, { path }: Names): EditableText {
-    if (!this.#findSecrets) return file;
-    const masked = new MaskedText(file.text, this.#findSecrets);
+    if (!this.#options.findSecrets) return file;
+    const masked = new MaskedText(file.text, this.#options.findSecrets);
     return {
       text: masked.text,
       hasBom: file.hasBom,
@@ -107,14 +110,15 @@ export class Guard {
 
   /** Throws if text that the model typed holds a mask. */
   checkTyped(text: string, { path, before }: Entry): void {
-    if (this.#findSecrets) refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
+    if (!this.#options.findSecrets) return;
+    refuseMasks(text, () => before?.bytes?.toString() ?? "", `The new text of ${quote(path)}`);
   }
 
-  checkPlan({ files }: Plan): void {
+  checkPlan(files: readonly Entry[]): void {
     // A folder runs nothing; only the files in it can.
     const changed = files.filter((file) => isChange(file) && !holdsNoFile(file));
     const paths = changed.flatMap(({ path, realPath }) => (path === realPath ? path : [path, realPath]));
-    const question = !this.#isDryRun && mustAskAbout(this.#accessUnder().rules, paths);
+    const question = !this.#options.dryRun && mustAskAbout(this.accessUnder().rules, paths);
     if (question) this.ask(question);
   }
 
@@ -129,13 +133,8 @@ export class Guard {
     return this.#context.grantOf("read_file")?.mode === "allow" && !this.isHidden(file);
   }
 
-  /** False if the model has seen the file, and it was different then. */
-  isAsLastSeen(realPath: string, state: FileState, addHash: (state: FileState) => void): boolean {
-    return this.#context.session.get(SeenFiles).isAsLastSeen(realPath, state, addHash);
-  }
-
   #rulesOf(tool: string): Rules {
-    const rules = this.#rules.get(tool) ?? this.#accessUnder(requireGrant(this.#context, tool).rules).rules;
+    const rules = this.#rules.get(tool) ?? this.accessUnder(requireGrant(this.#context, tool).rules).rules;
     this.#rules.set(tool, rules);
     return rules;
   }

@@ -8,6 +8,7 @@ import type { Write } from "../../sandbox/writes.ts";
 import { refuseOpenFiles } from "../commit/open-files.ts";
 import type { Draft } from "./draft.ts";
 import { type Entry, type FileState, isChange, isFolder, linkTo } from "./entry.ts";
+import { addHash, matches } from "./targets.ts";
 
 export interface Landing {
   /** Each folder comes before its contents. */
@@ -39,7 +40,10 @@ export async function planLanding(draft: Draft, { writes, ignored, readOnly }: L
       file.isUnlisted = true;
       continue;
     }
-    if (write.isStale()) throw changedMeanwhile(path);
+    if (write.isStale()) {
+      const hint = "The command may have seen a mix of old and new files. Run it again.";
+      throw new ToolError("STALE_CONTENT", `Someone else changed ${quote(path)} while the command ran`, { hint });
+    }
     if (readOnly.some((folder) => isInside(folder, path))) {
       throw new ToolError("PATH_NOT_ALLOWED", `${quote(path)} is read-only`, { hint: LEAVE_IT });
     }
@@ -78,12 +82,12 @@ function stateOf({ path, after, source, stats, isInNewFolder }: Write): FileStat
 /** Opening a file for writing is enough for the overlay to copy it, so many writes change nothing. */
 function isAsItWas(draft: Draft, before: FileState | null, after: FileState | null, isIgnored: boolean): boolean {
   if (before?.type !== "file" || after?.type !== "file") {
-    return (isFolder(before) && isFolder(after)) || draft.matches(before, after);
+    return (isFolder(before) && isFolder(after)) || matches(draft.root, before, after);
   }
   // Build tools go by times, so their output lands even if only its time is new.
   if (before.size !== after.size || (isIgnored && before.mtimeMs !== after.mtimeMs)) return false;
-  draft.addHash(after);
-  return draft.matches(before, after);
+  addHash(draft.root, after);
+  return matches(draft.root, before, after);
 }
 
 /** A new file with a protected name holds no secret of the user's, so a person may let it land. */
@@ -95,7 +99,7 @@ function markProtected(draft: Draft, file: Entry): void {
 
 function completeListed(draft: Draft, before: FileState | null, after: FileState): void {
   // Undo compares by the hash if there is one, so a file that its owner cannot read gets none.
-  if (after.size <= LIMITS.changedFileBytes && (after.mode ?? 0) & 0o400) draft.addHash(after);
+  if (after.size <= LIMITS.changedFileBytes && (after.mode ?? 0) & 0o400) addHash(draft.root, after);
   // In the sandbox a program such as `sed -i` cannot give its new file the old one's owner and ACL.
   if (before?.type === "file") Object.assign(after, { owner: before.owner, attributesFrom: before.attributesFrom });
 }
@@ -105,11 +109,5 @@ const LEAVE_IT = "Run the command again without writing to it.";
 function withheld(path: string): ToolError {
   return new ToolError("PROTECTED_PATH", `${quote(path)} is withheld from commands, and this one would change it`, {
     hint: "Run the command again so that it leaves that path and its folder in place, or ask the user to do this.",
-  });
-}
-
-function changedMeanwhile(path: string): ToolError {
-  return new ToolError("STALE_CONTENT", `Someone else changed ${quote(path)} while the command ran`, {
-    hint: "The command may have seen a mix of old and new files. Run it again.",
   });
 }

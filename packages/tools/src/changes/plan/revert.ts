@@ -9,8 +9,7 @@ import { holdsOnlyCaches, isInCache, occupantsOf } from "../commit/caches.ts";
 import { openForWriting } from "../commit/open-files.ts";
 import { statAt } from "../commit/staging.ts";
 import type { Stored } from "../journal/journal.ts";
-import type { LeftFile } from "../results.ts";
-import { restoreCommand } from "../results.ts";
+import { type LeftFile, restoreCommand } from "../results.ts";
 import type { Draft } from "./draft.ts";
 import {
   alreadyExists,
@@ -22,6 +21,7 @@ import {
   isSameState,
   movesOf,
 } from "./entry.ts";
+import { addHash, matches } from "./targets.ts";
 
 /** What to do about a file that is no longer as the change left it. "ignore" is for a plan that is only shown. */
 export type OnChanged = "refuse" | "skip" | "ignore";
@@ -95,7 +95,7 @@ class Undo {
       const file = unlessFailing(() => draft.openReal(entry.realPath), ["STALE_CONTENT", "NOT_A_FILE"]);
       const obstacle = file ? this.#obstacle(file, entry, obstacles) : CHANGED;
       const isMove = entry.from !== undefined || moves.has(entry.realPath);
-      if (obstacle && file && !isMove && draft.matches(file.after, entry.before)) alreadyBack.push(entry);
+      if (obstacle && file && !isMove && matches(draft.root, file.after, entry.before)) alreadyBack.push(entry);
       else if (obstacle) obstacles.set(entry.realPath, obstacle);
       else current.set(entry.realPath, { ...(file as Entry) });
       await draft.pace();
@@ -140,7 +140,7 @@ class Undo {
     // The files of a moved folder go back as they are, which loses nothing.
     if (isFolder(after) || (from !== undefined && !after?.sha256))
       return now?.type === after?.type ? undefined : CHANGED;
-    if (!this.#draft.matches(now, after)) return CHANGED;
+    if (!matches(this.#draft.root, now, after)) return CHANGED;
     // SQLite keeps a database's newest rows in this second file, and would replay them on the old version.
     const log = `${file.realPath}-wal`;
     if (before && !this.#touched.has(log) && unlessFailing(() => statAt(this.#draft.root, log))?.size) return CHANGED;
@@ -224,7 +224,7 @@ function giveNewTime(draft: Draft, file: Entry): void {
   const { before, after, from, isIgnored } = file;
   if (before?.type !== "file" || after?.type !== "file" || from !== undefined || isIgnored) return;
   // An earlier undo may have put back this very content with a new time, which only a hash can tell.
-  if (before.size === after.size && isChange(file)) for (const state of [before, after]) draft.addHash(state);
+  if (before.size === after.size && isChange(file)) for (const state of [before, after]) addHash(draft.root, state);
   if (isChange(file)) file.after = { ...after, mtimeMs: undefined };
 }
 
@@ -232,7 +232,7 @@ function giveNewTime(draft: Draft, file: Entry): void {
 function isAvailable(draft: Draft, state: FileState | null, id: string | undefined): boolean {
   if (!state?.source || !("hostPath" in state.source)) return true;
   if (!existsSync(state.source.hostPath)) return false;
-  if (state.sha256 && !draft.matches({ ...state, sha256: undefined }, state))
+  if (state.sha256 && !matches(draft.root, { ...state, sha256: undefined }, state))
     throw draft.journal.damaged(`${id}.files`);
   return true;
 }

@@ -7,6 +7,7 @@ import { notAFile } from "../../boundary/open-file.ts";
 import { notAFolder, Walk } from "../../boundary/walk.ts";
 import { quote, ToolError, toToolError } from "../../core/errors.ts";
 import { parsePath } from "../../core/paths.ts";
+import { closing } from "../../system/files.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp, openPath } from "../../workspace-path.ts";
 import { type FileState, isSameContent, isSameState, type Location, linkTo, staleContent } from "./entry.ts";
@@ -52,11 +53,6 @@ export class WriteTarget {
     return { type: "file", size: stats.size, mtimeMs: stats.mtimeMs, source: here, attributesFrom: here, ...common };
   }
 
-  /** The names in it, if it is a folder. */
-  list(): string[] {
-    return this.handle?.stats.isDirectory() ? fs.readdirSync(this.handle.address) : [];
-  }
-
   /** A rename would replace even a read-only file, so check for that here. The mode counts for root too. */
   get isReadOnly(): boolean {
     if (!this.handle?.stats.isFile()) return false;
@@ -78,7 +74,8 @@ export function withTarget<T>(
 ): T {
   const asked = parsePath(input, access.root);
   // Drop a final "/". With it, "link/" would name the folder that the link leads to.
-  const { path, walk } = openPath(access, kind === "either" ? asked.path : input, kind, false);
+  using opened = openPath(access, kind === "either" ? asked.path : input, kind, false);
+  const { path, walk } = opened;
   try {
     if (path === "" || (asked.endsAsFolder && kind === "file")) {
       throw new ToolError("NOT_A_FILE", `${quote(`${path || "."}/`)} names a folder, not a file`);
@@ -94,8 +91,6 @@ export function withTarget<T>(
     return use(new WriteTarget(path, walk));
   } catch (error) {
     throw toToolError(error, quote(path || "."));
-  } finally {
-    walk.close();
   }
 }
 
@@ -104,13 +99,11 @@ export function withTarget<T>(
  * if a link or a file now stands where a folder was, `use` gets undefined.
  */
 export function withPlanned<T>(root: string, realPath: string, use: (target: WriteTarget | undefined) => T): T {
-  const walk = new Walk(root);
+  using walk = new Walk(root);
   try {
     return use(reaches(walk, parsePath(realPath, root).path) ? new WriteTarget(realPath, walk) : undefined);
   } catch (error) {
     throw toToolError(error, quote(realPath || "."));
-  } finally {
-    walk.close();
   }
 }
 
@@ -163,18 +156,14 @@ export function openLocation(root: string, location: Location): number {
 export function* chunksOf(root: string, { bytes, source, size }: FileState): Generator<Buffer> {
   if (bytes) yield bytes;
   if (bytes || !source) return;
-  const descriptor = openLocation(root, source);
-  try {
-    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size + 1));
-    // Reading one byte past the known size shows whether the file has grown.
-    for (let left = size + 1; left > 0; ) {
-      const count = fs.readSync(descriptor, chunk, 0, Math.min(left, chunk.length), null);
-      if (count === 0) return;
-      left -= count;
-      yield chunk.subarray(0, count);
-    }
-  } finally {
-    fs.closeSync(descriptor);
+  using file = closing(openLocation(root, source));
+  const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size + 1));
+  // Reading one byte past the known size shows whether the file has grown.
+  for (let left = size + 1; left > 0; ) {
+    const count = fs.readSync(file.descriptor, chunk, 0, Math.min(left, chunk.length), null);
+    if (count === 0) return;
+    left -= count;
+    yield chunk.subarray(0, count);
   }
 }
 
@@ -209,5 +198,7 @@ export function isStillAt(root: string, realPath: string, expected: FileState | 
 }
 
 export function listAt(root: string, realPath: string): string[] {
-  return withPlanned(root, realPath, (target) => target?.list() ?? []);
+  return withPlanned(root, realPath, (target) =>
+    target?.handle?.stats.isDirectory() ? fs.readdirSync(target.handle.address) : [],
+  );
 }

@@ -19,6 +19,8 @@ export default mergeConfig(sharedConfig, {
     include: ["packages/tools/test/**/*.test.ts"],
     // All test files share one load of the package.
     isolate: false,
+    // The package loads this on first use. Stryker would take its constants for code that only the first test covers.
+    setupFiles: ["packages/tools/src/changes/prepare.ts"],
     sequence: { sequencer: QuickestFirst },
   },
 });

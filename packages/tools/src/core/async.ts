@@ -67,7 +67,8 @@ export async function withDeadline<T>(
 ): Promise<T> {
   throwIfAborted(signal);
   const controller = new AbortController();
-  using _timer = setTimeout(() => controller.abort(), timeoutMs);
+  const timer = setTimeout(() => controller.abort(), timeoutMs);
+  using _timer = defer(() => clearTimeout(timer));
   using _listening = onAbort(signal, () => controller.abort());
   return await work(controller.signal).catch((error) => {
     throwIfAborted(signal);

@@ -7,7 +7,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { ambiguous, noMatch } from "../text/edits.ts";
 import { findPlaces, LineIndex, placesOf, toLineFeeds } from "../text/find.ts";
 import { BOM, type EditableText } from "../text/text-file.ts";
-import { badPatch, type Hunk, quoteHeader, type Run } from "./file-patch.ts";
+import { badPatch, type Hunk, quoteHeader, type Run, runsOf } from "./file-patch.ts";
 
 /** The bytes of a file after its hunks. Context lines are never rewritten. */
 export function applyHunks(file: EditableText, given: readonly Hunk[], subject: string): Buffer {
@@ -19,11 +19,11 @@ export function applyHunks(file: EditableText, given: readonly Hunk[], subject: 
     // A hunk costs as much to place as an edit, so the same limit applies.
     if (placer.searches > LIMITS.edits)
       throw badPatch(`has over ${LIMITS.edits} hunks for ${subject} with wrong line numbers, or none`);
-    if (end <= index.plain.length) return { start, runs: hunk.runs };
+    if (end <= index.text.length) return { start, runs: hunk.runs };
     if (start < end) return { start, runs: withoutFinalNewline(hunk.runs) };
     // The hunk adds lines after a last line that has no line end.
     const text = `\n${sideOf(hunk.runs, "new").replace(/\r?\n$/, "")}`;
-    return { start: index.plain.length, runs: [{ sign: "+" as const, text }] };
+    return { start: index.text.length, runs: [{ sign: "+" as const, text }] };
   });
   placed.sort((a, b) => a.start - b.start);
   const replacements = placed.flatMap(({ start, runs }) => replacementsOf(runs, start, index));
@@ -37,7 +37,7 @@ export function applyHunks(file: EditableText, given: readonly Hunk[], subject: 
 function takeOutBom(hunks: readonly Hunk[], hasBom: boolean): { hunks: readonly Hunk[]; keepBom: boolean } {
   const [first, ...rest] = hunks;
   if (!first || (first.line ?? 0) > 0) return { hunks, keepBom: hasBom };
-  const [oldFirst, newFirst] = ["+", "-"].map((other) => first.runs.find(({ sign }) => sign !== other));
+  const [oldFirst, newFirst] = [runsOf(first.runs, "old")[0], runsOf(first.runs, "new")[0]];
   const isMarked = (run: Run | undefined) => Boolean(run?.text.startsWith(BOM));
   const runs = first.runs.map((run) =>
     (run === oldFirst || run === newFirst) && isMarked(run) ? { ...run, text: run.text.slice(1) } : run,
@@ -84,14 +84,14 @@ function replacementsOf(runs: Run[], hunkStart: number, index: LineIndex): Repla
   );
 }
 
-export function sideOf(runs: readonly Run[], side: "old" | "new"): string {
+function sideOf(runs: readonly Run[], side: "old" | "new"): string {
   return runs.map(({ sign, text }) => (sign === (side === "old" ? "+" : "-") ? "" : text)).join("");
 }
 
 const isUnfinished = (text: string) => text !== "" && !text.endsWith("\n");
 
-/** Offsets are those of the index's `plain` text. */
-export class HunkPlacer {
+/** Offsets are those of the index's text. */
+class HunkPlacer {
   readonly #index: LineIndex;
   /**
    * The text between two line feeds, so that a search finds only whole lines. Models leave out "No newline at end of
@@ -105,7 +105,7 @@ export class HunkPlacer {
 
   constructor(index: LineIndex) {
     this.#index = index;
-    this.#lines = `\n${index.plain}${isUnfinished(index.plain) ? "\n" : ""}`;
+    this.#lines = `\n${index.text}${isUnfinished(index.text) ? "\n" : ""}`;
   }
 
   place(hunk: Hunk, what: string): { start: number; end: number } {
@@ -125,14 +125,14 @@ export class HunkPlacer {
 
   #fits(text: string, start: number | undefined): boolean {
     if (start === undefined || this.#lines[start] !== "\n" || !this.#lines.startsWith(text, start + 1)) return false;
-    return !isUnfinished(text) || start + text.length === this.#index.plain.length;
+    return !isUnfinished(text) || start + text.length === this.#index.text.length;
   }
 
   #placeInsertion({ line, anchors, endsFile, runs }: Hunk, what: string): number {
-    const { plain } = this.#index;
-    const isAppended = line === undefined && (plain === "" || endsFile || anchors?.length === 0);
+    const { text } = this.#index;
+    const isAppended = line === undefined && (text === "" || endsFile || anchors?.length === 0);
     const start = isAppended ? this.#lines.length - 1 : this.#index.startOf(line ?? -1);
-    if (start !== undefined && (start === plain.length || !isUnfinished(sideOf(runs, "new")))) return start;
+    if (start !== undefined && (start === text.length || !isUnfinished(sideOf(runs, "new")))) return start;
     throw new ToolError("NO_MATCH", `${what} has no context, and names no line at which it fits`, {
       hint: "Add the lines around it as context.",
     });
@@ -140,7 +140,7 @@ export class HunkPlacer {
 
   #search(hunk: Hunk, old: string, next: string, what: string): number {
     const index = this.#index;
-    const atEnd = (isUnfinished(old) ? index.plain.length : this.#lines.length - 1) - old.length;
+    const atEnd = (isUnfinished(old) ? index.text.length : this.#lines.length - 1) - old.length;
     const mustEndFile = hunk.endsFile || isUnfinished(old) || isUnfinished(next);
     const stated = index.startOf(hunk.line ?? -1);
     const choose = (places: number[]) => ambiguous(what, index, places, "Add context lines on both sides.");
@@ -191,11 +191,11 @@ export class HunkPlacer {
     const index = this.#index;
     const [whole, partial]: [number[], number[]] = [[], []];
     let last = -1;
-    for (const place of placesOf(index.plain, anchor, from)) {
+    for (const place of placesOf(index.text, anchor, from)) {
       const number = index.lineAt(place);
       if (number === last) continue;
       last = number;
-      const line = index.line(number).trim();
+      const line = index.get(number).trim();
       if (line.startsWith(anchor) && partial.length < 2) partial.push(index.startOf(number) as number);
       if (line === anchor && whole.push(index.startOf(number) as number) === 2) break;
     }

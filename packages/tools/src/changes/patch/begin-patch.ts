@@ -17,10 +17,13 @@
 // A missing "*** End Patch" is not: the patch may have been cut short.
 
 import { toLineFeeds } from "../text/find.ts";
-import { badPatch, type FilePatch, type Hunk, isBlank, Lines, quoteHeader, readRuns } from "./file-patch.ts";
+import type { FilePatch, Hunk } from "./file-patch.ts";
+import { badPatch, CR_ALONE, hasOnly, PatchLines, quoteHeader, unsigned } from "./file-patch.ts";
 
 const ENTRY = /^\*\*\* (Add|Delete|Update) File: *(.*\S)\s*$/;
 const MOVE = /^\*\*\* Move to: *(.*\S)\s*$/;
+/** The "@@" before an anchor, with any line numbers, and the "@@" after it. */
+const AROUND_ANCHOR = /^@@(?: -\d+(?:,\d+)? \+\d+(?:,\d+)? @@.*)?|@@\s*$/g;
 const BEGIN = /^\uFEFF?[ \t]*\*\*\* Begin Patch[ \t]*\r?$/m;
 
 /** Whether the marker comes before anything of a unified diff, which could have it as a line of context. */
@@ -30,26 +33,22 @@ export function isBeginPatch(patch: string): boolean {
 }
 
 export function parseBeginPatch(patch: string): FilePatch[] {
-  const lines = new Lines(unindentMarkers(toLineFeeds(patch)));
-  const start = lines.find((line) => BEGIN.test(line));
-  const end = lines.find((line) => line.trimEnd() === "*** End Patch");
-  if (lines.length === 1 && patch.includes("\r"))
-    throw badPatch("has lines that end in CR alone; save it with LF or CRLF");
-  if (end < start) throw badPatch('has no "*** End Patch" line, so it may have been cut short');
-  const outside = lines.text(0, start) + lines.text(end + 1, lines.length);
+  const lines = new PatchLines(unindentMarkers(toLineFeeds(patch)));
+  const start = lines.find(0, (at) => BEGIN.test(lines.get(at)));
+  const end = lines.find(0, (at) => lines.get(at).trimEnd() === "*** End Patch");
+  if (lines.length === 1 && patch.includes("\r")) throw badPatch(CR_ALONE);
+  if (end < start || end === lines.length) throw badPatch('has no "*** End Patch" line, so it may have been cut short');
+  const outside = lines.slice(0, start) + lines.slice(end + 1, lines.length);
   if (/^(?:\*\*\* \w+ File:|diff --git |\+\+\+ |@@)/m.test(outside)) {
     throw badPatch('has an entry outside "*** Begin Patch" and "*** End Patch"; send all entries in one patch');
   }
 
   const entries: FilePatch[] = [];
-  for (let at = start + 1, next = at + 1; at < end; at = next++) {
-    if (isBlank(lines.get(at))) continue;
-    const [, verb, path] = ENTRY.exec(lines.get(at) as string) ?? [];
-    if (!path) throw badPatch(`needs "*** Add File:", "*** Delete File:" or "*** Update File:" at line ${at + 1}`);
-    while (next < end && !ENTRY.test(lines.get(next) as string)) next++;
-    const bodyEnd = withoutBlankEnd(lines, at + 1, next);
-    const read = verb === "Add" ? readAdd : verb === "Delete" ? readDelete : readUpdate;
-    entries.push({ path, from: path, hunks: [], ...read(lines, at + 1, bodyEnd, path) });
+  let marker = lines.find(start + 1, (at) => !lines.isBlank(at));
+  while (marker < end) {
+    const next = lines.find(marker + 1, (at) => at === end || ENTRY.test(lines.get(at)));
+    entries.push(readEntry(lines, marker, lines.withoutBlankEnd(marker + 1, next)));
+    marker = next;
   }
   if (entries.length === 0) throw badPatch("names no file");
   return entries;
@@ -70,52 +69,42 @@ function unindentMarkers(patch: string): string {
   });
 }
 
-type Details = Partial<FilePatch> & Pick<FilePatch, "action">;
-
-function readAdd(lines: Lines, start: number, end: number): Details {
-  for (let at = start; at < end; at++) {
-    if (!lines.get(at)?.startsWith("+"))
-      throw badPatch(`has a line of a new file that does not start with "+", at line ${at + 1}`);
+function readEntry(lines: PatchLines, marker: number, end: number): FilePatch {
+  const [, verb, path] = ENTRY.exec(lines.get(marker)) ?? [];
+  if (!path) throw badPatch(`needs "*** Add File:", "*** Delete File:" or "*** Update File:" at line ${marker + 1}`);
+  const start = marker + 1;
+  if (verb === "Add") {
+    const other = lines.find(start, (at) => !lines.get(at).startsWith("+"));
+    if (other < end) throw badPatch(`has a line of a new file that does not start with "+", at line ${other + 1}`);
+    return { action: "create", path, from: path, hunks: [], content: lines.readRuns(start, end)[0]?.text ?? "" };
   }
-  return { action: "create", content: readRuns(lines, start, end)[0]?.text ?? "" };
+  if (verb === "Delete") {
+    if (start < end) throw badPatch(`has lines after "*** Delete File:", at line ${start + 1}`);
+    return { action: "delete", path, from: path, hunks: [], isUnlisted: true };
+  }
+  const newPath = MOVE.exec(lines.get(start))?.[1];
+  const hunks = readHunks(lines, newPath ? start + 1 : start, end);
+  if (newPath && newPath !== path) return { action: "rename", path: newPath, from: path, hunks };
+  if (hasOnly(" ", hunks)) throw badPatch(`changes nothing in ${quoteHeader(path)}`);
+  return { action: "modify", path, from: path, hunks };
 }
 
-function readDelete(_: Lines, start: number, end: number): Details {
-  if (start < end) throw badPatch(`has lines after "*** Delete File:", at line ${start + 1}`);
-  return { action: "delete", isUnlisted: true };
-}
-
-function readUpdate(lines: Lines, start: number, end: number, path: string): Details {
-  const newPath = MOVE.exec(lines.get(start) as string)?.[1];
+function readHunks(lines: PatchLines, start: number, end: number): Hunk[] {
   const hunks: Hunk[] = [];
-  for (let at = newPath ? start + 1 : start; at < end; ) {
+  for (let at = start; at < end; ) {
     const anchors: string[] = [];
-    for (; at < end && lines.get(at)?.startsWith("@@"); at++) {
-      const anchor = (lines.get(at) as string)
-        .replace(/^@@(?: -\d+(?:,\d+)? \+\d+(?:,\d+)? @@.*)?/, "")
-        .replace(/@@\s*$/, "")
-        .trim();
+    for (; lines.get(at).startsWith("@@"); at++) {
+      const anchor = lines.get(at).replace(AROUND_ANCHOR, "").trim();
       if (anchor) anchors.push(anchor);
     }
     const bodyStart = at;
-    while (at < end && /^(?:[ +-]|$)/.test(lines.get(at) as string)) at++;
-    const runs = readRuns(lines, bodyStart, withoutBlankEnd(lines, bodyStart, at));
-    const endsFile = lines.get(at)?.trimEnd() === "*** End of File";
+    while (at < end && /^(?:[ +-]|$)/.test(lines.get(at))) at++;
+    const runs = lines.readRuns(bodyStart, lines.withoutBlankEnd(bodyStart, at));
+    const endsFile = lines.get(at).trimEnd() === "*** End of File";
     if (endsFile) at++;
-    else if (at < end && !lines.get(at)?.startsWith("@@")) {
-      throw badPatch(`has a line in a hunk that starts with none of " ", "+" and "-", at line ${at + 1}`);
-    }
+    else if (at < end && !lines.get(at).startsWith("@@")) throw unsigned(at);
     if (runs.length > 0) hunks.push({ runs, anchors, endsFile });
     else if (anchors.length > 0) throw badPatch(`has a hunk with no lines at line ${bodyStart}`);
   }
-  const isMove = newPath !== undefined && newPath !== path;
-  if (!isMove && hunks.every(({ runs }) => runs.every(({ sign }) => sign === " "))) {
-    throw badPatch(`changes nothing in ${quoteHeader(path)}`);
-  }
-  return isMove ? { action: "rename", path: newPath, hunks } : { action: "modify", hunks };
-}
-
-function withoutBlankEnd(lines: Lines, start: number, end: number): number {
-  while (end > start && isBlank(lines.get(end - 1))) end--;
-  return end;
+  return hunks;
 }

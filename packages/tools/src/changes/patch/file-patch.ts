@@ -2,7 +2,7 @@
 
 import { quote, ToolError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { lineStarts, replaceEvery } from "../text/find.ts";
+import { Lines, replaceEvery } from "../text/find.ts";
 
 /** Neighbouring lines with the same sign. */
 export interface Run {
@@ -46,56 +46,69 @@ export function badPatch(problem: string): ToolError {
   return new ToolError("BAD_PATCH", `The patch ${problem}`);
 }
 
-/** Editors strip the space from an empty context line. */
-export function isBlank(line: string | undefined): boolean {
-  return line === "" || line === "\r";
+export const CR_ALONE = "has lines that end in CR alone; save it with LF or CRLF";
+
+/** A line that lost its sign would end its hunk early, and the rest would be dropped unnoticed. */
+export function unsigned(at: number): ToolError {
+  return badPatch(`has a line in a hunk that starts with none of " ", "+" and "-", at line ${at + 1}`);
 }
 
-/** Groups the lines from `start` up to `end`. A line that starts with "\" takes the line end off the one before. */
-export function readRuns(lines: Lines, start: number, end: number): Run[] {
-  const runs: Run[] = [];
-  const signAt = (at: number) => (isBlank(lines.get(at)) ? " " : lines.get(at)?.[0]);
-  for (let at = start, next = at + 1; at < end; at = next++) {
-    const [sign, last] = [signAt(at), runs.at(-1)];
-    if (sign === "\\") {
-      if (last?.text.endsWith("\n")) last.text = last.text.slice(0, -1);
-      continue;
-    }
-    while (next < end && signAt(next) === sign) next++;
-    // One string for the whole run: an object for each line would take a hundred times the patch's size.
-    const text = replaceEvery(`\n${lines.text(at, next)}`, `\n${sign}`, "\n").slice(1);
-    runs.push({ sign: sign as Run["sign"], text });
-  }
-  return runs;
-}
-
-export class Lines {
-  readonly length: number;
-  readonly #text: string;
-  readonly #starts: Uint32Array;
-
-  constructor(text: string) {
-    this.#text = text.endsWith("\n") ? text : `${text}\n`;
-    this.#starts = lineStarts(this.#text);
-    this.length = this.#starts.length - 1;
-  }
-
-  /** Without its LF. Undefined outside the patch. */
-  get(number: number): string | undefined {
-    const [start, next] = [this.#starts[number], this.#starts[number + 1]];
-    return start === undefined || next === undefined ? undefined : this.#text.slice(start, next - 1);
+/** The lines of a patch, with what both parsers ask about them. */
+export class PatchLines extends Lines {
+  constructor(patch: string) {
+    super(patch.endsWith("\n") ? patch : `${patch}\n`);
   }
 
   /** The lines from `start` up to `end`, each with its LF. */
-  text(start: number, end: number): string {
-    return this.#text.slice(this.#starts[start], this.#starts[end]);
+  slice(start: number, end: number): string {
+    return this.text.slice(this.startOf(start), this.startOf(end));
   }
 
-  /** The number of the first line that passes the test, or -1. */
-  find(test: (line: string) => boolean): number {
-    for (let number = 0; number < this.length; number++) if (test(this.get(number) as string)) return number;
-    return -1;
+  /** The first line from `at` on that passes the test, or `length` if none does. */
+  find(at: number, test: (at: number) => boolean): number {
+    while (at < this.length && !test(at)) at++;
+    return at;
   }
+
+  /** Editors strip the space from an empty context line. */
+  isBlank(at: number): boolean {
+    const line = this.get(at);
+    return line === "" || line === "\r";
+  }
+
+  /** Moves `end` back over blank lines, but not past `start`. */
+  withoutBlankEnd(start: number, end: number): number {
+    while (end > start && this.isBlank(end - 1)) end--;
+    return end;
+  }
+
+  /** Groups the lines from `start` up to `end`. A line that starts with "\" takes the line end off the one before. */
+  readRuns(start: number, end: number): Run[] {
+    const runs: Run[] = [];
+    const signAt = (at: number) => (this.isBlank(at) ? " " : this.get(at)[0]);
+    for (let at = start, next = at + 1; at < end; at = next++) {
+      const [sign, last] = [signAt(at), runs.at(-1)];
+      if (sign === "\\") {
+        if (last?.text.endsWith("\n")) last.text = last.text.slice(0, -1);
+        continue;
+      }
+      while (next < end && signAt(next) === sign) next++;
+      // One string for the whole run: an object for each line would take a hundred times the patch's size.
+      const text = replaceEvery(`\n${this.slice(at, next)}`, `\n${sign}`, "\n").slice(1);
+      runs.push({ sign: sign as Run["sign"], text });
+    }
+    return runs;
+  }
+}
+
+/** The runs that a hunk expects in the old file, or leaves in the new one. */
+export function runsOf(runs: readonly Run[], side: "old" | "new"): Run[] {
+  return runs.filter(({ sign }) => sign !== (side === "old" ? "+" : "-"));
+}
+
+/** Whether every line of these hunks has this sign. */
+export function hasOnly(sign: Run["sign"], hunks: readonly Hunk[]): boolean {
+  return hunks.every(({ runs }) => runs.every((run) => run.sign === sign));
 }
 
 /** A marker of the `*** Begin Patch` format, which may be indented. */

@@ -16,14 +16,14 @@ export interface Edit {
 export function locateEdits(text: string, edits: readonly Edit[], subject: string): Replacement[] {
   const index = new LineIndex(text);
   // For each character, the number of the edit that has claimed it, from 1. This finds overlapping edits at once.
-  const claims = new Uint16Array(index.plain.length);
+  const claims = new Uint16Array(index.text.length);
   let [size, count] = [text.length, 0];
   const found = edits.flatMap((edit, number) => {
     const what = `The "oldText"${edits.length > 1 ? ` of edit ${number + 1}` : ""} for ${subject}`;
     const oldText = toLineFeeds(edit.oldText);
     // If the file has no line end to copy, the edit's own line ends are kept.
-    const newText = index.startOf(1) === undefined ? edit.newText : toLineFeeds(edit.newText);
-    const places = edit.replaceAll ? everyPlace(index.plain, oldText) : findPlaces(index.plain, oldText);
+    const newText = index.length === 0 ? edit.newText : toLineFeeds(edit.newText);
+    const places = edit.replaceAll ? everyPlace(index.text, oldText) : findPlaces(index.text, oldText);
     if (places.length === 0) throw withLineNumbers(what, index, edit) ?? noMatch(what, index, oldText);
     if (places.length > 1 && !edit.replaceAll) {
       throw ambiguous(what, index, places, 'Add neighbouring lines to make it unique, or set "replaceAll".');
@@ -75,7 +75,7 @@ const CALL_SHOWN = 2_000;
 function withLineNumbers(what: string, index: LineIndex, edit: Edit): ToolError | undefined {
   for (const prefix of LINE_NUMBERS) {
     const oldText = edit.oldText.replace(prefix, "");
-    if (oldText === edit.oldText || oldText === "" || findPlaces(index.plain, toLineFeeds(oldText)).length === 0)
+    if (oldText === edit.oldText || oldText === "" || findPlaces(index.text, toLineFeeds(oldText)).length === 0)
       continue;
     const call = JSON.stringify({ ...edit, oldText, newText: edit.newText.replace(prefix, "") });
     const hint = call.length > CALL_SHOWN ? "Send both texts without them." : `Send this edit instead: ${call}`;
@@ -106,18 +106,17 @@ export function ambiguous(what: string, index: LineIndex, places: number[], hint
 
 /** The file's own text goes only into the hint and the details, so it can be withheld from a caller who may not read. */
 export function noMatch(what: string, index: LineIndex, wanted: string): ToolError {
-  const count = Math.max(1, Math.min(CLOSEST_LINES, Math.floor(COMPARISONS / index.lineCount)));
+  const count = Math.max(1, Math.min(CLOSEST_LINES, Math.floor(COMPARISONS / (index.length + 1))));
   const wantedLines = wanted.replace(/\n$/, "").split("\n", count);
   const start = closestStart(index, wantedLines);
   const hint = "It must match the file exactly, spaces and tabs included. Read the file again and copy from it.";
   if (start === undefined) return new ToolError("NO_MATCH", `${what} was not found`, { hint });
 
-  const lines = wantedLines.slice(0, index.lineCount - start).map((_, offset) => index.line(start + offset));
+  const lines = wantedLines.slice(0, index.length + 1 - start).map((_, offset) => index.get(start + offset));
   const shorten = (line: string) => cutText(line, { lines: 1, bytes: COMPARED_CHARACTERS });
   const closest = lines.map((line, offset) => `${start + offset + 1}: ${shorten(line)}`).join("\n");
-  const [difference = ""] = lines.flatMap((line, offset) =>
-    lookAlike(line, wantedLines[offset] as string, start + offset + 1),
-  );
+  const differences = lines.map((line, offset) => lookAlike(line, wantedLines[offset] as string, start + offset + 1));
+  const difference = differences.find(Boolean) ?? "";
   return new ToolError("NO_MATCH", `${what} was not found`, { hint: difference + hint, details: { closest } });
 }
 
@@ -137,13 +136,13 @@ function asSeen(text: string): string {
 function closestStart(index: LineIndex, wanted: string[]): number | undefined {
   const squeeze = (line: string) => asSeen(line.slice(0, COMPARED_CHARACTERS)).replaceAll(" ", "").toLowerCase();
   const want = wanted.map(squeeze);
-  const window = want.map((_, line) => squeeze(index.line(line)));
+  const window = want.map((_, line) => squeeze(index.get(line)));
   let best: { start?: number; score: number } = { score: want.join("").length / 3 };
-  for (let start = 0; start < index.lineCount; start++) {
+  for (let start = 0; start <= index.length; start++) {
     const score = want.reduce((sum, line, offset) => sum + likeness(window[offset] as string, line), 0);
     if (score > best.score) best = { start, score };
     window.shift();
-    window.push(squeeze(index.line(start + want.length)));
+    window.push(squeeze(index.get(start + want.length)));
   }
   return best.start;
 }
@@ -156,21 +155,20 @@ function likeness(line: string, wanted: string): number {
 }
 
 /** A sentence that names the first differing code point, if the line only looks as if it held `wanted`. */
-function lookAlike(wholeLine: string, wholeWanted: string, lineNumber: number): string[] {
+function lookAlike(wholeLine: string, wholeWanted: string, lineNumber: number): string | undefined {
   const [line, wanted] = [wholeLine.slice(0, 5 * COMPARED_CHARACTERS), wholeWanted.slice(0, 5 * COMPARED_CHARACTERS)];
   const seen = asSeen(wanted);
-  if (line.includes(wanted) || !asSeen(line).includes(seen)) return [];
+  if (line.includes(wanted) || !asSeen(line).includes(seen)) return undefined;
   let start = 0;
   while (start < line.length && !asSeen(line.slice(start)).startsWith(seen)) start++;
   const [have, want] = [[...line.slice(start)], [...wanted]];
   const at = want.findIndex((character, place) => character !== have[place]);
-  const name = (characters: string[]) => {
-    // A letter with the accents that follow it.
-    const [unit = ""] = /^.\p{M}*/su.exec(characters.slice(at).join("")) ?? [];
-    return (
-      [...unit].map((one) => `U+${one.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`).join(" ") ||
-      "nothing"
-    );
-  };
-  return [`Line ${lineNumber} has ${name(have)} where the request has ${name(want)}. `];
+  return `Line ${lineNumber} has ${nameFirst(have.slice(at))} where the request has ${nameFirst(want.slice(at))}. `;
+}
+
+/** The code points of the first letter and of the accents that follow it, such as "U+0065 U+0301". */
+function nameFirst(characters: string[]): string {
+  const [letter = ""] = /^.\p{M}*/su.exec(characters.join("")) ?? [];
+  const codes = [...letter].map((one) => `U+${one.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`);
+  return codes.join(" ") || "nothing";
 }

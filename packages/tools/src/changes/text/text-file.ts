@@ -28,9 +28,8 @@ export class TextFile {
         hint: 'Leave "encoding" out. In a patch, split the files by their encoding. If it really is not UTF-8, write it whole.',
       });
     }
-    const { text, encoding } = decodeText(bytes, subject, label);
-    this.text = text;
-    this.encoding = encoding;
+    this.text = decodeText(bytes, subject, label).text;
+    this.encoding = chooseEncoding(bytes, label);
     this.hasBom = getBOMEncoding(bytes) !== null;
     this.#bytes = bytes;
     this.#subject = subject;

@@ -1,6 +1,6 @@
 // Writes a diff in git's format.
 
-import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
+import { formatPatch, type StructuredPatch, type StructuredPatchHunk, structuredPatch } from "diff";
 import { countLineFeeds, countLines } from "../../core/cut.ts";
 import { commonEnds, replaceEvery } from "./find.ts";
 
@@ -42,12 +42,8 @@ export function diffEntry(old: DiffSide | null, next: DiffSide | null, hunks: st
 function spellOutNonAscii(header: string): string {
   return header.replace(/\\\\|(?:\\[23][0-7]{2})+/g, (found) => {
     if (found === "\\\\") return found;
-    return Buffer.from(
-      found
-        .split("\\")
-        .slice(1)
-        .map((octal) => Number.parseInt(octal, 8)),
-    ).toString();
+    const octals = found.split("\\").slice(1);
+    return Buffer.from(octals.map((octal) => Number.parseInt(octal, 8))).toString();
   });
 }
 
@@ -58,17 +54,14 @@ export function hunksBetween(oldText: string, newText: string): string {
   const skipped = countLineFeeds(oldText.slice(0, head));
   const [oldCount, newCount] = [countLines(old), countLines(next)];
   const range = (start: number, count: number) => `${skipped + start - (count === 0 ? 1 : 0)},${count}`;
+  const format = ({ oldStart, oldLines, newStart, newLines, lines }: StructuredPatchHunk) =>
+    `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@\n${lines.join("\n")}\n`;
   // The library makes an object of every line, which is slow. So skip it where it would give up anyway.
   const isWorthTrying = Math.abs(oldCount - newCount) <= EFFORT.maxEditLength && oldCount <= MOST_LINES_COMPARED;
   const shortest =
     isWorthTrying && structuredPatch("", "", old, next, undefined, undefined, { context: CONTEXT_LINES, ...EFFORT });
-  if (!shortest) return `@@ -${range(1, oldCount)} +${range(1, newCount)} @@\n${signed(old, "-")}${signed(next, "+")}`;
-  return shortest.hunks
-    .map(
-      (hunk) =>
-        `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@\n${hunk.lines.join("\n")}\n`,
-    )
-    .join("");
+  if (shortest) return shortest.hunks.map(format).join("");
+  return `@@ -${range(1, oldCount)} +${range(1, newCount)} @@\n${signed(old, "-")}${signed(next, "+")}`;
 }
 
 /** How much of both ends can be left out of the comparison: whole lines, less those needed as context. */

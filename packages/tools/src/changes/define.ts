@@ -13,8 +13,7 @@ import { openAccess } from "../workspace/workspace.ts";
 import { type CommonOptions, commonFields } from "../workspace-path.ts";
 import type { Draft } from "./plan/draft.ts";
 import type { Changes } from "./prepare.ts";
-import type { ChangeResult } from "./results.ts";
-import { changeResultSchema, changeText } from "./results.ts";
+import { type ChangeResult, changeResultSchema, changeText } from "./results.ts";
 
 export const text: z.ZodString = z.string().max(LIMITS.requestBytes);
 export const dryRun: z.ZodOptional<z.ZodBoolean> = z.boolean().optional().describe("Only show the diff");
@@ -83,6 +82,8 @@ export interface ChangeToolSpec<Input> {
   repair?: ToolDefinition["repair"];
 }
 
+const overwriteSetting = z.boolean().optional().describe("False forbids replacing an existing file");
+
 /** What the six change tools share: all but their input and their planner. */
 export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: ChangeToolSpec<Input>): ToolDefinition {
   return defineBuiltIn({
@@ -95,11 +96,7 @@ export function defineChangeTool<Input extends { dryRun?: boolean }>(spec: Chang
       describeRules(rules),
     input: spec.input as z.ZodObject,
     output: changeResultSchema,
-    settings: z.object(
-      spec.canOverwrite
-        ? { overwrite: z.boolean().optional().describe("False forbids replacing an existing file") }
-        : {},
-    ) as z.ZodObject,
+    settings: z.object(spec.canOverwrite ? { overwrite: overwriteSetting } : {}) as z.ZodObject,
     repair: spec.repair,
     redact: (input) => loggable(input, "path", "from", "to", "file"),
     files: auditedFiles,

@@ -122,14 +122,10 @@ export function restoreCommand({ changeId, path }: LeftFile): string {
 
 export function describeRecovery({ changeId, wasComplete, reverted, leftAlone, keptAs }: Recovery): string {
   if (wasComplete) return `Recovered: the interrupted change ${changeId} was complete, and stays.`;
-  return [
-    `Recovered: the interrupted change ${changeId} was rolled back.`,
-    reverted.length > 0 ? `Reverted: ${listPaths(reverted)}.` : "No file had to be reverted.",
-    ...(keptAs ? [`To get back what that replaced, undo ${keptAs}.`] : []),
-    ...(leftAlone.length > 0
-      ? [
-          `Left alone, as someone else may have written them: ${listPaths(leftAlone)}. The journal keeps their old content as ${changeId}.`,
-        ]
-      : []),
-  ].join(" ");
+  let text = `Recovered: the interrupted change ${changeId} was rolled back.`;
+  text += reverted.length > 0 ? ` Reverted: ${listPaths(reverted)}.` : " No file had to be reverted.";
+  if (keptAs) text += ` To get back what that replaced, undo ${keptAs}.`;
+  if (leftAlone.length === 0) return text;
+  text += ` Left alone, as someone else may have written them: ${listPaths(leftAlone)}.`;
+  return `${text} The journal keeps their old content as ${changeId}.`;
 }

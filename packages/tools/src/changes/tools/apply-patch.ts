@@ -8,8 +8,7 @@ import type { ToolDefinition } from "../../tool.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, makeChange, text } from "../define.ts";
 import { badPatch, type FilePatch, withRelativeHeaders } from "../patch/file-patch.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { ChangeKind, Entry } from "../plan/entry.ts";
-import { alreadyExists, type FileState, tooMuchAtOnce, withBytes } from "../plan/entry.ts";
+import { alreadyExists, type ChangeKind, type Entry, type FileState, tooMuchAtOnce, withBytes } from "../plan/entry.ts";
 import type { ChangeResult } from "../results.ts";
 
 export interface PatchOptions extends ChangeOptions {

@@ -7,8 +7,7 @@ import type { ToolDefinition } from "../../tool.ts";
 import { pathField } from "../../tool-parts.ts";
 import { type ChangeOptions, defineChangeTool, dryRun, makeChange, overwrite } from "../define.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { Entry } from "../plan/entry.ts";
-import { alreadyExists, isFolder } from "../plan/entry.ts";
+import { alreadyExists, type Entry, isFolder } from "../plan/entry.ts";
 import type { ChangeResult } from "../results.ts";
 
 export interface MoveOptions extends ChangeOptions {

@@ -7,19 +7,11 @@ import { LIMITS } from "../../core/limits.ts";
 import { parsePath } from "../../core/paths.ts";
 import { validate } from "../../core/validate.ts";
 import type { ToolDefinition } from "../../tool.ts";
-import { type BuiltInContext, defineBuiltIn, pathField } from "../../tool-parts.ts";
-import {
-  type ChangeOptions,
-  defineChangeTool,
-  dryRun,
-  type JournalOptions,
-  journalOptions,
-  makeChange,
-  openChanges,
-} from "../define.ts";
+import { defineBuiltIn, pathField } from "../../tool-parts.ts";
+import type { ChangeOptions, JournalOptions } from "../define.ts";
+import { defineChangeTool, dryRun, journalOptions, makeChange, openChanges } from "../define.ts";
 import type { Draft } from "../plan/draft.ts";
-import type { ChangeResult } from "../results.ts";
-import { type ChangeSummary, changeSummarySchema, summarise } from "../results.ts";
+import { type ChangeResult, type ChangeSummary, changeSummarySchema, summarise } from "../results.ts";
 
 export interface UndoOptions extends ChangeOptions {
   /** Also revert every later change, all as one change. */
@@ -46,10 +38,8 @@ async function plan(draft: Draft, { changeId, andLater, skipChanged, file }: z.o
   if (file !== undefined && (andLater || skipChanged)) {
     throw new ToolError("INVALID_INPUT", '"file" goes with neither "andLater" nor "skipChanged"');
   }
-  const [{ restore, revert }, { recordsAfterRecovery }] = await Promise.all([
-    import("../plan/revert.ts"),
-    import("../commit/recovery.ts"),
-  ]);
+  const { restore, revert } = await import("../plan/revert.ts");
+  const { recordsAfterRecovery } = await import("../commit/recovery.ts");
   const { records, rolledBack } = recordsAfterRecovery(draft.journal, draft.recovery);
   // After a crash the last change is the interrupted one. Recovery takes it back, and undo must not go on to another.
   if (changeId === INTERRUPTED_ID || (rolledBack && file === undefined && [rolledBack, "last"].includes(changeId)))
@@ -109,14 +99,6 @@ export async function listChanges(root: string, options: JournalOptions = {}): P
   }
 }
 
-const output = z.object({ changes: z.array(changeSummarySchema), diff: z.string() });
-
-async function listOwnChanges(context: BuiltInContext): Promise<z.output<typeof output>> {
-  const { workSince } = await import("../history.ts");
-  const { records, result } = await workSince(context, undefined);
-  return { changes: records.flatMap(({ summary }) => summary ?? []), diff: result.diff };
-}
-
 const CHANGES_SHOWN = 100;
 
 export const listChangesTool: ToolDefinition = defineBuiltIn({
@@ -125,20 +107,24 @@ export const listChangesTool: ToolDefinition = defineBuiltIn({
   effect: "read",
   defaultPolicy: "allow",
   input: z.object({}),
-  output,
+  output: z.object({ changes: z.array(changeSummarySchema), diff: z.string() }),
   toText({ changes, diff }) {
     if (changes.length === 0) return "[No changes yet]";
     const shown =
       changes.length > CHANGES_SHOWN ? [...changes.slice(0, CHANGES_SHOWN - 1), ...changes.slice(-1)] : changes;
     const rows = shown.map(({ changeId, files }) => `${changeId} ${summarise(files)}`);
-    const text = [
-      `${changes.length} changes, the newest first:`,
-      ...rows,
-      diff || "Together they change no file.",
-    ].join("\n");
+    const heading = `${changes.length} changes, the newest first:`;
+    const text = [heading, ...rows, diff || "Together they change no file."].join("\n");
     const wayOn = "To see the rest, read the files.";
     const cut = cutText(text, RESULT_ROOM);
     return fitResult(cut === text ? text : withNote(cut, `The diff is cut. ${wayOn}`), wayOn);
   },
-  prepare: (_, context) => ({ preview: "List this session's changes", run: () => listOwnChanges(context) }),
+  prepare: (_, context) => ({
+    preview: "List this session's changes",
+    async run() {
+      const { workSince } = await import("../history.ts");
+      const { records, result } = await workSince(context, undefined);
+      return { changes: records.flatMap(({ summary }) => summary ?? []), diff: result.diff };
+    },
+  }),
 });

@@ -5,14 +5,13 @@ import { readFileSync, statSync } from "node:fs";
 import * as z from "zod";
 import { characterBoundary, cutText, RESULT_ROOM, withNote } from "../core/cut.ts";
 import { decodeText, encodingSchema } from "../core/decode.ts";
-import { failingAs, systemCode, ToolError, toToolError } from "../core/errors.ts";
+import { failingAs, systemCode, ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
 import { signalSchema, validate } from "../core/validate.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { defineBuiltIn, loggable, lowered, positiveInteger } from "../tool-parts.ts";
-import type { HttpRequest } from "./request.ts";
-import { checkUrl, describeHosts, hostSchema, urlRefusal } from "./url-rule.ts";
+import { checkUrl, describeHosts, hostSchema } from "./url-rule.ts";
 
 const httpResult = z.object({
   status: z.int(),
@@ -82,6 +81,9 @@ const settings = z.object({
 });
 const httpOptions = z.strictObject({ ...settings.shape, encoding: encodingSchema, signal: signalSchema });
 
+/** The checked options of one request. `url` is on an allowed host, and `caFile` now holds that file's certificates. */
+export type HttpRequest = Omit<z.output<typeof httpOptions>, "hosts"> & { url: URL };
+
 async function send(request: HttpRequest): Promise<HttpResult> {
   // Loaded on first use: most sessions never need TLS.
   const { httpsGet } = await failingAs("Loading the HTTPS client", () => import("./request.ts"));
@@ -95,8 +97,8 @@ async function send(request: HttpRequest): Promise<HttpResult> {
  * const { status, body } = await httpGet("https://example.com/", { hosts: ["example.com"] });
  */
 export async function httpGet(url: string, options: HttpOptions = {}): Promise<HttpResult> {
-  const { hosts, caFile: certificates, ...given } = validate(httpOptions, options, "options");
-  return send({ ...given, certificates, url: checkUrl(validate(urlField, url, "url"), hosts) });
+  const { hosts, ...given } = validate(httpOptions, options, "options");
+  return send({ ...given, url: checkUrl(validate(urlField, url, "url"), hosts) });
 }
 
 export const httpGetTool: ToolDefinition = defineBuiltIn({
@@ -130,9 +132,8 @@ export const httpGetTool: ToolDefinition = defineBuiltIn({
     const { settings, signal } = context;
     // Even a DNS lookup sends data out, so nothing touches the network until the request is approved.
     const request: HttpRequest = {
+      ...settings,
       url: checkUrl(input.url, settings.hosts),
-      allowPrivateAddresses: settings.allowPrivateAddresses,
-      certificates: settings.caFile,
       maxBytes: lowered(settings.maxBytes, input.maxBytes),
       timeoutMs: lowered(settings.timeoutMs, input.timeoutMs),
       encoding: input.encoding,
@@ -164,9 +165,9 @@ function pageOf(whole: HttpResult, { offset = 0, expectedSha256 }: { offset?: nu
 function loggableUrl(text: string, hosts: readonly string[]): Record<string, unknown> {
   const url = URL.parse(text);
   if (!url) return {};
+  const isAllowed = unlessFailing(() => checkUrl(text, hosts));
   // In "https://me:12/34@host" the parser takes a part of the password for the host and port.
-  if (urlRefusal(url, hosts))
-    return /^https?:$/.test(url.protocol) && !text.includes("@") ? { origin: url.origin } : {};
+  if (!isAllowed) return /^https?:$/.test(url.protocol) && !text.includes("@") ? { origin: url.origin } : {};
   // ";name=value" and an escaped "?" carry parameters too.
   const [path = ""] = url.pathname.split(/;|%3f/i);
   const query = url.pathname.slice(path.length) + url.search;

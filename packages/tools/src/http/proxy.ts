@@ -3,7 +3,7 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { type Duplex, pipeline } from "node:stream";
+import { addAbortSignal, type Duplex, pipeline } from "node:stream";
 import { quote, ToolError } from "../core/errors.ts";
 import { checkedRoute, hostnameOf, networkError } from "./address-rule.ts";
 import { hostSchema } from "./url-rule.ts";
@@ -35,15 +35,8 @@ export class HostProxy {
       response.writeHead(403, { connection: "close" }).end();
     });
     server.maxConnections = CONNECTIONS;
-    server.on(
-      "connect",
-      (request, client: Duplex, head: Buffer) => void this.#tunnel(request.url, client, head, signal),
-    );
-    const open = new Set<Duplex>();
-    server.on("connection", (client) => open.add(client.on("error", () => {}).on("close", () => open.delete(client))));
-    signal.addEventListener("abort", () => {
-      for (const client of open) client.destroy();
-    });
+    server.on("connection", (client) => addAbortSignal(signal, client).on("error", () => {}));
+    server.on("connect", (request, client, head) => void this.#tunnel(request.url, client, head, signal));
     await once(server.listen({ path: socketPath, signal }), "listening");
   }
 

@@ -11,41 +11,27 @@ import { defer, withDeadline } from "../core/async.ts";
 import { decodeText, encodingSchema } from "../core/decode.ts";
 import { escapeLine, quote, ToolError, unlessFailing } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
-import { checkedRoute, networkError, type Route } from "./address-rule.ts";
-import type { HttpResult } from "./http-get.ts";
-
-export interface HttpRequest {
-  /** Already checked against the allowed hosts. */
-  url: URL;
-  allowPrivateAddresses: boolean;
-  /** In PEM, trusted beside Node's own. */
-  certificates?: readonly string[];
-  maxBytes: number;
-  timeoutMs: number;
-  encoding?: string;
-  signal?: AbortSignal;
-}
+import { checkedRoute, networkError } from "./address-rule.ts";
+import type { HttpRequest, HttpResult } from "./http-get.ts";
 
 const HEADERS = { accept: "*/*", "accept-encoding": "gzip, br", "user-agent": "coding-agent-tools" };
+const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml|javascript)$/;
 
 /** One GET, under one deadline from the name lookup to the last byte. */
 export async function httpsGet(request: HttpRequest): Promise<HttpResult> {
   const { url, timeoutMs } = request;
   const timeoutError = () =>
     new ToolError("TIMEOUT", `${quote(url.host)} did not finish answering within ${timeoutMs} ms`);
-  return withDeadline(request, timeoutError, async (signal) => {
-    try {
-      return await exchange(request, await checkedRoute(url, request.allowPrivateAddresses, signal), signal);
-    } catch (error) {
-      throw networkError(error, url.host);
-    }
+  return withDeadline(request, timeoutError, (signal) => exchange(request, signal)).catch((error) => {
+    throw networkError(error, url.host);
   });
 }
 
-async function exchange(request: HttpRequest, route: Route, signal: AbortSignal): Promise<HttpResult> {
+async function exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResult> {
+  const route = await checkedRoute(request.url, request.allowPrivateAddresses, signal);
   // An agent for this request alone, so that neither a pooled connection nor the process's proxy settings apply.
   // Without `rejectUnauthorized`, NODE_TLS_REJECT_UNAUTHORIZED=0 would turn the certificate check off.
-  const ca = request.certificates && [...rootCertificates, ...request.certificates];
+  const ca = request.caFile && [...rootCertificates, ...request.caFile];
   const agent = new Agent({ ...route, rejectUnauthorized: true, ca });
   using _connection = defer(() => agent.destroy());
   const response = await send(request.url, agent, signal);
@@ -75,14 +61,6 @@ function redirectRefusal(from: URL, status: number, location: string | undefined
   });
 }
 
-const DECOMPRESSORS = new Map<string, () => Transform & Zlib>([
-  ["gzip", createUnzip],
-  ["x-gzip", createUnzip],
-  ["deflate", createUnzip],
-  ["br", createBrotliDecompress],
-]);
-const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml|javascript)$/;
-
 /** The body after decompression. The chunk that passes `maxBytes` ends the download. */
 async function readBody(response: IncomingMessage, maxBytes: number, signal: AbortSignal): Promise<Buffer> {
   const tooLarge = () => new ToolError("RESPONSE_TOO_LARGE", `The response is larger than ${maxBytes} bytes`);
@@ -109,8 +87,8 @@ async function readBody(response: IncomingMessage, maxBytes: number, signal: Abo
 function decompressorsFor({ headers }: IncomingMessage): (Transform & Zlib)[] {
   const coding = headers["content-encoding"]?.toLowerCase() || "identity";
   if (coding === "identity") return [];
-  const create = DECOMPRESSORS.get(coding);
-  if (create) return [create()];
+  if (["gzip", "x-gzip", "deflate"].includes(coding)) return [createUnzip()];
+  if (coding === "br") return [createBrotliDecompress()];
   throw new ToolError("BAD_ENCODING", `The response is compressed as ${quote(coding)}, which was not asked for`);
 }
 

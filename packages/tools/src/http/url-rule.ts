@@ -13,28 +13,18 @@ export const hostSchema: z.ZodType<string, string> = z
   })
   .transform((entry) => new URL(`https://${entry}`).host);
 
-/** Why `url` may not be requested, or undefined if it may. No message repeats the URL: it may hold a secret. */
-export function urlRefusal(url: URL | null, hosts: readonly string[]): ToolError | undefined {
-  if (!url) {
-    return new ToolError("URL_NOT_ALLOWED", "This is not a complete URL", { hint: "Send https://host/path." });
-  }
-  if (url.protocol !== "https:") {
-    return new ToolError("URL_NOT_ALLOWED", "The URL does not use HTTPS", { hint: "Start it with https://." });
-  }
-  if (url.username || url.password) {
-    return new ToolError("URL_NOT_ALLOWED", "The URL holds a user name or password", { hint: "Leave them out." });
-  }
-  if (hosts.includes(url.host)) return undefined;
-  const reason = `The host ${quote(url.host)} is not allowed`;
-  return new ToolError("HOST_NOT_ALLOWED", reason, { hint: describeHosts(hosts) });
-}
-
-/** Parses `text` once. What is shown and what is sent both come from the result, so they cannot differ. */
+/**
+ * Parses `text` once. What is shown and what is sent both come from the result, so they cannot differ.
+ * No error repeats the URL: it may hold a secret.
+ */
 export function checkUrl(text: string, hosts: readonly string[]): URL {
+  const refusal = (reason: string, hint: string) => new ToolError("URL_NOT_ALLOWED", reason, { hint });
   const url = URL.parse(text);
-  const refusal = urlRefusal(url, hosts);
-  if (refusal) throw refusal;
-  return url as URL;
+  if (!url) throw refusal("This is not a complete URL", "Send https://host/path.");
+  if (url.protocol !== "https:") throw refusal("The URL does not use HTTPS", "Start it with https://.");
+  if (url.username || url.password) throw refusal("The URL holds a user name or password", "Leave them out.");
+  if (hosts.includes(url.host)) return url;
+  throw new ToolError("HOST_NOT_ALLOWED", `The host ${quote(url.host)} is not allowed`, { hint: describeHosts(hosts) });
 }
 
 export function describeHosts(hosts: readonly string[]): string {

@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { addressRange, forbiddenRange, networkError } from "../../src/http/address-rule.ts";
-import { hostSchema, urlRefusal } from "../../src/http/url-rule.ts";
+import { checkUrl, hostSchema } from "../../src/http/url-rule.ts";
 
 describe("the URL rule", () => {
   const hosts = ["Host.test", "api.test:8443", "old.test:443", "文档.test", "[::1]:8443"].map((h) =>
@@ -37,7 +37,13 @@ describe("the URL rule", () => {
     ["https://other.test\\@host.test/", "HOST_NOT_ALLOWED"],
     ["https://other.test#@host.test/", "HOST_NOT_ALLOWED"],
   ])("%j gives %s", (url, code) => {
-    expect(urlRefusal(URL.parse(url), hosts)?.code).toBe(code);
+    let refusal: string | undefined;
+    try {
+      checkUrl(url, hosts);
+    } catch (error) {
+      refusal = error.code;
+    }
+    expect(refusal).toBe(code);
   });
 
   test.each([

@@ -40,7 +40,7 @@ const OTHER_FORMATS: Record<string, RegExp> = {
 /** Our own code finds keys and URLs, even cut ones. And "filter-comments" would let a comment turn masking off. */
 const RULES_LEFT_OUT = /-(?:gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
 
-export type TokenFinder = (text: string) => Span[];
+type TokenFinder = (text: string) => Span[];
 
 let library: Promise<TokenFinder> | undefined;
 
@@ -72,9 +72,8 @@ function urlPasswords(text: string): Span[] {
   if (!text.includes("://")) return [];
   return [...text.matchAll(URL_PASSWORDS)].flatMap(({ 0: whole, 1: user, 2: password = "", index }) => {
     const end = index + whole.length - "@".length;
-    return password === user || PLACEHOLDER.test(password)
-      ? []
-      : { start: end - password.length, end, what: "password" };
+    if (password === user || PLACEHOLDER.test(password)) return [];
+    return { start: end - password.length, end, what: "password" };
   });
 }
 
@@ -100,12 +99,8 @@ async function loadLibrary(): Promise<TokenFinder> {
   return (word) => {
     reports = [];
     for (const scanner of scanners) scanner.file({ content: word, filePath: "" });
-    const known = reports.flatMap(({ what, secret }) =>
-      secret.length >= SHORTEST ? findEach(word, secret, what) : [],
-    );
-    const others = Object.entries(OTHER_FORMATS).flatMap(([what, format]) =>
-      [...word.matchAll(format)].map(({ 0: secret, index }) => ({ start: index, end: index + secret.length, what })),
-    );
+    const known = reports.flatMap(({ what, secret }) => (secret.length < SHORTEST ? [] : findEach(word, secret, what)));
+    const others = Object.entries(OTHER_FORMATS).flatMap(([what, format]) => findMatches(word, format, what));
     return [...known, ...others];
   };
 }
@@ -142,16 +137,15 @@ export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {
     if (isKey) for (const line of row) spans.push(line);
     row = [];
   };
-  let start = 0;
+  let nextStart = 0;
   for (const { 0: found, 1: edge, 2: label = "", index } of text.matchAll(BREAK)) {
+    const start = nextStart;
+    nextStart = index + found.length;
     const content = text.slice(start, index);
-    if (content === "" && !edge) {
-      start = index + found.length;
-      continue;
-    }
+    if (content === "" && !edge) continue;
     const line = base64AtEnd(content, start);
     // The shell's `echo $KEY` turns line feeds into spaces, and a test runner may cut a line short.
-    if (block === "private") for (const run of content.matchAll(LONG_RUN)) spans.push(spanOf(run, start));
+    if (block === "private") for (const run of findMatches(content, LONG_RUN, "private key", start)) spans.push(run);
     if (block !== "public" && continues(row.at(-1), line, text, block === "private")) {
       row.push(line);
       previous = undefined;
@@ -167,7 +161,6 @@ export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {
       previous = undefined;
       block = edge === "END" ? undefined : isPrivate ? "private" : "public";
     }
-    start = index + found.length;
   }
   endRow(block === "private" || mayStartInside);
   return spans;
@@ -180,18 +173,16 @@ function continues(above: Span | undefined, line: Line, text: string, isInKey: b
   const canBeLast = above !== undefined && body !== "" && body.length % 2 === 0 && above.end - above.start >= 60;
   if (isInKey) {
     const followsFullLine = FULL_LINE.test(text.slice(Math.max(line.start - 65, 0), line.start));
-    return (
-      canBeLast ||
-      (followsFullLine && body !== "") ||
-      body.length >= 40 ||
-      (line.standsAlone && (above !== undefined || body.length >= 16))
-    );
+    if (canBeLast || body.length >= 40 || (followsFullLine && body !== "")) return true;
+    return line.standsAlone && (above !== undefined || body.length >= 16);
   }
   return line.standsAlone && (canBeLast || (WIDTHS.includes(body.length) && /[a-z]/.test(body) && /[G-Z]/.test(body)));
 }
 
-function spanOf({ 0: found, index }: RegExpExecArray, offset: number): Span {
-  return { start: offset + index, end: offset + index + found.length, what: "private key" };
+/** Each match of `pattern`. `offset` is where `text` starts in a longer one. */
+function findMatches(text: string, pattern: RegExp, what: string, offset = 0): Span[] {
+  const matches = [...text.matchAll(pattern)];
+  return matches.map(({ 0: found, index }) => ({ start: offset + index, end: offset + index + found.length, what }));
 }
 
 /** The base64 that ends a line, before any closing quote. It is empty if there is none. */
@@ -210,7 +201,6 @@ function base64AtEnd(line: string, offset: number): Line {
 }
 
 function puttyKeys(text: string): Span[] {
-  return [...text.matchAll(/(?<=Private-Lines: \d+\s)[A-Za-z\d+/=\s]+(?=Private-MAC)/g)].flatMap((body) =>
-    [...body[0].matchAll(/\S+/g)].map((line) => spanOf(line, body.index)),
-  );
+  const bodies = text.matchAll(/(?<=Private-Lines: \d+\s)[A-Za-z\d+/=\s]+(?=Private-MAC)/g);
+  return [...bodies].flatMap((body) => findMatches(body[0], /\S+/g, "private key", body.index));
 }

@@ -60,7 +60,7 @@ export class Masker {
 
   /** Masks every string in a result. A result that holds no secret is given back as it is. */
   async maskAll<T>(value: T): Promise<T> {
-    const strings = stringsIn(value, []).filter((text) => text !== this.#cleanFile);
+    const strings = stringsIn(value).filter((text) => text !== this.#cleanFile);
     // A listing has thousands of strings and seldom a secret, so first search them all in one go.
     const together = strings.join("\n");
     if (strings.length > 1 && (await this.mask(together)) === together && !together.includes("-----")) return value;
@@ -106,7 +106,7 @@ export class Masker {
   async finder(): Promise<(text: string) => Span[]> {
     const find = await this.#candidateFinder();
     // That function cannot ask git. So ask now about the known values, and about what the edit itself quotes.
-    const quoted = stringsIn(this.#request, []).join("\n");
+    const quoted = stringsIn(this.#request).join("\n");
     const passwords = quoted.match(/(?<=:)[^\s:/@]{4,32}(?=@)/g) ?? [];
     const known = this.#currentValues().map(({ value }) => value);
     await this.#knowledge.lookUp?.([...known, ...valuesAt(quoted, find(quoted)), ...passwords]);
@@ -139,15 +139,9 @@ export class Masker {
 
   /** Patterns for ripgrep, one of which matches in every file that has a secret. They hold no whole secret. */
   get signs(): string[] {
-    const values = this.#currentValues();
-    const escaped = (character: string) =>
-      /\w/.test(character) ? character : `\\x{${character.codePointAt(0)?.toString(16)}}`;
-    const starts = values.map(({ value }) =>
-      [...value]
-        .slice(0, Math.min(value.length / 2, 4))
-        .map(escaped)
-        .join(""),
-    );
+    const escaped = (character: string) => `\\x{${character.codePointAt(0)?.toString(16)}}`;
+    const startOf = (value: string) => [...value].slice(0, Math.min(value.length / 2, 4)).join("");
+    const starts = this.#currentValues().map(({ value }) => startOf(value).replace(/\W/gu, escaped));
     return ["PRIVATE KEY", "PuTTY-User-Key", ...TOKEN_SIGNS, ...NAMED_SIGNS, ...new Set(starts)];
   }
 }
@@ -166,7 +160,7 @@ function safeCut(text: string): number {
   return Math.max(text.lastIndexOf('"', limit), text.lastIndexOf(" ", limit), 0) || limit;
 }
 
-export function stringsIn(value: unknown, found: string[]): string[] {
+export function stringsIn(value: unknown, found: string[] = []): string[] {
   if (typeof value === "string") found.push(value);
   else if (Array.isArray(value)) for (const item of value) stringsIn(item, found);
   else if (isRecord(value)) for (const entry of Object.entries(value)) stringsIn(entry, found);

@@ -57,13 +57,8 @@ function looksRandom(value: string): boolean {
 
 /** Whether `value` could be an ordinary word, number or name in code, such as `bookshop`, `8080` or `dev-user2`. */
 export function looksLikeWord(value: string): boolean {
-  return (
-    value.length <= 32 &&
-    /^[\p{L}\d]+(?:[-_. ][\p{L}\d]+)*$/u.test(value) &&
-    !/\p{L}{17}/u.test(value) &&
-    !looksRandom(value) &&
-    !/\d\p{L}+\d/u.test(value)
-  );
+  if (value.length > 32 || /\p{L}{17}|\d\p{L}+\d/u.test(value)) return false;
+  return /^[\p{L}\d]+(?:[-_. ][\p{L}\d]+)*$/u.test(value) && !looksRandom(value);
 }
 
 // In any text: a secret's name, then only punctuation, then a random value.
@@ -132,10 +127,8 @@ function endsInSecretName(text: string, gap: string): boolean {
 
 /** Base64 can start with a slash too, but has no long stretch without both cases. */
 function isWordyPath(value: string): boolean {
-  return (
-    PATH.test(value) &&
-    !value.split(/[/\\]/).some((name) => looksRandom(name) && /[a-z]/.test(name) && /[A-Z]/.test(name))
-  );
+  const isBase64 = (name: string) => looksRandom(name) && /[a-z]/.test(name) && /[A-Z]/.test(name);
+  return PATH.test(value) && !value.split(/[/\\]/).some(isBase64);
 }
 
 // In a protected file: any value that has a secret's name, and any random value.
@@ -162,7 +155,7 @@ const SHORTEST = 5;
 
 /** The secrets in a protected file's text. `development`, `3000` and `https://example.com` are not among them. */
 export function secretValuesOf(fileText: string): KnownValue[] {
-  // private-keys.ts finds keys without knowing them, and a certificate is public.
+  // formats.ts finds keys without knowing them, and a certificate is public.
   const text = fileText.replace(/^\uFEFF/, "").replace(PEM_BLOCK, "");
   const known = new Map<string, KnownValue>();
   for (const { groups = {} } of SETTINGS.flatMap((pattern) => [...text.matchAll(pattern)])) {

@@ -59,7 +59,7 @@ export class WorkspaceSecrets implements Knowledge {
 
   /** Remembers the input of a change or a command that is about to run. */
   rememberWritten(input: unknown): void {
-    this.#written = [this.#written, ...stringsIn(input, [])].join("\n").slice(-WRITTEN_CHARACTERS);
+    this.#written = [this.#written, ...stringsIn(input)].join("\n").slice(-WRITTEN_CHARACTERS);
   }
 
   isPublic(value: string): boolean {

@@ -201,6 +201,6 @@ function base64AtEnd(line: string, offset: number): Line {
 }
 
 function puttyKeys(text: string): Span[] {
-  const bodies = text.matchAll(/(?<=Private-Lines: \d+\s)[A-Za-z\d+/=\s]+(?=Private-MAC)/g);
+  const bodies = text.matchAll(/(?<=Private-Lines: \d+\s)[A-Za-z\d+/=\s]+(?=Private-MAC|$)/g);
   return [...bodies].flatMap((body) => findMatches(body[0], /\S+/g, "private key", body.index));
 }

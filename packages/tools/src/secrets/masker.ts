@@ -11,6 +11,8 @@ const KEY_CHARACTERS = 32 * 1024;
 const KEY_LINES = 500;
 /** How long one reading of the protected files is used. */
 const FRESH_MS = 10;
+/** A secret's name can stand this far before its value. */
+const NAME_DISTANCE = 1024;
 /** A line that is longer than this is masked in parts. */
 const LONGEST_HELD = 1024 * 1024;
 
@@ -51,11 +53,19 @@ export class Masker {
 
   /** Masks text of any origin, which may start or end inside a key. */
   async mask(text: string): Promise<string> {
-    if (text === this.#cleanFile || text === "") return text;
-    const found = (await this.#candidateFinder(text, !this.#sawWholeFiles))(text);
+    return text === this.#cleanFile ? text : this.#maskAfter("", text);
+  }
+
+  /** `before` has been shown already. It is searched too, since it may hold the name that marks a value as a secret. */
+  async #maskAfter(before: string, text: string): Promise<string> {
+    if (text === "") return text;
+    const both = before + text;
+    const found = (await this.#candidateFinder(both, !this.#sawWholeFiles))(both);
     if (found.length === 0) return text;
-    await this.#knowledge.lookUp?.(valuesAt(text, found));
-    return applyMasks(text, this.#secretsAmong(found, text));
+    await this.#knowledge.lookUp?.(valuesAt(both, found));
+    const spans = this.#secretsAmong(found, both).filter(({ end }) => end > before.length);
+    const inText = spans.map((span) => ({ ...span, start: Math.max(span.start, before.length) }));
+    return applyMasks(both, inText).slice(before.length);
   }
 
   /** Masks every string in a result. A result that holds no secret is given back as it is. */
@@ -88,18 +98,20 @@ export class Masker {
   /** Masks a file as it is read. Text far above `firstLine` passes unmasked, since the caller will skip it. */
   async *maskChunks(chunks: Iterable<string> | AsyncIterable<string>, firstLine = 1): AsyncGenerator<string> {
     let linesToSkip = firstLine - KEY_LINES;
-    let held = "";
+    let [before, held] = ["", ""];
+    this.#sawWholeFiles = true;
     for await (const chunk of chunks) {
       if (linesToSkip > 0) linesToSkip -= countLineFeeds(chunk);
       if (linesToSkip > 0) {
         yield chunk;
         continue;
       }
-      const end = safeCut(held);
-      if (end > 0) yield await this.maskFile(held.slice(0, end));
-      held = held.slice(end) + chunk;
+      const piece = held.slice(0, safeCut(held));
+      if (piece !== "") yield await this.#maskAfter(before, piece);
+      before = (before + piece.slice(-NAME_DISTANCE)).slice(-NAME_DISTANCE);
+      held = held.slice(piece.length) + chunk;
     }
-    yield await this.maskFile(held);
+    yield await this.#maskAfter(before, held);
   }
 
   /** Gives a function that finds the secrets in a whole file. An edit needs one that does not wait. */
@@ -152,8 +164,9 @@ function valuesAt(text: string, spans: readonly Span[]): string[] {
 
 /** Where text can be cut without cutting a secret: at a line's end, before any key that is still open. */
 function safeCut(text: string): number {
-  const begin = text.lastIndexOf("-----BEGIN");
-  const isOpen = begin > text.lastIndexOf("-----END") && text.length - begin < KEY_CHARACTERS;
+  const lastOf = (pem: string, putty: string) => Math.max(text.lastIndexOf(pem), text.lastIndexOf(putty));
+  const begin = lastOf("-----BEGIN", "PuTTY-User-Key-File");
+  const isOpen = begin > lastOf("-----END", "Private-MAC") && text.length - begin < KEY_CHARACTERS;
   const lineEnd = text.lastIndexOf("\n", isOpen ? begin : text.length) + 1;
   if (lineEnd > 0 || text.length < LONGEST_HELD) return lineEnd;
   const limit = isOpen ? begin : text.length;

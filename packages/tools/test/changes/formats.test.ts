@@ -102,6 +102,7 @@ test.each([
   ["ALREADY_EXISTS", '"g"', update("*** Move to: g\n")],
   ["NOT_FOUND", '"h"', begin("*** Delete File: h\n")],
   ["BAD_PATCH", "cut short", "*** Begin Patch\n*** Delete File: g\n"],
+  ["BAD_PATCH", "cut short", "*** Begin Patch\r\n"],
   ["BAD_PATCH", "outside", begin("*** Delete File: g\n") + begin("*** Delete File: f\n")],
   ["BAD_PATCH", "CR alone", begin("*** Delete File: g\n").replaceAll("\n", "\r")],
   ["BAD_PATCH", "names no file", begin("")],

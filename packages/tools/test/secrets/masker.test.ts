@@ -135,18 +135,6 @@ test("an env file's secret values are masked by name, and its settings are not",
   );
 });
 
-test("a file in chunks is masked as it would be whole, wherever the chunks end", async () => {
-  const text = `a\n${madeUpPem().text}${MADE_UP_TOKENS.npm}\n${madeUpPem("CERTIFICATE", "public").text}end`;
-  for (const size of [1, 7, 100, 1000]) {
-    let masked = "";
-    for await (const chunk of new Masker({ values: () => [] }).maskChunks(
-      text.match(new RegExp(`.{1,${size}}`, "gs")) ?? [],
-    ))
-      masked += chunk;
-    expect(masked).toBe(await mask(text));
-  }
-});
-
 const random = (seed: unknown, length: number, encoding: "hex" | "base64" | "base64url" = "base64url") =>
   createHash("sha512").update(`made up ${seed}`).digest(encoding).slice(0, length);
 
@@ -181,6 +169,30 @@ test.each(BESIDE_A_NAME)("a random value is masked in %j, and a search is warned
     expect(shapeOf(await masker.mask(text))).toBe(place);
     expect(text).toMatch(sign);
   }
+});
+
+async function maskInChunks(text: string, size: number) {
+  let masked = "";
+  const chunks = text.match(new RegExp(`.{1,${size}}`, "gs"));
+  for await (const chunk of new Masker({ values: () => [] }).maskChunks(chunks)) masked += chunk;
+  return masked;
+}
+
+test.each([
+  `a\n${madeUpPem().text}${MADE_UP_TOKENS.npm}\n${madeUpPem("CERTIFICATE", "public").text}end`,
+  `PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 13\n${madeUpPem().lines.join("\n")}\nPrivate-MAC: 00\nend`,
+  `password: |\n  ${random(1, 20)}\nend`,
+  ...BESIDE_A_NAME.map((place) => `${place.replaceAll("#", random(1, 20))}\nend`),
+])("a file in chunks is masked as it would be whole, wherever the chunks end (row %#)", async (text) => {
+  const whole = await mask(text);
+  expect(whole).not.toBe(text);
+  for (const size of [1, 7, 100, 1000]) expect(await maskInChunks(text, size)).toBe(whole);
+});
+
+test("so is a line that is too long to hold, when it is cut between a name and its value", async () => {
+  const start = `${"x".repeat(2 ** 20)} password = "`;
+  const masked = await maskInChunks(`${start}${random(1, 20)}"`, start.length);
+  expect(masked.slice(start.length)).toBe('[masked: secret]"');
 });
 
 test("nearly every random value of 20 characters is recognised", async () => {

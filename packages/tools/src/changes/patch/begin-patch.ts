@@ -36,7 +36,7 @@ export function parseBeginPatch(patch: string): FilePatch[] {
   const lines = new PatchLines(unindentMarkers(toLineFeeds(patch)));
   const start = lines.find(0, (at) => BEGIN.test(lines.get(at)));
   const end = lines.find(0, (at) => lines.get(at).trimEnd() === "*** End Patch");
-  if (lines.length === 1 && patch.includes("\r")) throw badPatch(CR_ALONE);
+  if (patch.includes("\r") && !patch.includes("\n")) throw badPatch(CR_ALONE);
   if (end < start || end === lines.length) throw badPatch('has no "*** End Patch" line, so it may have been cut short');
   const outside = lines.slice(0, start) + lines.slice(end + 1, lines.length);
   if (/^(?:\*\*\* \w+ File:|diff --git |\+\+\+ |@@)/m.test(outside)) {

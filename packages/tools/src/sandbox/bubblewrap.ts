@@ -6,8 +6,7 @@ import { join, relative, resolve } from "node:path";
 import { ToolError } from "../core/errors.ts";
 import { isInside } from "../core/paths.ts";
 import { realPathOf } from "../system/files.ts";
-import type { ProcessRequest } from "../system/run-process.ts";
-import { findProgram, trustedFolders } from "../system/run-process.ts";
+import { findProgram, type ProcessRequest, trustedFolders } from "../system/run-process.ts";
 
 /** What a sandbox sees of the host beside the system's folders, each at its own path. Where paths nest, the inner one wins. */
 export interface SandboxView {
@@ -90,8 +89,7 @@ export function sandboxArgv(request: SandboxRequest): ProcessRequest["argv"] {
   // A process that passes a limit dumps core, and that file would land in the workspace. So turn core dumps off.
   const prlimit =
     limiting.length > 0 ? [helper("prlimit", "util-linux", workspace), "--core=0", ...limiting, "--"] : [];
-  const start: ProcessRequest["argv"] =
-    view.overlay?.mounter === "unshare" ? mountingFirst(view.overlay, bwrap) : [bwrap];
+  const start = view.overlay?.mounter === "unshare" ? mountingFirst(view.overlay, bwrap) : ([bwrap] as const);
   return [
     ...start,
     ...ISOLATION,
@@ -104,20 +102,9 @@ export function sandboxArgv(request: SandboxRequest): ProcessRequest["argv"] {
 /** Before 0.11, bubblewrap has no overlays. Then we mount one as root of a user namespace, and step down again. */
 function mountingFirst({ root, scratch }: OverlayMount, bwrap: string): ProcessRequest["argv"] {
   const [unshare, mount] = [helper("unshare", "util-linux", root), helper("mount", "mount", root)];
+  const mounting = ["/bin/sh", "-c", MOUNT_SCRIPT, "sh", scratch, mount];
   const asBefore = ["--uid", String(process.getuid?.()), "--gid", String(process.getgid?.())];
-  return [
-    unshare,
-    "--map-root-user",
-    "--mount",
-    "/bin/sh",
-    "-c",
-    MOUNT_SCRIPT,
-    "sh",
-    scratch,
-    mount,
-    bwrap,
-    ...asBefore,
-  ];
+  return [unshare, "--map-root-user", "--mount", ...mounting, bwrap, ...asBefore];
 }
 
 function limitFlags({ cpuSeconds, memoryBytes, fileBytes }: SandboxLimits): string[] {
@@ -145,39 +132,34 @@ const SYSTEM_SETTINGS = [
   ...["ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust", "crypto-policies"],
 ].map((name) => `/etc/${name}`);
 
-interface Mount {
-  path: string;
-  flags: string[];
-}
+/** bubblewrap's flags for one mount. The last word is always its path inside the sandbox. */
+type Mount = string[];
 
 /** bubblewrap's flags for the whole file system. `home` becomes an empty, private folder, as /tmp does. */
 function mountFlags(view: SandboxView, home: string): string[] {
-  const { writable = [], hidden = [], overlay } = view;
-  const scratch = ["/tmp", home, ...(view.temporary ?? [])].map((path) => ({ path, flags: ["--tmpfs", path] }));
-  const wanted = [...SYSTEM_SETTINGS, ...(view.readOnly ?? [])].map((path) => resolve(path)).filter(realPathOf);
-  const system = SYSTEM_FOLDERS.filter(realPathOf);
-
-  const layers = [...system.map(systemMount), ...scratch, ...writable.map((path) => bind("--bind", path))];
-  for (const path of wanted.sort(byLength)) {
+  const { readOnly = [], writable = [], hidden = [], moved = [], temporary = [], borrowed = [], overlay } = view;
+  const mounts = SYSTEM_FOLDERS.filter(realPathOf).map(systemMount);
+  for (const path of ["/tmp", home, ...temporary]) mounts.push(["--tmpfs", path]);
+  for (const path of writable) mounts.push(["--bind", path, path]);
+  const wanted = [...SYSTEM_SETTINGS, ...readOnly].map((path) => resolve(path)).filter(realPathOf);
+  for (const mount of wanted.map((path) => ["--ro-bind", path, path]).sort(outerFirst)) {
     // Mounting again what already shows would fail where the path is a link.
-    if (!isReadOnly(path, layers)) layers.push(bind("--ro-bind", path));
+    if (!isReadOnly(pathOf(mount), mounts)) mounts.push(mount);
   }
   // A folder that is mounted through a link shows its files under the link's name, so they are covered there.
   const secrets = hidden.flatMap((path) => realPathOf(path) ?? []);
-  const covered = layers.flatMap(({ path, flags }) => {
-    const source = flags[0]?.endsWith("bind") && realPathOf(path);
-    return source
-      ? secrets.flatMap((secret) => (isInside(source, secret) ? join(path, relative(source, secret)) : []))
-      : [];
+  const covered = mounts.flatMap(([flag, path = ""]) => {
+    const source = flag?.endsWith("bind") && realPathOf(path);
+    if (!source) return [];
+    return secrets.filter((secret) => isInside(source, secret)).map((secret) => join(path, relative(source, secret)));
   });
-  for (const path of view.borrowed ?? []) layers.push({ path, flags: ["--overlay-src", path, "--tmp-overlay", path] });
-  for (const [source, path] of view.moved ?? []) layers.push({ path, flags: ["--ro-bind", source, path] });
-  if (overlay) layers.push(overlayMount(overlay));
-  const outermost = [...new Set(covered)].filter(
-    (path) => !covered.some((other) => other !== path && isInside(other, path)),
-  );
-  const mounts = [...layers, ...outermost.map(cover)].sort((a, b) => byLength(a.path, b.path));
-  return ["--proc", "/proc", "--dev", "/dev", ...mounts.flatMap(({ flags }) => flags), "--remount-ro", "/"];
+  for (const path of borrowed) mounts.push(["--overlay-src", path, "--tmp-overlay", path]);
+  for (const [source, path] of moved) mounts.push(["--ro-bind", source, path]);
+  if (overlay) mounts.push(overlayMount(overlay));
+  for (const path of new Set(covered)) {
+    if (!covered.some((outer) => outer !== path && isInside(outer, path))) mounts.push(cover(path));
+  }
+  return ["--proc", "/proc", "--dev", "/dev", ...mounts.sort(outerFirst).flat(), "--remount-ro", "/"];
 }
 
 /** Whether a folder can be replaced by an empty one without taking the system away. */
@@ -186,41 +168,30 @@ function canBeEmptied(path: string): boolean {
 }
 
 function systemMount(path: string): Mount {
-  const isAlias = lstatSync(path).isSymbolicLink();
-  return isAlias ? { path, flags: ["--symlink", readlinkSync(path), path] } : bind("--ro-bind", path);
+  return lstatSync(path).isSymbolicLink() ? ["--symlink", readlinkSync(path), path] : ["--ro-bind", path, path];
 }
 
 function overlayMount({ root, scratch, writable, mounter }: OverlayMount): Mount {
-  const layer = (name: string) => join(scratch, name);
-  const stack = [
-    "--overlay-src",
-    root,
-    "--overlay-src",
-    layer("mask"),
-    "--overlay",
-    layer("upper"),
-    layer("work"),
-    root,
-  ];
-  const flags = mounter === "unshare" ? ["--bind", layer("merged"), root] : stack;
-  return { path: root, flags: writable ? flags : [...flags, "--remount-ro", root] };
-}
-
-function bind(flag: "--bind" | "--ro-bind", path: string): Mount {
-  return { path, flags: [flag, path, path] };
+  const lower = ["--overlay-src", root, "--overlay-src", join(scratch, "mask")];
+  const upper = ["--overlay", join(scratch, "upper"), join(scratch, "work"), root];
+  const mount = mounter === "unshare" ? ["--bind", join(scratch, "merged"), root] : [...lower, ...upper];
+  return writable ? mount : [...mount, "--remount-ro", root];
 }
 
 /** Covers a file with /dev/null, which cannot be opened on such a mount. A program would trust an empty file. */
 function cover(path: string): Mount {
-  const isFolder = statSync(path).isDirectory();
-  return { path, flags: isFolder ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path] };
+  return statSync(path).isDirectory() ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path];
 }
 
-function isReadOnly(path: string, layers: readonly Mount[]): boolean {
-  const around = layers.filter((layer) => isInside(layer.path, path)).sort((a, b) => byLength(a.path, b.path));
-  return ["--ro-bind", "--symlink"].includes(around.at(-1)?.flags[0] ?? "");
+function isReadOnly(path: string, mounts: readonly Mount[]): boolean {
+  const around = mounts.filter((mount) => isInside(pathOf(mount), path)).sort(outerFirst);
+  return ["--ro-bind", "--symlink"].includes(around.at(-1)?.[0] ?? "");
 }
 
-function byLength(first: string, second: string): number {
-  return first.length - second.length;
+function pathOf(mount: Mount): string {
+  return mount.at(-1) as string;
+}
+
+function outerFirst(first: Mount, second: Mount): number {
+  return pathOf(first).length - pathOf(second).length;
 }

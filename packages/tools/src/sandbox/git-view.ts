@@ -12,6 +12,7 @@ import { levelsOf, pathInside } from "../core/paths.ts";
 import { ASK_GIT, type Git, succeeded, type Version, withGit } from "../git/git.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
 import { inConfigHome, smallText } from "../system/files.ts";
+import type { SandboxJob } from "./sandbox.ts";
 import { isFreeOfSecrets, isSettingsFile, readSmallFile, type SmallFile, withoutUrlUsers } from "./settings.ts";
 
 export const GIT_VIEW = "/run/repository";
@@ -23,15 +24,20 @@ const STASH_LOG = "logs/refs/stash";
 /** `init` searches the whole history. That can take seconds, so later only the newest commits are searched. */
 const NEWEST_COMMITS = 100;
 
-/** The files of the view that are not the repository's own. */
-export type GitFiles = { config: string; excludes: string; index?: Buffer };
+/** The files of the view that are not the repository's own, by name. */
+type GitFiles = { config: string; excludes: string; index?: Buffer };
+
+/** The files of the view, or else the withheld files that the repository stores. */
+export type ShownGit = { git?: GitFiles; storedInGit?: string[] };
+
+type Secrecy = Pick<SandboxJob, "isProtected" | "isHiddenByDefault">;
 
 function inRepository<T>(root: string, signal: AbortSignal | undefined, use: (git: Git) => Promise<T>) {
   return withGit(root, { timeoutMs: LIMITS.shellTimeoutMs, signal }, use);
 }
 
-async function outputOf(git: Git, args: string[], input?: string): Promise<Buffer> {
-  const run = await git.run(args, input === undefined ? {} : { input: [input] });
+async function outputOf(git: Git, args: string[], input?: string[]): Promise<Buffer> {
+  const run = await git.run(args, { input });
   if (succeeded(run)) return run.stdout;
   throw new ToolError("IO_ERROR", `git ${args[0]} could not read the repository`, { hint: ASK_GIT });
 }
@@ -69,72 +75,65 @@ export async function committedAmong(
   return committed;
 }
 
-/** Prepares the view of the repository whose top folder is `root`. A command does not see the `altered` paths as they are. */
-export function gitFilesOf(
+/**
+ * Prepares the view of the repository whose top folder is `root`. A command does not see the `altered` paths as they
+ * are. `secret` is the part of them that holds secrets: with "auto", there is no view while git stores any.
+ */
+export function prepareView(
   root: string,
-  altered: readonly string[],
-  signal?: AbortSignal,
-): Promise<GitFiles | undefined> {
-  return inRepository(root, signal, async (git) => {
-    const [folders, setting, index] = await Promise.all([
-      outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
-      git.run(["config", "--path", "core.excludesFile"]),
-      altered.length > 0 ? git.index() : [],
-    ]);
-    // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
-    const [own = "", common = ""] = folders.toString().split("\n");
-    // After "git push -u https://user:token@host/…", the branch's upstream is that whole address.
-    const config = withoutUrlUsers(fs.readFileSync(join(resolve(root, common), "config"), "utf8"));
-    const usualExcludes = inConfigHome("git/ignore");
-    const excludesFile = resolve(root, setting.stdout.toString().trim() || usualExcludes);
-    // The command can read this copy, so the setting must not be a way to show it just any file.
-    const excludes = /ignore|exclude/i.test(basename(excludesFile)) ? smallText(excludesFile) : "";
-
-    // Marked "skip-worktree", a file that is absent or altered does not count as changed.
-    const markable = within(altered, index).filter(({ path, stage }) => stage === "0" && !path.includes("\uFFFD"));
-    if (markable.length === 0) return { config, excludes };
-    const names = markable.map(({ path }) => `${path}\0`).join("");
-    await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], names);
-    return { config, excludes, index: fs.readFileSync(join(own, "index")) };
+  altered: string[],
+  secret: string[],
+  job: SandboxJob,
+): Promise<ShownGit | undefined> {
+  return inRepository(root, job.process.signal, async (git) => {
+    const index = altered.length > 0 ? await git.index() : [];
+    const storedInGit = job.git === "auto" ? await storedSecrets(git, index, secret, job) : [];
+    return storedInGit.length > 0 ? { storedInGit } : { git: await gitFilesOf(git, within(altered, index)) };
   });
 }
 
-export interface Secrecy {
-  /** Whether the file rules protect this name. */
-  isProtected: PathTest;
-  /** Whether nothing but a default name hides this file. If it holds settings, it may be shown after all. */
-  isHiddenByDefault: PathTest;
+async function gitFilesOf(git: Git, altered: Version[]): Promise<GitFiles> {
+  const [folders, setting] = await Promise.all([
+    outputOf(git, ["rev-parse", "--absolute-git-dir", "--git-common-dir"]),
+    git.run(["config", "--path", "core.excludesFile"]),
+  ]);
+  // These are the private folders of `withGit`: a copy of the index, and only the settings that describe the data.
+  const [own = "", common = ""] = folders.toString().split("\n");
+  // After "git push -u https://user:token@host/…", the branch's upstream is that whole address.
+  const kept = withoutUrlUsers(fs.readFileSync(resolve(git.top, common, "config"), "utf8"));
+  // An overlay changes the inode numbers by which git tells that a file is as it was.
+  const config = `${kept}[core]\ncheckStat = minimal\nexcludesFile = ${GIT_VIEW}/excludes\n`;
+  const excludesFile = resolve(git.top, setting.stdout.toString().trim() || inConfigHome("git/ignore"));
+  // The command can read this copy, so the setting must not be a way to show it just any file.
+  const excludes = /ignore|exclude/i.test(basename(excludesFile)) ? smallText(excludesFile) : "";
+
+  // Marked "skip-worktree", a file that is absent or altered does not count as changed.
+  const markable = altered.filter(({ path, stage }) => stage === "0" && !path.includes("\uFFFD"));
+  if (markable.length === 0) return { config, excludes };
+  const names = markable.map(({ path }) => `${path}\0`);
+  await outputOf(git, ["update-index", "--no-split-index", "--skip-worktree", "-z", "--stdin"], names);
+  return { config, excludes, index: fs.readFileSync(join(own, "index")) };
 }
 
 /** The secret files that git could show a command: those of `withheld` that it stores, and any of the newest commits. */
-export function storedSecrets(
-  root: string,
-  withheld: readonly string[],
-  secrecy: Secrecy,
-  signal?: AbortSignal,
-): Promise<string[] | undefined> {
-  return inRepository(root, signal, async (git) => {
-    const [index, history] = await Promise.all([
-      withheld.length > 0 ? git.index() : [],
-      historyOf(git, secrecy, `-n${NEWEST_COMMITS}`),
-    ]);
-    const tracked = new Set(within(withheld, index));
-    // An .env is often a plain copy of a committed example.
-    const ordinary = new Set(index.flatMap((entry) => (tracked.has(entry) ? [] : entry.blob)));
-    // A file that was once staged stays among git's objects, where it has no name but can still be read.
-    const pathOf = new Map<string, string>();
-    for (const path of withheld) {
-      const bytes = readSmallFile(join(root, path))?.bytes;
-      const names = bytes?.toString().trim() ? objectNamesOf(bytes) : [];
-      if (!names.some((name) => ordinary.has(name))) for (const name of names) pathOf.set(name, path);
-    }
-    const asked = [...pathOf.keys()].map((name) => `${name}\n`).join("");
-    const answers = asked && (await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked)).toString();
-    const unnamed = answers.split("\n").flatMap((name) => pathOf.get(name) ?? []);
-    if (unnamed.length > 0) return [...new Set(unnamed)];
-    const secret = await firstSecret(git, [...tracked, ...history], secrecy);
-    return secret ? [secret] : [];
-  });
+async function storedSecrets(git: Git, index: Version[], withheld: string[], secrecy: Secrecy): Promise<string[]> {
+  const history = await historyOf(git, secrecy, `-n${NEWEST_COMMITS}`);
+  const tracked = new Set(within(withheld, index));
+  // An .env is often a plain copy of a committed example.
+  const ordinary = new Set(index.flatMap((entry) => (tracked.has(entry) ? [] : entry.blob)));
+  // A file that was once staged stays among git's objects, where it has no name but can still be read.
+  const pathOf = new Map<string, string>();
+  for (const path of withheld) {
+    const bytes = readSmallFile(join(git.top, path))?.bytes;
+    const names = bytes?.toString().trim() ? objectNamesOf(bytes) : [];
+    if (!names.some((name) => ordinary.has(name))) for (const name of names) pathOf.set(name, path);
+  }
+  const asked = [...pathOf.keys()].map((name) => `${name}\n`);
+  const answers = asked.length > 0 ? await outputOf(git, ["cat-file", "--batch-check=%(objectname)"], asked) : "";
+  const unnamed = `${answers}`.split("\n").flatMap((name) => pathOf.get(name) ?? []);
+  if (unnamed.length > 0) return [...new Set(unnamed)];
+  const secret = await firstSecret(git, [...tracked, ...history], secrecy);
+  return secret ? [secret] : [];
 }
 
 /** The first file of any commit or stash that a command would not be shown. */
@@ -172,29 +171,22 @@ export function gitView(root: string, folder: string, files: GitFiles): [source:
   const { own, common } = gitFoldersOf(root);
   fs.mkdirSync(join(folder, dirname(STASH_LOG)), { recursive: true });
   fs.writeFileSync(join(folder, STASH_LOG), smallText(join(common, STASH_LOG)));
-  // An overlay changes the inode numbers by which git tells that a file is as it was.
-  fs.writeFileSync(
-    join(folder, "config"),
-    `${files.config}[core]\ncheckStat = minimal\nexcludesFile = ${GIT_VIEW}/excludes\n`,
-  );
-  fs.writeFileSync(join(folder, "excludes"), files.excludes);
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(join(folder, name), content);
   if (files.index) {
-    fs.writeFileSync(join(folder, "index"), files.index);
     // git rereads the files that are as new as the index. With a later time it would miss an edit made in that second.
     const { mtime } = fs.statSync(join(own, "index"));
     fs.utimesSync(join(folder, "index"), mtime, mtime);
   }
   const mounts: [string, string][] = [[folder, GIT_VIEW]];
-  for (const [from, wanted] of [
-    [own, OWN_PARTS],
-    [common, COMMON_PARTS],
-  ] as const) {
-    for (const name of fs.readdirSync(from).filter((name) => wanted.test(name) && !fs.existsSync(join(folder, name)))) {
-      // A mount point must exist, and be of the same kind as what is mounted on it.
-      if (fs.statSync(join(from, name)).isDirectory()) fs.mkdirSync(join(folder, name));
-      else fs.writeFileSync(join(folder, name), "");
-      mounts.push([join(from, name), join(GIT_VIEW, name)]);
-    }
+  const partsOf = (from: string, wanted: RegExp) =>
+    fs.readdirSync(from).flatMap((name) => (wanted.test(name) ? join(from, name) : []));
+  for (const part of [...partsOf(own, OWN_PARTS), ...partsOf(common, COMMON_PARTS)]) {
+    const name = basename(part);
+    if (name in files) continue;
+    // A mount point must exist, and be of the same kind as what is mounted on it.
+    if (fs.statSync(part).isDirectory()) fs.mkdirSync(join(folder, name));
+    else fs.writeFileSync(join(folder, name), "");
+    mounts.push([part, join(GIT_VIEW, name)]);
   }
   // A clone made with --reference borrows another repository's objects.
   const borrowed = smallText(join(common, "objects/info/alternates")).match(/^\/.+\/objects$/gm) ?? [];

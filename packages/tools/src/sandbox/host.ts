@@ -7,31 +7,11 @@ import type { PathTest } from "../boundary/globs.ts";
 import { protection } from "../boundary/protected-paths.ts";
 import { unlessFailing } from "../core/errors.ts";
 import { isInside, joinPath } from "../core/paths.ts";
-import { foldersAbove, realPathOf, smallText, versionOf } from "../system/files.ts";
+import { foldersAbove, namesIn, realPathOf, smallText, versionOf } from "../system/files.ts";
 import { trustedFolders } from "../system/run-process.ts";
+import type { Overlay } from "./overlay.ts";
+import type { SandboxJob, View } from "./sandbox.ts";
 import { mirrorsOnly, settingsOnly, withoutCredentials } from "./settings.ts";
-
-export interface HostRequest {
-  /** The absolute paths of the programs to start. */
-  programs: string[];
-  env: NodeJS.ProcessEnv;
-  /** More to show, as the policy names it: absolute, or from "~/". */
-  readable: readonly string[];
-  /** The user's own globs to protect. They also hold in the packages of a monorepo that are `readable`. */
-  protect: readonly string[] | undefined;
-  showsNpmrc: boolean;
-}
-
-export interface HostView {
-  readOnly: string[];
-  /** Paths inside those that must stay unreadable. */
-  hidden: string[];
-  /** Files to show with this text, which is theirs without the credentials. */
-  cleaned: [path: string, text: string][];
-  /** pnpm refuses to add a package unless its store is where it was, and that can be on any disk. */
-  stores: string[];
-  env: NodeJS.ProcessEnv;
-}
 
 const ETC_FOLDERS = ["/etc", "/usr/etc", "/usr/local/etc"];
 // From the home folder: where package managers keep what they have downloaded.
@@ -58,22 +38,24 @@ const WINDOWS_DRIVE = /^\/mnt\/[a-z]\//;
 const PATH_FOLDER_DEPTH = 3;
 const INSTALLATION_DEPTH = 2;
 
+/** A command's own variables, and those of the host that its toolchain needs. */
+export function withHostVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const variables = Object.entries(process.env).filter(([name, value]) => value && VARIABLE.test(name));
+  return { ...NO_INSTALL, ...Object.fromEntries(variables), ...env };
+}
+
 /** Finds the host's part of a sandbox. Keep it between commands: it reads again only what has changed. */
 export class Host {
-  readonly #root: string;
   readonly #defaultNames = protectedNames();
   readonly #cache = new Map<string, { version: string; value: unknown }>();
 
-  /** `root` is the workspace's real path. */
-  constructor(root: string) {
-    this.#root = root;
-  }
-
-  async viewFor({ programs, env, readable, protect, showsNpmrc }: HostRequest): Promise<HostView> {
-    const root = this.#root;
+  /** Adds the host's part to a view of the workspace. */
+  async addTo(view: View, job: SandboxJob, overlay: Overlay): Promise<void> {
+    const { root } = overlay.mount;
+    const { argv, env } = job.process;
     // A mount from inside the workspace would go round what is hidden there.
     const isOutside = (path: string) => ![path, realPathOf(path) ?? path].some((name) => isInside(root, name));
-    const named = readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))).filter(isOutside);
+    const named = job.readable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))).filter(isOutside);
     // A repository could make these links to anywhere, so no link is followed.
     const above = (name: string) =>
       foldersAbove(root)
@@ -82,6 +64,8 @@ export class Host {
 
     const searched = trustedFolders(env.PATH, root).filter((folder) => !WINDOWS_DRIVE.test(folder));
     const onPath = this.#cached(`PATH ${env.PATH}`, searched, () => toolchainIn(searched, root));
+    // Node runs the relay to the proxy.
+    const programs = job.proxy ? [argv[0], process.execPath] : [argv[0]];
     const started = programs.flatMap((program) => (isInside(root, program) ? [] : toolchainOf(program, root)));
     const toolchain = [...new Set([...onPath, ...started])];
     const goModules = goSetting("GOMODCACHE") ?? join(goSetting("GOPATH") ?? inHome("go"), "pkg/mod");
@@ -94,35 +78,36 @@ export class Host {
     replaced.set(join(goModules, "cache/vcs"), false);
     for (const folder of toolchain) {
       const depth = searched.includes(folder) ? PATH_FOLDER_DEPTH : INSTALLATION_DEPTH;
-      for (const path of this.#protectedIn(realPathOf(folder) ?? folder, undefined, depth)) replaced.set(path, false);
+      for (const path of this.#protectedIn(folder, depth)) replaced.set(path, false);
     }
     for (const folder of ETC_FOLDERS.filter(isRealPath)) await this.#addSystemSettings(folder, replaced);
     const cargo = join(process.env.CARGO_HOME || inHome(".cargo"), "config.toml");
     // Go keeps its own defaults under a name that is protected.
     const goDefaults = [...replaced.keys()].filter((path) => basename(path) === "go.env");
     for (const file of [...USER_SETTINGS.map(inHome), cargo, ...goDefaults, ...above(".npmrc")]) {
-      const text = showsNpmrc || basename(file) !== ".npmrc" ? smallText(file) : "";
+      const text = basename(file) !== ".npmrc" || job.isHiddenByDefault(".npmrc") ? smallText(file) : "";
       if (text) replaced.set(file, await (file.endsWith(".xml") ? mirrorsOnly(text) : settingsOnly(text, env)));
     }
     // A file that the policy names is shown as it is.
     for (const path of named) replaced.delete(path);
+    // The user's own globs to protect also hold in the other packages of a monorepo.
     for (const folder of named.filter((path) => fs.existsSync(join(path, "package.json")))) {
-      for (const path of this.#protectedIn(realPathOf(folder) ?? folder, protect, Infinity)) replaced.set(path, false);
+      for (const path of this.#protectedIn(folder, Infinity, job.rules.protect)) replaced.set(path, false);
     }
 
-    const outside = [...replaced].filter(([path]) => isOutside(path));
-    const variables = Object.entries(process.env).filter(([name, value]) => value && VARIABLE.test(name));
-    return {
-      readOnly: [...["/etc", ...toolchain, ...downloads].filter(isOutside), ...named],
-      hidden: outside.flatMap(([path, text]) => (text === false ? path : [])),
-      cleaned: outside.filter((entry): entry is [string, string] => entry[1] !== false),
-      stores: [env.npm_config_store_dir ?? ""].filter((path) => isAbsolute(path) && isOutside(path)),
-      env: { ...NO_INSTALL, ...Object.fromEntries(variables), ...env },
-    };
+    view.readOnly.push(...["/etc", ...toolchain, ...downloads].filter(isOutside), ...named);
+    for (const [path, text] of [...replaced].filter(([path]) => isOutside(path))) {
+      if (text === false) view.hidden.push(path);
+      else view.moved.push([overlay.keep(text), path]);
+    }
+    // pnpm refuses to add a package unless its store is where it was, and that can be on any disk.
+    view.temporary = [env.npm_config_store_dir ?? ""].filter((path) => isAbsolute(path) && isOutside(path));
+    if (view.overlay?.mounter === "bubblewrap") view.borrowed = view.temporary.flatMap(packagesInStore);
   }
 
-  /** The paths below `top` that have protected names, and its sockets. Installed packages are not searched. */
-  #protectedIn(top: string, protect: readonly string[] | undefined, depth: number): string[] {
+  /** The real paths below `shown` that have protected names, and its sockets. Installed packages are not searched. */
+  #protectedIn(shown: string, depth: number, protect?: readonly string[]): string[] {
+    const top = realPathOf(shown) ?? shown;
     const names = protect ? protectedNames(protect) : this.#defaultNames;
     const search = (folder: string, levels: number): string[] => {
       const here = join(top, folder);
@@ -213,7 +198,7 @@ export function toolchainOf(program: string, workspace?: string): string[] {
 }
 
 /** The same for all the programs in `searched`, the folders of a PATH. */
-export function toolchainIn(searched: readonly string[], workspace: string): string[] {
+function toolchainIn(searched: readonly string[], workspace: string): string[] {
   const isOutsideUsr = (path: string) => !isInside("/usr", realPathOf(path) ?? "/usr");
   const isExecutable = (path: string) => fs.statSync(path).isFile() && fs.statSync(path).mode & 0o111;
   const linkedPrograms = searched
@@ -251,7 +236,7 @@ function installationAround(folder: string, searched: readonly string[]): string
   if (basename(folder) !== "bin") return searched.includes(folder) ? [folder] : [];
   if (within(prefix, SDK_SIGNS).some(fs.existsSync)) return [prefix];
 
-  const names = entriesOf(prefix).flatMap(({ name }) => (INSTALLED_PART.test(name) ? name : []));
+  const names = namesIn(prefix).filter((name) => INSTALLED_PART.test(name));
   // In the home folder and in ~/.local, "share" and "ssl" hold the user's own data, such as keyrings.
   const isPersonal = prefix === realPathOf(homedir()) || basename(prefix) === ".local";
   const parts = within(prefix, isPersonal ? names.filter((name) => name !== "share") : [...names, ...TLS_SETTINGS]);
@@ -276,16 +261,16 @@ function linkChain(path: string): string[] {
 }
 
 /** The folders of pnpm's store that hold packages. Without them, each install would download all a project's packages. */
-export function packagesInStore(store: string): string[] {
+function packagesInStore(store: string): string[] {
   const versions = entriesOf(store).filter((entry) => entry.isDirectory() && /^v\d+$/.test(entry.name));
   return versions.map(({ name }) => join(store, name)).filter((folder) => fs.existsSync(join(folder, "files")));
 }
 
 /** The sandbox's home folder is at the real path of the user's. */
-export function inHome(path: string): string {
+function inHome(path: string): string {
   return join(realPathOf(homedir()) ?? homedir(), path);
 }
 
-export function entriesOf(folder: string): fs.Dirent[] {
+function entriesOf(folder: string): fs.Dirent[] {
   return unlessFailing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -7,11 +7,10 @@ import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { unlessFailing } from "../core/errors.ts";
 import { sha256 } from "../core/hash.ts";
-import { isInside, joinPath, levelsOf } from "../core/paths.ts";
-import { realPathOf } from "../system/files.ts";
+import { isInside, levelsOf } from "../core/paths.ts";
 import { isAlive } from "../system/locks.ts";
 import { runProcess } from "../system/run-process.ts";
-import type { Baseline, Hidden } from "../workspace/baseline.ts";
+import type { Baseline } from "../workspace/baseline.ts";
 import { helper, type OverlayMount } from "./bubblewrap.ts";
 
 /** Where scratch folders are made, and who mounts them. */
@@ -24,8 +23,8 @@ export type StandIn = { bytes: string | Buffer; mode?: number; mtime?: Date };
 const LINKS_PER_WHITEOUT = 30_000;
 const NOT_SOURCE = /(?:^|\/)(?:node_modules|site-packages|target|__pycache__|\.[^/]+)(?:\/|$)/;
 const FILES_COMPARED = 10_000;
-const HELPER_LIMITS = { env: {}, timeoutMs: 600_000, maxOutputBytes: 2 ** 20 };
 
+/** Declare it with `await using`, which removes the folder. */
 export class Overlay {
   readonly mount: Omit<OverlayMount, "writable">;
   readonly upper: string;
@@ -41,7 +40,7 @@ export class Overlay {
 
   static async create(root: string, { parent, mounter }: OverlayPlace): Promise<Overlay> {
     fs.mkdirSync(parent, { recursive: true, mode: 0o700 });
-    const realParent = realPathOf(parent) as string;
+    const realParent = fs.realpathSync.native(parent);
     if (isInside(root, realParent)) throw new Error("An overlay's layers must not overlap");
     const prefix = `agent-sandbox-${sha256(`${hostname()} ${process.getuid?.()}`).slice(0, 8)}-`;
     // Remove the scratch folders of processes that were killed.
@@ -59,35 +58,30 @@ export class Overlay {
    * Replaces each hidden path by its stand-in, or else by a whiteout: the device file that overlayfs reads as "deleted".
    * Either also hides a whole folder, and a file that is saved again while the command runs.
    */
-  async hide(hidden: readonly Hidden[], standIns: ReadonlyMap<string, StandIn>): Promise<void> {
-    const mask = join(this.mount.scratch, "mask");
-    for (const folder of new Set(hidden.flatMap(({ path }) => levelsOf(path).slice(0, -1)))) {
+  async hide({ hidden, notUtf8 }: Baseline, standIns: ReadonlyMap<string, StandIn>): Promise<void> {
+    const { root, scratch } = this.mount;
+    const mask = join(scratch, "mask");
+    for (const folder of new Set([...hidden].flatMap((path) => levelsOf(path).slice(0, -1)))) {
       // overlayfs takes a folder's mode from the highest layer that has it, so copy the real folder's mode.
-      const mode = fs.lstatSync(join(this.mount.root, folder), { throwIfNoEntry: false })?.mode ?? 0;
+      const mode = fs.lstatSync(join(root, folder), { throwIfNoEntry: false })?.mode ?? 0;
       fs.mkdirSync(join(mask, folder));
       fs.chmodSync(join(mask, folder), mode | 0o700);
     }
-    let [whiteout, links] = ["", 0];
-    for (const { path, address } of hidden) {
-      const name = Buffer.concat([Buffer.from(`${mask}/`), Buffer.from(address)]);
-      const standIn = standIns.get(path);
+    let links = 0;
+    for (const path of [...hidden, ...notUtf8]) {
+      const name = Buffer.concat([Buffer.from(`${mask}/`), Buffer.from(path)]);
+      const standIn = typeof path === "string" && standIns.get(path);
       if (standIn) {
         fs.writeFileSync(name, standIn.bytes);
         if (standIn.mode) fs.chmodSync(name, standIn.mode);
         if (standIn.mtime) fs.utimesSync(name, standIn.mtime, standIn.mtime);
         continue;
       }
-      if (links++ % LINKS_PER_WHITEOUT === 0) whiteout = await this.#makeWhiteout(`whiteout-${links}`);
-      fs.linkSync(whiteout, name);
+      // Node cannot make a device file, but it can give more names to one.
+      const whiteout = `whiteout-${Math.floor(links / LINKS_PER_WHITEOUT)}`;
+      if (links++ % LINKS_PER_WHITEOUT === 0) await runCoreutil("mknod", [whiteout, "c", "0", "0"], scratch, root);
+      fs.linkSync(join(scratch, whiteout), name);
     }
-  }
-
-  /** Node cannot make a device file, but it can give more names to one. */
-  async #makeWhiteout(name: string): Promise<string> {
-    const { root, scratch } = this.mount;
-    const argv = [helper("mknod", "coreutils", root), name, "c", "0", "0"] as const;
-    await runProcess({ ...HELPER_LIMITS, argv, cwd: scratch });
-    return join(scratch, name);
   }
 
   /** Writes a file beside the layers, to be mounted somewhere, and gives its path. */
@@ -98,12 +92,10 @@ export class Overlay {
   }
 
   /** The project's own files that have changed on the host since the command began. Only the first 10,000 are compared. */
-  changedAmong(before: Baseline, hidden: ReadonlySet<string>): string[] {
-    const files = [...before.listings.keys()]
-      .filter((folder) => !NOT_SOURCE.test(folder))
-      .flatMap((folder) => before.namesIn(folder).map((name) => joinPath(folder, name)))
-      .filter((path) => before.kindAt(path) === "file");
-    return files.slice(0, FILES_COMPARED).filter((path) => !hidden.has(path) && this.hasChanged(path));
+  changedAmong(before: Baseline): string[] {
+    const folders = [...before.listings.keys()].filter((folder) => !NOT_SOURCE.test(folder));
+    const files = folders.flatMap((folder) => before.pathsIn(folder)).filter((path) => before.kindAt(path) === "file");
+    return files.slice(0, FILES_COMPARED).filter((path) => this.hasChanged(path));
   }
 
   /** Whether someone has changed or removed this path on the host since the command began. */
@@ -117,7 +109,7 @@ export class Overlay {
     return fs.readdirSync(this.upper).length > 0;
   }
 
-  remove(): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
     return removeTree(this.mount.scratch, this.mount.root);
   }
 }
@@ -135,9 +127,8 @@ async function nextTick(folder: string): Promise<bigint> {
 
 /** Uses the system's `rm`: a process that is still dying cannot redirect it with a link, and it does not block Node. */
 async function removeTree(folder: string, root: string): Promise<void> {
-  const limits = { ...HELPER_LIMITS, cwd: dirname(folder) };
   const run = (name: string, ...flags: string[]) =>
-    runProcess({ ...limits, argv: [helper(name, "coreutils", root), ...flags, "--", basename(folder)] });
+    runCoreutil(name, [...flags, "--", basename(folder)], dirname(folder), root);
   try {
     if ((await run("rm", "-rf")).exitCode === 0) return;
     await run("chmod", "-R", "u+rwX");
@@ -145,4 +136,9 @@ async function removeTree(folder: string, root: string): Promise<void> {
   } catch {
     // The command's result still stands. A later process removes the folder.
   }
+}
+
+function runCoreutil(name: string, args: string[], cwd: string, root: string) {
+  const argv = [helper(name, "coreutils", root), ...args] as const;
+  return runProcess({ argv, cwd, env: {}, timeoutMs: 600_000, maxOutputBytes: 2 ** 20 });
 }

@@ -2,8 +2,8 @@
 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listSome } from "../core/cut.ts";
-import { quote, ToolError } from "../core/errors.ts";
+import { listPaths } from "../core/cut.ts";
+import { ToolError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { smallText } from "../system/files.ts";
 import { runProcess } from "../system/run-process.ts";
@@ -14,7 +14,7 @@ import { Overlay, type OverlayPlace } from "./overlay.ts";
 export type SandboxStatus = { available: true } | { available: false; reason: string; remedy: string };
 
 /** Where scratch folders are made, and why no overlay can be mounted from there, if none can. */
-export type OverlaySupport = { place?: OverlayPlace; lack?: { reason: string; remedy: string } };
+export type OverlaySupport = { place?: OverlayPlace; lack?: ToolError };
 
 const UBUNTU_STEP =
   "On Ubuntu 24.04, AppArmor blocks the user namespaces that this needs, until you run: " +
@@ -26,11 +26,15 @@ const SANDBOX_REMEDY =
     : 'Work under Linux or WSL 2; or give the action "mode": "ask" and no "sandbox".';
 
 const READ_ONLY_STEP = 'An action with "sandbox": { "writable": false } runs without an overlay.';
-export const OVERLAY_REMEDY: string =
+const OVERLAY_REMEDY =
   "Use Linux 5.11 or newer, and bubblewrap 0.11 or util-linux's unshare, with the workspace and AGENT_STATE_DIR on a " +
   `local disk. ${UBUNTU_STEP} ${READ_ONLY_STEP}`;
 
 const PROBE_TIMEOUT_MS = 20_000;
+
+export function unavailable(reason: string, remedy: string = OVERLAY_REMEDY): ToolError {
+  return new ToolError("SANDBOX_UNAVAILABLE", reason, { hint: `Nothing was run. For the user: ${remedy}` });
+}
 
 /** Whether a sandbox starts at all. No bubblewrap is taken from `workspace`, a real path. Never rejects. */
 export async function probeSandbox(workspace?: string): Promise<SandboxStatus> {
@@ -45,27 +49,26 @@ export async function probeOverlay(root: string, stateDir: string): Promise<Over
   // The writes can lie neither in the workspace nor on another overlay, which is what a container's own disk is.
   for (const parent of [join(stateDir, "sandbox"), tmpdir(), "/dev/shm"]) {
     for (const mounter of ["bubblewrap", "unshare"] as const) {
-      const overlay = await Overlay.create(root, { parent, mounter }).catch(() => undefined);
+      await using overlay = await Overlay.create(root, { parent, mounter }).catch(() => undefined);
       if (!overlay) continue;
       const failure = await failureOf({ cwd: root, overlay: { ...overlay.mount, writable: true } });
-      await overlay.remove();
       if (failure === undefined) return { place: { parent, mounter } };
       reason ??= failure;
       place ??= { parent, mounter };
     }
   }
   const general = `No overlay can be mounted, so a command's writes could not be checked. ${reason ?? ""}`.trim();
-  return { place, lack: blockingMounts(root) ?? { reason: general, remedy: OVERLAY_REMEDY } };
+  return { place, lack: blockingMounts(root) ?? unavailable(general) };
 }
 
 /** Linux lets no ordinary user put an overlay on a folder with a mount in it, since that would uncover what lies beneath. */
-export function blockingMounts(root: string): OverlaySupport["lack"] {
+export function blockingMounts(root: string): ToolError | undefined {
   const paths = mountPoints().flatMap((point) => pathInside(root, point) || []);
   if (paths.length === 0) return undefined;
-  return {
-    reason: `No overlay can be mounted, since the workspace holds a mount at ${listSome(paths.map(quote), 5)}`,
-    remedy: `Unmount it, or mount it elsewhere, link to it, and name that folder under "sandbox.readOnly". ${READ_ONLY_STEP}`,
-  };
+  return unavailable(
+    `No overlay can be mounted, since the workspace holds a mount at ${listPaths(paths, 5)}`,
+    `Unmount it, or mount it elsewhere, link to it, and name that folder under "sandbox.readOnly". ${READ_ONLY_STEP}`,
+  );
 }
 
 function mountPoints(): string[] {

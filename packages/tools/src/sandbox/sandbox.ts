@@ -2,43 +2,37 @@
 // The workspace itself never changes here, and nothing outside this folder knows of mounts.
 
 import { randomUUID } from "node:crypto";
-import { closeSync, openSync } from "node:fs";
+import { openSync } from "node:fs";
 import { join } from "node:path";
 import type { FileRules } from "../boundary/file-rules.ts";
-import { Queue } from "../core/async.ts";
+import type { PathTest } from "../boundary/globs.ts";
+import { defer, Queue } from "../core/async.ts";
 import { keepRecent } from "../core/collections.ts";
 import { quote, ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { isInside, levelsOf, nameOf } from "../core/paths.ts";
 import { findRepository, gitFoldersOf } from "../git/repository.ts";
-import { realPathOf, versionOf } from "../system/files.ts";
+import { closing, realPathOf, versionOf } from "../system/files.ts";
 import { type ProcessRequest, type ProcessResult, runProcess } from "../system/run-process.ts";
 import { type Baseline, type Hides, takeBaseline } from "../workspace/baseline.ts";
-import type { EntryKind } from "../workspace/folders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type SandboxLimits, type SandboxView, sandboxArgv } from "./bubblewrap.ts";
-import {
-  committedAmong,
-  GIT_VIEW,
-  type GitFiles,
-  gitFilesOf,
-  gitView,
-  type Secrecy,
-  storedSecrets,
-} from "./git-view.ts";
-import { Host, packagesInStore } from "./host.ts";
-import { Overlay } from "./overlay.ts";
-import { blockingMounts, OVERLAY_REMEDY, type OverlaySupport, probeOverlay, probeSandbox } from "./probe.ts";
-import { readSettings, type ShownSettings, shownSettings } from "./settings.ts";
+import { committedAmong, GIT_VIEW, gitView, prepareView, type ShownGit } from "./git-view.ts";
+import { Host, withHostVariables } from "./host.ts";
+import { Overlay, type OverlayPlace, type StandIn } from "./overlay.ts";
+import { blockingMounts, type OverlaySupport, probeOverlay, probeSandbox, unavailable } from "./probe.ts";
+import { readSettings, type ShownFile, shownSettings } from "./settings.ts";
 import { type Write, writesOf } from "./writes.ts";
 
-export type { EntryKind, Hides, SandboxLimits, Write };
-
-export interface SandboxJob extends Secrecy {
+export interface SandboxJob {
   /** With real paths: inside, the workspace has no other. */
   process: ProcessRequest;
   hides: Hides;
   rules: FileRules;
+  /** Whether the file rules protect this name. */
+  isProtected: PathTest;
+  /** Whether nothing but a default name hides this file. If it holds settings, it may be shown after all. */
+  isHiddenByDefault: PathTest;
   /** Whether git can read the repository, although .git is hidden. "auto": unless it stores a withheld file. */
   git: boolean | "auto";
   /** More to read outside the workspace: absolute, or from "~/". */
@@ -65,10 +59,10 @@ export interface SandboxRun {
 }
 
 /** What a command sees of the hidden paths. Working it out takes several runs of git, so it is kept until a file changes. */
-interface Shown extends ShownSettings {
-  git?: GitFiles;
-  storedInGit: string[];
-}
+type Shown = ShownGit & { standIns: Map<string, ShownFile> };
+
+/** A view that is being put together. */
+export type View = SandboxView & { readOnly: string[]; hidden: string[]; moved: [source: string, inside: string][] };
 
 const KEPT_VIEWS = 8;
 const PROXY_SOCKET = "/run/proxy.sock";
@@ -90,7 +84,7 @@ export class Sandbox {
   readonly root: string;
   readonly #workspace: Workspace;
   readonly #overlay: OverlaySupport;
-  readonly #host: Host;
+  readonly #host = new Host();
   readonly #landings = new Queue<Sandbox>();
   readonly #shown = new Map<string, Shown>();
 
@@ -98,7 +92,6 @@ export class Sandbox {
     this.root = root;
     this.#workspace = workspace;
     this.#overlay = overlay;
-    this.#host = new Host(root);
   }
 
   /** Throws SANDBOX_UNAVAILABLE, with the remedy, unless this machine can start a sandbox. */
@@ -112,48 +105,45 @@ export class Sandbox {
 
   /** Throws SANDBOX_UNAVAILABLE unless a program's writes can be kept apart from the workspace. */
   requireOverlay(): void {
-    const { lack } = this.#overlay;
-    if (lack) throw unavailable(lack.reason, lack.remedy);
+    if (this.#overlay.lack) throw this.#overlay.lack;
   }
 
   /** Runs the job and calls `use`. The written files exist until `use` ends, so it must move or copy what it wants. */
   async run<T>(job: SandboxJob, use: (run: SandboxRun) => Promise<T>): Promise<T> {
     const { place, lack } = this.#overlay;
     if (job.writable || job.git || !place) this.requireOverlay();
-    const overlay = await Overlay.create(this.root, place as NonNullable<typeof place>);
-    try {
-      const { signal } = job.process;
-      const before = await takeBaseline(this.#workspace, job.hides, signal);
-      const hidden = before.hidden.map(({ path }) => path).sort();
-      const shown = await this.#shownOf(hidden, job);
-      const view = lack
-        ? this.#viewByMounts(overlay, before, shown)
-        : await this.#viewByOverlay(overlay, before, shown, job.writable);
-      const ended = await this.#start(job, view, overlay);
-      await this.#refuseIfExposed(job, new Set(hidden), overlay);
-      const run = {
-        ...ended,
-        withheld: hidden.filter((path) => !shown.standIns.has(path) && nameOf(path) !== ".git"),
-        stripped: shown.stripped,
-        storedInGit: shown.storedInGit,
-        changedMeanwhile: ended.process.exitCode ? overlay.changedAmong(before, new Set(hidden)) : [],
-        writes: [],
-      };
-      if (run.process.ending !== "exit" || !overlay.hasWrites()) return await use(run);
-      // Commands run side by side, but each one's writes are judged against what the one before has landed.
-      return await this.#landings.run(this, signal, async () =>
-        use({ ...run, writes: await writesOf(overlay, before, signal) }),
-      );
-    } finally {
-      await overlay.remove();
-    }
+    await using overlay = await Overlay.create(this.root, place as OverlayPlace);
+    const { signal } = job.process;
+    const before = await takeBaseline(this.#workspace, job.hides, signal);
+    const hidden = [...before.hidden].filter((path) => nameOf(path) !== ".git").sort();
+    const shown = await this.#shownOf(hidden, job);
+    const view = lack ? viewByMounts(overlay, before, shown) : await viewByOverlay(overlay, before, shown, job);
+    await this.#host.addTo(view, job, overlay);
+    const stateDir = realPathOf(this.#workspace.stateDir);
+    if (stateDir && !isInside(this.root, stateDir)) view.hidden.push(stateDir);
+
+    const ended = await this.#start(job, view, overlay);
+    await this.#refuseIfExposed(job, before, overlay);
+    const run = {
+      ...ended,
+      withheld: hidden.filter((path) => !shown.standIns.has(path)),
+      stripped: hidden.filter((path) => shown.standIns.get(path)?.isStripped),
+      storedInGit: shown.storedInGit ?? [],
+      changedMeanwhile: ended.process.exitCode ? overlay.changedAmong(before) : [],
+      writes: [],
+    };
+    if (run.process.ending !== "exit" || !overlay.hasWrites()) return await use(run);
+    // Commands run side by side, but each one's writes are judged against what the one before has landed.
+    return await this.#landings.run(this, signal, async () =>
+      use({ ...run, writes: await writesOf(overlay, before, signal) }),
+    );
   }
 
   /**
    * The overlay shows the live workspace, so a protected file that is created while a program runs is not hidden from
    * it. The program could have encoded that secret in its output or its writes, so neither is passed on.
    */
-  async #refuseIfExposed({ rules }: SandboxJob, hidden: ReadonlySet<string>, overlay: Overlay): Promise<void> {
+  async #refuseIfExposed({ rules }: SandboxJob, { hidden }: Baseline, overlay: Overlay): Promise<void> {
     const { folders } = this.#workspace;
     folders.expire();
     await folders.refresh(undefined);
@@ -168,10 +158,9 @@ export class Sandbox {
     throw new ToolError("PROTECTED_PATH", reason, { hint: "Its output and its writes were dropped. Run it again." });
   }
 
-  async #shownOf(hidden: readonly string[], job: SandboxJob): Promise<Shown> {
+  async #shownOf(paths: string[], job: SandboxJob): Promise<Shown> {
     const { root } = this;
     const { env, signal } = job.process;
-    const paths = hidden.filter((path) => nameOf(path) !== ".git");
     const { top } = findRepository(root);
     const { own, common } = gitFoldersOf(top);
     const gitFiles = [`${own}/index`, `${own}/HEAD`, `${own}/FETCH_HEAD`, `${common}/config`];
@@ -182,107 +171,46 @@ export class Sandbox {
     if (known) return known;
 
     const files = readSettings(root, paths, job.isHiddenByDefault);
-    const settings = await shownSettings(files, await committedAmong(root, files, signal), env);
-    const shown: Shown = { ...settings, storedInGit: [] };
-    // The repository around a monorepo's package also holds files outside the root, so it is never shown.
-    if (job.git && top === root) {
-      const altered = paths.filter((path) => !files.has(path) || shown.standIns.get(path) !== files.get(path));
-      const secret = paths.filter((path) => !shown.standIns.has(path) || shown.secret.includes(path));
-      try {
-        const [git, stored = []] = await Promise.all([
-          gitFilesOf(root, altered, signal),
-          job.git === "auto" ? storedSecrets(root, secret, job, signal) : [],
-        ]);
-        Object.assign(shown, stored.length > 0 ? { storedInGit: stored } : { git });
-      } catch (error) {
-        // With "auto", a repository that git cannot read must not stop every command.
-        if (job.git === true) throw error;
-      }
+    const standIns = await shownSettings(files, await committedAmong(root, files, signal), env);
+    const altered = paths.filter((path) => !standIns.get(path)?.isAsCommitted);
+    const secret = paths.filter((path) => !standIns.has(path) || standIns.get(path)?.isSecret);
+    let shown: Shown = { standIns };
+    try {
+      // The repository around a monorepo's package also holds files outside the root, so it is never shown.
+      if (job.git && top === root) shown = { standIns, ...(await prepareView(root, altered, secret, job)) };
+    } catch (error) {
+      // With "auto", a repository that git cannot read must not stop every command.
+      if (job.git === true) throw error;
     }
     return signal?.aborted ? shown : keepRecent(this.#shown, KEPT_VIEWS, key, shown);
   }
 
-  async #viewByOverlay(overlay: Overlay, { hidden }: Baseline, { git, standIns }: Shown, writable: boolean) {
-    const moved = git ? gitView(this.root, join(overlay.mount.scratch, "git"), git) : [];
-    // Tools obey .gitignore only where they find a .git, so a file stands there. git quotes its line in the error.
-    const gitDir = git ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
-    await overlay.hide(hidden, new Map([...standIns, [".git", { bytes: `gitdir: ${gitDir}\n` }]]));
-    return { moved, overlay: { ...overlay.mount, writable } };
-  }
-
-  /** A read-only workspace needs no overlay. Each hidden path then costs a mount, and stays listed but cannot be opened. */
-  #viewByMounts(overlay: Overlay, { hidden }: Baseline, { standIns }: Shown): SandboxView {
-    if (hidden.length > LIMITS.sandboxHiddenPaths) {
-      const reason = `Without an overlay at most ${LIMITS.sandboxHiddenPaths} paths can be hidden, not ${hidden.length}`;
-      throw unavailable(reason, OVERLAY_REMEDY);
-    }
-    const unnamed = hidden.find(({ address }) => typeof address !== "string");
-    if (unnamed) throw unavailable(`${quote(unnamed.path)} cannot be hidden: its name is not UTF-8`, OVERLAY_REMEDY);
-    // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
-    const isReal = (path: string) => realPathOf(join(this.root, path)) === join(this.root, path);
-    const replaced = [...standIns].filter(([path]) => isReal(path));
-    return {
-      readOnly: [this.root],
-      hidden: hidden.flatMap(({ path }) => (isReal(path) && !standIns.has(path) ? join(this.root, path) : [])),
-      moved: replaced.map(([path, { bytes }]) => [overlay.keep(bytes), join(this.root, path)]),
-    };
-  }
-
-  /** Adds the host's part to the view of the workspace. */
-  async #withHost({ process: command, proxy, ...job }: SandboxJob, view: SandboxView, overlay: Overlay) {
-    const programs = [command.argv[0], ...(proxy ? [process.execPath] : [])];
-    const host = await this.#host.viewFor({
-      readable: job.readable,
-      protect: job.rules.protect,
-      programs,
-      env: command.env,
-      showsNpmrc: job.isHiddenByDefault(".npmrc"),
-    });
-    const stateDir = realPathOf(this.#workspace.stateDir) ?? this.root;
-    return {
-      ...view,
-      env: host.env,
-      readOnly: [...host.readOnly, ...(view.readOnly ?? [])],
-      hidden: [...host.hidden, ...(isInside(this.root, stateDir) ? [] : [stateDir]), ...(view.hidden ?? [])],
-      moved: [
-        ...(view.moved ?? []),
-        ...host.cleaned.map(([path, text]): [string, string] => [overlay.keep(text), path]),
-      ],
-      temporary: host.stores,
-      borrowed: view.overlay?.mounter === "bubblewrap" ? host.stores.flatMap(packagesInStore) : [],
-    };
-  }
-
-  async #start(job: SandboxJob, workspaceView: SandboxView, overlay: Overlay) {
-    const { env, ...view } = await this.#withHost(job, workspaceView, overlay);
+  async #start(job: SandboxJob, view: View, overlay: Overlay) {
+    const variables = Object.entries(withHostVariables(job.process.env));
     // Secrets stay out of the argv, which other users can see. But variables that steer the loader, a shell or the
     // search for programs must not reach the programs that set the sandbox up.
     const isInner = ([name]: [string, unknown]) =>
       /^(?:LD_.*|LIBMOUNT_.*|GCONV_PATH|BASH_ENV|HOME|TMPDIR|PATH)$/.test(name);
-    const innerEnv = Object.fromEntries(Object.entries(env).filter(isInner)) as Record<string, string>;
-    const outerEnv = Object.fromEntries(Object.entries(env).filter((variable) => !isInner(variable)));
+    const innerEnv = Object.fromEntries(variables.filter(isInner)) as Record<string, string>;
+    const outerEnv = Object.fromEntries(variables.filter((variable) => !isInner(variable)));
 
     let { argv } = job.process;
     const ended = new AbortController();
     // A socket's path may have only 107 bytes, so the proxy reaches the scratch folder through a descriptor.
-    const scratch = openSync(overlay.mount.scratch, "r");
-    try {
-      if (job.proxy) {
-        await job.proxy.listen(`/proc/self/fd/${scratch}/proxy.sock`, ended.signal);
-        view.moved.push([join(overlay.mount.scratch, "proxy.sock"), PROXY_SOCKET]);
-        argv = [process.execPath, "-e", RELAY, "--", ...argv];
-      }
-      const backgroundMark = randomUUID();
-      const request = { ...view, argv, cwd: job.process.cwd, limits: job.limits, innerEnv, backgroundMark };
-      const run = await runProcess({ ...job.process, cwd: "/", env: outerEnv, argv: sandboxArgv(request) });
-      this.#checkStarted(run);
-      // Latin-1 keeps every byte as it is.
-      const stderr = Buffer.from(run.stderr.toString("latin1").replace(backgroundMark, ""), "latin1");
-      return { process: { ...run, stderr }, leftProcesses: stderr.length < run.stderr.length };
-    } finally {
-      ended.abort();
-      closeSync(scratch);
+    using scratch = closing(openSync(overlay.mount.scratch, "r"));
+    using _stopProxy = defer(() => ended.abort());
+    if (job.proxy) {
+      await job.proxy.listen(`/proc/self/fd/${scratch.descriptor}/proxy.sock`, ended.signal);
+      view.moved.push([join(overlay.mount.scratch, "proxy.sock"), PROXY_SOCKET]);
+      argv = [process.execPath, "-e", RELAY, "--", ...argv];
     }
+    const backgroundMark = randomUUID();
+    const request = { ...view, argv, cwd: job.process.cwd, limits: job.limits, innerEnv, backgroundMark };
+    const run = await runProcess({ ...job.process, cwd: "/", env: outerEnv, argv: sandboxArgv(request) });
+    this.#checkStarted(run);
+    // Latin-1 keeps every byte as it is.
+    const stderr = Buffer.from(run.stderr.toString("latin1").replace(backgroundMark, ""), "latin1");
+    return { process: { ...run, stderr }, leftProcesses: stderr.length < run.stderr.length };
   }
 
   /** bubblewrap reports its own failure as exit code 1, and `mount` as 32. */
@@ -291,11 +219,40 @@ export class Sandbox {
     const hasFailed = exitCode === 1 ? /^bwrap: .*\n$/.test(said) : exitCode === 32 && said.includes("/merged:");
     if (!hasFailed || stdout.length > 0) return;
     const lack = this.#overlay.lack ? undefined : blockingMounts(this.root);
-    if (lack) throw unavailable(lack.reason, lack.remedy);
+    if (lack) throw lack;
     throw new ToolError("SANDBOX_UNAVAILABLE", "bubblewrap did not start the command", { details: { stderr: said } });
   }
 }
 
-function unavailable(reason: string, remedy: string): ToolError {
-  return new ToolError("SANDBOX_UNAVAILABLE", reason, { hint: `Nothing was run. For the user: ${remedy}` });
+async function viewByOverlay(
+  overlay: Overlay,
+  before: Baseline,
+  shown: Shown,
+  { writable }: SandboxJob,
+): Promise<View> {
+  const { root, scratch } = overlay.mount;
+  const moved = shown.git ? gitView(root, join(scratch, "git"), shown.git) : [];
+  // Tools obey .gitignore only where they find a .git, so a file stands there. git quotes its line in the error.
+  const gitDir = shown.git ? GIT_VIEW : "/.git is hidden in the sandbox: use the git actions of run_command";
+  await overlay.hide(before, new Map<string, StandIn>([...shown.standIns, [".git", { bytes: `gitdir: ${gitDir}\n` }]]));
+  return { readOnly: [], hidden: [], moved, overlay: { ...overlay.mount, writable } };
+}
+
+/** A read-only workspace needs no overlay. Each hidden path then costs a mount, and stays listed but cannot be opened. */
+function viewByMounts(overlay: Overlay, { hidden, notUtf8 }: Baseline, { standIns }: Shown): View {
+  const { root } = overlay.mount;
+  if (hidden.size > LIMITS.sandboxHiddenPaths) {
+    throw unavailable(
+      `Without an overlay at most ${LIMITS.sandboxHiddenPaths} paths can be hidden, not ${hidden.size}`,
+    );
+  }
+  if (notUtf8[0]) throw unavailable(`${quote(notUtf8[0].toString())} cannot be hidden: its name is not UTF-8`);
+  const view: View = { readOnly: [root], hidden: [], moved: [] };
+  // A mount cannot cover a link. What a protected link leads to is hidden under its own name.
+  for (const path of [...hidden].filter((path) => realPathOf(join(root, path)) === join(root, path))) {
+    const standIn = standIns.get(path);
+    if (standIn) view.moved.push([overlay.keep(standIn.bytes), join(root, path)]);
+    else view.hidden.push(join(root, path));
+  }
+  return view;
 }

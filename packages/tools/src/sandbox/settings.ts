@@ -8,7 +8,7 @@ import { unlessFailing } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { nameOf, pathInside } from "../core/paths.ts";
 import { holdsSecret, withoutSecrets } from "../secrets/masker.ts";
-import { realPathOf } from "../system/files.ts";
+import { closing, realPathOf } from "../system/files.ts";
 import type { StandIn } from "./overlay.ts";
 
 // Keys, password lists and shell histories do not count as settings. They are secret even if the masker finds nothing.
@@ -82,23 +82,15 @@ export type SmallFile = Required<StandIn> & { bytes: Buffer };
 /** A command gets a copy of the bytes that were checked, so a secret that is saved while it runs never shows. */
 export function readSmallFile(path: string): SmallFile | undefined {
   return unlessFailing(() => {
-    const file = fs.openSync(path, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
-    try {
-      const stats = fs.fstatSync(file);
-      if (!stats.isFile() || stats.size > LIMITS.maxBytes) return undefined;
-      return { bytes: fs.readFileSync(file), mode: stats.mode & 0o777, mtime: stats.mtime };
-    } finally {
-      fs.closeSync(file);
-    }
+    using file = closing(fs.openSync(path, fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK));
+    const stats = fs.fstatSync(file.descriptor);
+    if (!stats.isFile() || stats.size > LIMITS.maxBytes) return undefined;
+    return { bytes: fs.readFileSync(file.descriptor), mode: stats.mode & 0o777, mtime: stats.mtime };
   });
 }
 
 /** Reads those of the hidden `paths` that are settings files, and that only a default name protects. */
-export function readSettings(
-  root: string,
-  paths: readonly string[],
-  isHiddenByDefault: PathTest,
-): Map<string, SmallFile> {
+export function readSettings(root: string, paths: string[], isHiddenByDefault: PathTest): Map<string, SmallFile> {
   const files = new Map<string, SmallFile>();
   for (const path of paths.filter((path) => isSettingsFile(path) && isHiddenByDefault(path))) {
     // The packages of a monorepo may share one .npmrc by links. Any other link could lead to any file.
@@ -111,34 +103,33 @@ export function readSettings(
   return files;
 }
 
-export interface ShownSettings {
-  /** What a command sees at each of these paths. */
-  standIns: Map<string, StandIn>;
-  /** The .npmrc files that are shown without their credentials. */
-  stripped: string[];
-  /** The stripped files that hold a real secret, and not only a variable's name. */
-  secret: string[];
+export interface ShownFile extends StandIn {
+  /** Whether it is shown exactly as HEAD has it. */
+  isAsCommitted: boolean;
+  /** Whether it is an .npmrc that is shown without its credentials. */
+  isStripped?: boolean;
+  /** Whether those held a real secret, and not only a variable's name. */
+  isSecret?: boolean;
 }
 
-/** What to show of `files`: settings files that only a default name protects. `committed` are those that HEAD has. */
+/** What a command sees of the `files` from `readSettings`. `committed` are those that HEAD has. */
 export async function shownSettings(
   files: ReadonlyMap<string, SmallFile>,
   committed: ReadonlySet<string>,
   env: NodeJS.ProcessEnv,
-): Promise<ShownSettings> {
-  const shown: ShownSettings = { standIns: new Map(), stripped: [], secret: [] };
+): Promise<Map<string, ShownFile>> {
+  const shown = new Map<string, ShownFile>();
   for (const [path, file] of files) {
     if (nameOf(path) !== ".npmrc") {
-      if (committed.has(path) && (await isFreeOfSecrets(file.bytes))) shown.standIns.set(path, file);
+      if (committed.has(path) && (await isFreeOfSecrets(file.bytes))) shown.set(path, { ...file, isAsCommitted: true });
     } else if (!file.bytes.includes(0)) {
       const text = file.bytes.toString();
       const bytes = await settingsOnly(text, env);
       const isSecret = await holdsSecret(text);
       const isStripped =
         isSecret || bytes !== text.replace(COMMENT_LINE, "") || (await withoutCredentials(text)) !== text;
-      shown.standIns.set(path, committed.has(path) && !isStripped ? file : { ...file, bytes });
-      if (isStripped) shown.stripped.push(path);
-      if (isSecret) shown.secret.push(path);
+      const isAsCommitted = committed.has(path) && !isStripped;
+      shown.set(path, { ...file, bytes: isAsCommitted ? file.bytes : bytes, isAsCommitted, isStripped, isSecret });
     }
   }
   return shown;

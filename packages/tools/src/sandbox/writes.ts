@@ -31,20 +31,15 @@ export interface Write {
 
 const LISTING_MS = 120_000;
 
-export async function writesOf(
-  overlay: Overlay,
-  baseline: Baseline,
-  signal: AbortSignal | undefined,
-): Promise<Write[]> {
-  const { root } = overlay.mount;
-  const hidden = new Set(baseline.hidden.map(({ path }) => path));
+export async function writesOf(overlay: Overlay, baseline: Baseline, signal?: AbortSignal): Promise<Write[]> {
+  const { root, scratch } = overlay.mount;
   const writes: Write[] = [];
   const keptFolders: string[] = [];
   const newFolders = new Set<string>();
   const pace = pacer(signal);
 
   function add(path: string, after: Write["after"], stats?: fs.Stats, address?: Buffer): void {
-    const before = hidden.has(path) ? "hidden" : baseline.kindAt(path);
+    const before = baseline.kindAt(path);
     const source = join(overlay.upper, path);
     const isInNewFolder = newFolders.has(folderOf(path));
     // Nothing can have changed inside a folder that still does not exist.
@@ -52,11 +47,10 @@ export async function writesOf(
     const discard = () => fs.rmSync(address ?? source, { recursive: true, force: true });
     if (before === null && after === null) return;
     // A program may save a withheld file's stand-in again, as it was. That changes nothing.
-    if (before === "hidden" && after === "file" && isSameText(join(overlay.mount.scratch, "mask", path), source))
-      return;
+    if (before === "hidden" && after === "file" && isSameText(join(scratch, "mask", path), source)) return;
     if (after === "folder") newFolders.add(path);
     writes.push({ path, before, after, source, stats, isInNewFolder, isStale, discard });
-    if (before === "folder") for (const name of baseline.namesIn(path)) add(joinPath(path, name), null);
+    if (before === "folder") for (const inner of baseline.pathsIn(path)) add(inner, null);
   }
 
   async function visit(folder: string): Promise<void> {
@@ -74,10 +68,10 @@ export async function writesOf(
       // The program may have locked us out of what it wrote.
       const needed = kind === "folder" ? 0o700 : kind === "file" ? 0o400 : 0;
       if ((stats.mode & needed) !== needed) fs.chmodSync(join(upper, name), stats.mode | needed);
-      const before = hidden.has(path) ? "hidden" : baseline.kindAt(path);
-      if (kind === "folder" && before === "folder") keptFolders.push(path);
+      const before = baseline.kindAt(path);
       // A folder that someone else has made meanwhile can take the program's files as well.
-      else if (kind === "folder" && before === null && isFolder(join(root, path))) keptFolders.push(path);
+      const isMadeMeanwhile = () => before === null && lstatOrNothing(join(root, path))?.isDirectory();
+      if (kind === "folder" && (before === "folder" || isMadeMeanwhile())) keptFolders.push(path);
       else add(path, kind, stats);
       if (kind === "folder") await visit(path);
       await pace();
@@ -88,9 +82,9 @@ export async function writesOf(
   // A folder that was removed and made again has no whiteouts, only an attribute that Node cannot read.
   const written = new Set(writes.map(({ path }) => path));
   const visible = await listMerged(overlay, keptFolders, signal);
-  for (const path of keptFolders.flatMap((folder) => baseline.namesIn(folder).map((name) => joinPath(folder, name)))) {
+  for (const path of keptFolders.flatMap((folder) => baseline.pathsIn(folder))) {
     // A withheld file was never visible, so its absence means nothing.
-    const isGone = !visible.has(path) && !written.has(path) && !hidden.has(path);
+    const isGone = !visible.has(path) && !written.has(path) && !baseline.hidden.has(path);
     if (isGone && lstatOrNothing(join(root, path))) add(path, null);
   }
   return writes;
@@ -114,11 +108,7 @@ function hasChanged({ mount, startedNs }: Overlay, baseline: Baseline, path: str
 }
 
 /** The entries of `folders` as the program last saw them, from a second mount of the same layers. */
-async function listMerged(
-  { mount }: Overlay,
-  folders: string[],
-  signal: AbortSignal | undefined,
-): Promise<Set<string>> {
+async function listMerged({ mount }: Overlay, folders: string[], signal?: AbortSignal): Promise<Set<string>> {
   const paths = new Set<string>();
   for (const batch of inBatches(folders.map((folder) => `./${folder}`))) {
     const find = ["find", ...batch, "-mindepth", "1", "-maxdepth", "1", "-print0"] as const;
@@ -130,10 +120,6 @@ async function listMerged(
     for (const path of run.stdout.toString().split("\0")) paths.add(path.slice("./".length));
   }
   return paths;
-}
-
-function isFolder(path: string): boolean {
-  return lstatOrNothing(path)?.isDirectory() === true;
 }
 
 function lstatOrNothing(path: string): fs.BigIntStats | undefined {

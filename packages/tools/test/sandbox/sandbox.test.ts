@@ -135,6 +135,12 @@ describeInSandbox("in the sandbox", () => {
     expect(await output("sh", "cat *; ls | wc -l")).toBe("0\n");
   });
 
+  test("a name that is not UTF-8 does not uncover another that Node spells the same way", async () => {
+    const { output, root } = await commandsOn({ "\uFFFD.pem": SECRET, "\uFFFD/.env": SECRET }, { sh });
+    for (const name of ["\xff.pem", "\xff"]) fs.writeFileSync(Buffer.from(`${root}/${name}`, "latin1"), "");
+    expect(await output("sh", "cat *.pem */.env; true")).toBe("");
+  });
+
   test("what is hidden follows the disk from one command to the next", async () => {
     const certificate = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
     const { output, root } = await commandsOn({ "lib/ca.pem": certificate, "lib/dev.conf": "plain\n" }, { sh });

@@ -3,23 +3,22 @@
 import { isAbsolute } from "node:path";
 import * as z from "zod";
 import { encodingSchema } from "../core/decode.ts";
+import { ToolError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { hostSchema } from "../http/url-rule.ts";
 import type { SandboxLimits } from "../sandbox/bubblewrap.ts";
 import type { Mode } from "../tool.ts";
 import { lowered } from "../tool-parts.ts";
-import type { Slot } from "./slots.ts";
-import { describeSlots, slotsSchema, wordSchema } from "./slots.ts";
+import { describeSlots, type Slot, slotsSchema, wordSchema } from "./slots.ts";
 
-/** request.ts checks the arguments. These slots only tell the executor how to repair and log them. */
+/** git/request.ts checks the arguments of the git actions. These slots only tell the executor how to repair and log them. */
 const args: Slot[] = [{ type: "path", optional: true, repeat: true, mustExist: false }];
 const message: Slot[] = [{ type: "text", pattern: "[^]*", repeat: true }];
 /** The user's hooks may run a whole test suite. */
 const WRITING = { mode: "ask", timeoutMs: 600_000 } as const;
 
-type GitAction = { args: Slot[]; usage: string } & Partial<typeof WRITING>;
-
-export const GIT_ACTIONS: readonly (readonly [string, GitAction])[] = [
+export const BUILT_IN_ACTIONS: ReadonlyMap<string, Partial<Action>> = new Map([
+  ["node-version", { argv: ["node", "--version"] }],
   ["git-status", { args, usage: "[path]..." }],
   ["git-diff", { args, usage: "[--staged] [--stat] [revision]... [path]..." }],
   ["git-log", { args, usage: "[count] [revision] [path]..." }],
@@ -27,15 +26,15 @@ export const GIT_ACTIONS: readonly (readonly [string, GitAction])[] = [
   ["git-blame", { args, usage: "[-L first,last] [revision] <path>" }],
   ["git-add", { ...WRITING, args, usage: "<path>..." }],
   ["git-commit", { ...WRITING, args: message, usage: "<message>" }],
-];
+]);
 
 const GIT_WRITE =
   /(?:^|[\s;&|(])git(?:\s+-[cC]\s+\S+)*[\s-]+(add|commit|rm|mv|merge|rebase|cherry-pick|revert|reset|restore|checkout|switch|stash|push|pull|fetch)(?![\w-])/;
 
 /** What to tell a model whose script or command line tries to change the repository. Undefined for any other line. */
-export function gitWriteAdvice(line: string, actionNames: readonly string[]): string | undefined {
+export function gitWriteAdvice(line: string, actions: ReadonlyMap<string, Action>): string | undefined {
   if (!GIT_WRITE.test(line)) return undefined;
-  return actionNames.includes("git-add") && actionNames.includes("git-commit")
+  return actions.has("git-add") && actions.has("git-commit")
     ? 'To stage and commit, call run_command with {"command":"git-add","args":["<path>"]}, then {"command":"git-commit","args":["<message>"]}. Only the user can change the repository in other ways.'
     : 'Only the user can change the repository. They can name "git-add" and "git-commit" among the actions of the policy.';
 }
@@ -81,12 +80,9 @@ export interface Action extends ActionPolicy {
   maxOutputBytes: number;
   /** What `timeoutMs` was before a request lowered it. */
   policyTimeoutMs?: number;
+  /** The file tools' permissions bind a shell, since the model chooses what it runs. The user chose an action's program. */
+  isShell?: boolean;
 }
-
-export const BUILT_IN_ACTIONS: ReadonlyMap<string, ActionPolicy> = new Map<string, ActionPolicy>([
-  ["node-version", { argv: ["node", "--version"] }],
-  ...GIT_ACTIONS,
-]);
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const amount = z.int().positive();
@@ -197,4 +193,9 @@ export function describeNetwork(action: Pick<ActionPolicy, "sandbox">): string {
 
 export function usageOf({ name, args, usage }: Action): string {
   return `${name} ${usage ?? describeSlots(args)}`.trimEnd();
+}
+
+/** The error for arguments that an action does not take. */
+export function refusal(action: Action, problem: string, advice = ""): ToolError {
+  return new ToolError("COMMAND_NOT_ALLOWED", problem, { hint: `${advice}Usage: ${usageOf(action)}` });
 }

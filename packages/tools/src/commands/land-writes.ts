@@ -12,57 +12,52 @@ import { succeeded, withGit } from "../git/git.ts";
 import type { Write } from "../sandbox/writes.ts";
 import { realPathOf } from "../system/files.ts";
 import { accessOf, type BuiltInContext, freeGrant } from "../tool-parts.ts";
+import { type Action, isInstall } from "./actions.ts";
 import type { CommandResult } from "./output.ts";
 
-export interface Terms {
+interface Place {
   /** A real path. */
   root: string;
-  /** Whether each write needs the permission of the file tool that would make it. */
-  isShell: boolean;
-  /** Whether a person has approved it as an install, and so its writes to installed dependencies. */
-  isInstall: boolean;
   /** Workspace paths that the action names as read-only. */
   readOnly: readonly string[];
 }
 
 type Landed = Pick<CommandResult, "changeId" | "files"> & { notes: string[] };
 
-export async function landWrites(run: { writes: Write[] }, terms: Terms, given: BuiltInContext): Promise<Landed> {
-  const [first] = run.writes;
+export async function landWrites(all: Write[], action: Action, place: Place, given: BuiltInContext): Promise<Landed> {
+  const [first] = all;
   if (!first) return { notes: [] };
-  const context = terms.isShell ? given : asAction(given, terms.isInstall ? dependencyFolders(run.writes, given) : []);
-  const { ignored, tracked } = await askGit(run.writes, terms.root, context.signal);
-  const { writes, caches, sockets } = setAside(run.writes, tracked, terms, context);
+  // A person who approves an install also approves its writes to installed dependencies.
+  const context = action.isShell ? given : asAction(given, isInstall(action) ? dependencyFolders(all, given) : []);
+  const { ignored, tracked } = await askGit(all, place.root, context.signal);
+  const { writes, caches, sockets } = setAside(all, tracked, place, context);
   const notes = sockets.length > 0 ? [`Sockets and FIFOs hold no data, and are not kept: ${listPaths(sockets)}`] : [];
-  try {
-    const { changeId, files } = writes.length > 0 ? await land(writes, first) : { changeId: null, files: [] };
-    landCaches(terms.root, caches);
-    return changeId ? { changeId, files, notes } : { notes };
-  } catch (error) {
-    if (!(error instanceof ToolError) || error.code === "ABORTED") throw error;
-    // The command has run, and the model still needs its output.
-    const paths = listPaths(
-      writes.map(({ path }) => path),
-      8,
-    );
-    const why = `${error.code}: ${error.reason}. ${error.hint ?? ""}`.trimEnd();
-    return { notes: [`Did not land, so the workspace is as it was: ${paths}. ${why}`] };
-  }
 
-  async function land(writes: Write[], { source, path }: Write) {
-    const landing = { writes, ignored, readOnly: terms.readOnly };
-    const written = source.slice(0, -path.length - 1);
+  const land = async () => {
+    const landing = { writes, ignored, readOnly: place.readOnly };
+    const written = first.source.slice(0, -first.path.length - 1);
     const change = await prepareChange(context, (draft) => planLanding(draft, landing), { written });
     const wasAsked = await context.authorize({
       get preview() {
         const { summary, detail } = change.preview;
         return { summary: `Keep what the command wrote: ${summary}`, detail };
       },
-      needs: terms.isShell ? change.needs : [],
+      needs: action.isShell ? change.needs : [],
       mode: "allow",
       mustAsk: change.mustAsk,
     });
     return change.run({ wasAsked });
+  };
+  try {
+    const landed = writes.length > 0 ? await land() : undefined;
+    landCaches(place.root, caches);
+    return landed?.changeId ? { changeId: landed.changeId, files: landed.files, notes } : { notes };
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.code === "ABORTED") throw error;
+    // The command has run, and the model still needs its output.
+    const paths = writes.map(({ path }) => path);
+    const why = `${error.code}: ${error.reason}. ${error.hint ?? ""}`.trimEnd();
+    return { notes: [`Did not land, so the workspace is as it was: ${listPaths(paths, 8)}. ${why}`] };
   }
 }
 
@@ -83,7 +78,7 @@ function dependencyFolders(writes: readonly Write[], context: BuiltInContext): s
 }
 
 /** Takes out what is no part of a change: caches, and new sockets or FIFOs. */
-function setAside(all: readonly Write[], tracked: ReadonlySet<string>, { readOnly }: Terms, context: BuiltInContext) {
+function setAside(all: readonly Write[], tracked: ReadonlySet<string>, { readOnly }: Place, context: BuiltInContext) {
   const { rules } = accessOf(context);
   const [writes, caches, sockets]: [Write[], Write[], string[]] = [[], [], []];
   const holdingHidden = new Set(all.filter(({ before }) => before === "hidden").flatMap(({ path }) => levelsOf(path)));
@@ -117,8 +112,8 @@ async function askGit(writes: readonly Write[], root: string, signal: AbortSigna
   const [ignored, tracked] = [new Set<string>(), new Set<string>()];
   await withGit(root, { timeoutMs: LIMITS.searchTimeoutMs, signal }, async (git) => {
     const prefix = joinPath(git.folder, "");
-    for (const path of (await git.list(["ls-files", "-z", ...git.within([])])).records)
-      tracked.add(path.slice(prefix.length));
+    const listed = await git.list(["ls-files", "-z", ...git.within([])]);
+    for (const path of listed.records) tracked.add(git.fromRoot(path));
     const ask = async (some: readonly Write[]) => {
       if (some.length === 0) return;
       // "./" keeps git from reading a name as a pattern with options. "./" alone asks about the root itself.

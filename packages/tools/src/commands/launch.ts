@@ -2,7 +2,7 @@
 
 import { devNull } from "node:os";
 import { delimiter, join } from "node:path";
-import { quote, ToolError, toToolError } from "../core/errors.ts";
+import { failingAs, quote, ToolError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import {
   findProgram,
@@ -15,9 +15,7 @@ import {
 import type { MustAsk, Preview } from "../tool.ts";
 import type { BuiltInContext } from "../tool-parts.ts";
 import { type Action, type ActionPolicy, alwaysAsks, describeNetwork, isInstall, policyOf } from "./actions.ts";
-import type { CommandResult } from "./output.ts";
-import { resultOf } from "./output.ts";
-import type { Argument } from "./run-command.ts";
+import { type CommandResult, resultOf } from "./output.ts";
 
 /** A command that has been checked and has not started. */
 export interface PreparedCommand {
@@ -30,12 +28,12 @@ export interface PreparedCommand {
 /** An action with an `argv`: one program, in the sandbox if the policy says so. */
 export async function prepareProgram(
   action: Action,
-  args: Argument[],
+  args: string[],
   context: BuiltInContext,
 ): Promise<PreparedCommand> {
   const { root, signal } = context;
   const [name = "", ...fixed] = action.argv ?? [];
-  const words = [...fixed, ...args.map(({ word }) => word)];
+  const words = [...fixed, ...args];
   const env = environmentOf(action, root);
   const program = locate(name, env, root);
   if (process.platform === "win32") checkBatchArguments(program, args);
@@ -50,16 +48,16 @@ export async function prepareProgram(
   // The root may have been given through a link, which does not exist in the sandbox.
   const inside = pathInside(root, program);
   const argv = [inside ? join(sandbox.root, inside) : program, ...words] as const;
-  const command = { action, process: { argv, cwd: sandbox.root, env }, isShell: false };
+  const command = { argv, cwd: sandbox.root, env };
   const reason = `it gets ${describeNetwork(action)}${isInstall(action) ? ", and changes installed dependencies" : ""}`;
   const hint = `A person must approve this, since ${reason}, and no one can be asked.`;
   const mustAsk = alwaysAsks(action) ? { reason, hint } : undefined;
-  return { preview, mustAsk, run: () => runSandboxed(sandbox, command, context) };
+  return { preview, mustAsk, run: () => runSandboxed(sandbox, action, command, context) };
 }
 
 /** Windows runs .cmd and .bat files through cmd.exe, which parses the arguments again. No quoting makes that safe. */
-export function checkBatchArguments(program: string, args: readonly Pick<Argument, "word">[]): void {
-  if (/\.(?:cmd|bat)$/i.test(program) && args.some(({ word }) => /["%!^&|<>\r\n]/.test(word))) {
+export function checkBatchArguments(program: string, args: readonly string[]): void {
+  if (/\.(?:cmd|bat)$/i.test(program) && args.some((word) => /["%!^&|<>\r\n]/.test(word))) {
     throw new ToolError("COMMAND_NOT_ALLOWED", 'An argument for a batch file holds a line break or one of "%!^&|<>');
   }
 }
@@ -99,7 +97,7 @@ export function locate(name: string, env: Record<string, string>, root: string):
 
 /** `runProcess`, with a failure to start restated so that it names no host path. */
 export function start(request: ProcessRequest): Promise<ProcessResult> {
-  return runProcess(request).catch((error) => Promise.reject(toToolError(error, "The program, or its interpreter,")));
+  return failingAs("The program, or its interpreter,", () => runProcess(request));
 }
 
 /** An argv on one line, with quotes around any word that holds spaces or special characters. */

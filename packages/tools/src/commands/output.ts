@@ -20,8 +20,7 @@ import { LIMITS } from "../core/limits.ts";
 import { windowOf } from "../read/line-window.ts";
 import type { ProcessResult } from "../system/run-process.ts";
 import type { ToolDefinition } from "../tool.ts";
-import type { BuiltInContext } from "../tool-parts.ts";
-import { defineBuiltIn, loggable, positiveInteger } from "../tool-parts.ts";
+import { type BuiltInContext, defineBuiltIn, loggable, positiveInteger } from "../tool-parts.ts";
 import type { Action } from "./actions.ts";
 
 const commandResult = z.object({
@@ -70,6 +69,10 @@ export function resultOf(run: ProcessResult, action: Action): CommandResult {
       ? `That was the request's own "timeoutMs". The policy allows ${policyTimeoutMs} ms.`
       : `That is the policy's limit, which a request can only lower. ${raise("timeoutMs")}`;
   throw stopped("COMMAND_TIMEOUT", `ran for ${timeoutMs} ms`, hint);
+}
+
+export function withNotes(result: CommandResult, notes: string[]): CommandResult {
+  return notes.length > 0 ? { ...result, notes } : result;
 }
 
 /** Runs a command. Output that a result's text cannot hold is kept in the session, also that of a stopped command. */
@@ -158,29 +161,25 @@ function endOf(text: string, { lines, bytes }: TextLimits): string {
   return (isFirstPartial ? pieces.slice(1) : pieces).slice(-lines).join("");
 }
 
-export type Streams = { stdout: string; stderr: string };
+type Streams = { stdout: string; stderr: string };
 
 /** One session's long outputs. Past the size limit the oldest are dropped, but the newest is always kept. */
-export class SavedOutputs {
-  readonly #outputs = new Map<string, Streams>();
+class SavedOutputs {
+  readonly byId = new Map<string, Streams>();
   #count = 0;
   #bytes = 0;
 
   add(streams: Streams): string {
     const sizeOf = ({ stdout, stderr }: Streams) => Buffer.byteLength(stdout) + Buffer.byteLength(stderr);
     this.#bytes += sizeOf(streams);
-    for (const [id, old] of this.#outputs) {
+    for (const [id, old] of this.byId) {
       if (this.#bytes <= LIMITS.savedOutputBytes) break;
-      this.#outputs.delete(id);
+      this.byId.delete(id);
       this.#bytes -= sizeOf(old);
     }
     const id = `out${++this.#count}`;
-    this.#outputs.set(id, streams);
+    this.byId.set(id, streams);
     return id;
-  }
-
-  get(id: string): Streams | undefined {
-    return this.#outputs.get(id);
   }
 }
 
@@ -209,7 +208,7 @@ export const readOutputTool: ToolDefinition = defineBuiltIn({
     return withNote(content, nextLine === undefined ? held : `${held}. To go on, call again with ${next}`);
   },
   prepare({ outputId, stream = "stdout", startLine = 1, startColumn = 1 }, context) {
-    const text = context.session.get(SavedOutputs).get(outputId)?.[stream];
+    const text = context.session.get(SavedOutputs).byId.get(outputId)?.[stream];
     if (text === undefined) {
       throw new ToolError("NOT_FOUND", "This session keeps no such output", { hint: "Run the command again." });
     }

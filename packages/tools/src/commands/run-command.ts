@@ -5,7 +5,6 @@ import { interruptible } from "../core/async.ts";
 import { quote, ToolError } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { LIMITS } from "../core/limits.ts";
-import { parsePath } from "../core/paths.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, defineBuiltIn, describeRules, loggable, positiveInteger } from "../tool-parts.ts";
 import type { Access } from "../workspace/workspace.ts";
@@ -18,6 +17,7 @@ import {
   describeNetwork,
   gitWriteAdvice,
   policyOf,
+  refusal,
   usageOf,
   withTimeout,
 } from "./actions.ts";
@@ -71,7 +71,7 @@ export const runCommandTool: ToolDefinition = defineBuiltIn({
   async prepare({ command, args = [], timeoutMs }, context) {
     const actions = actionsOf(context.settings.actions);
     const named = actions.get(command);
-    if (!named) throw unknownCommand(command, [...actions.values()], context.grantOf("run_shell") !== undefined);
+    if (!named) throw unknownCommand(command, actions, context.grantOf("run_shell") !== undefined);
     const action = withTimeout(named, timeoutMs);
     if (!action.argv) {
       const git = await (await import("./git/actions.ts")).prepareGit(action, args.map(String), context);
@@ -92,7 +92,7 @@ export const runCommandTool: ToolDefinition = defineBuiltIn({
 });
 
 /** Models often send a whole shell line as the command. It is refused, with the call that would work. */
-function unknownCommand(command: string, actions: readonly Action[], hasShell: boolean): ToolError {
+function unknownCommand(command: string, actions: Map<string, Action>, hasShell: boolean): ToolError {
   // Only plain words are echoed: a line meant for a shell may hold host paths.
   const subject = /^[\w:. -]*$/.test(command) ? quote(command) : "The command";
   const call =
@@ -100,15 +100,12 @@ function unknownCommand(command: string, actions: readonly Action[], hasShell: b
     /^[\w:.@=~, -][\w:.@=~,/ -]*$/.test(command) &&
     !/ [/~]/.test(command) &&
     callMeant(command, actions);
-  const usage = actions.map(usageOf).join("; ");
+  const usage = [...actions.values()].map(usageOf).join("; ");
   // git cannot write in the shell either, so that would be no remedy.
-  const gitAdvice = gitWriteAdvice(
-    command,
-    actions.map(({ name }) => name),
-  );
+  const advice =
+    gitWriteAdvice(command, actions) ?? (hasShell && 'For a shell line, call run_shell with {"script":"…"}.');
   const hints = [
-    call && `Send ${JSON.stringify(call)}.`,
-    !call && (gitAdvice ?? (hasShell && 'For a shell line, call run_shell with {"script":"…"}.')),
+    call ? `Send ${JSON.stringify(call)}.` : advice,
     usage ? `Give one name as "command", and the rest as "args": ${usage}` : 'The policy names no "actions".',
   ];
   return new ToolError("COMMAND_NOT_ALLOWED", `${subject} is not an action of the policy`, {
@@ -117,12 +114,12 @@ function unknownCommand(command: string, actions: readonly Action[], hasShell: b
 }
 
 /** An action may have been spelled by its name ("test a.ts"), as words ("git status"), or by its argv ("npm test"). */
-function callMeant(line: string, actions: readonly Action[]): { command: string; args?: string[] } | undefined {
-  const words = line.trim().split(/ +/);
+function callMeant(line: string, actions: Map<string, Action>): { command: string; args?: string[] } | undefined {
   const essential = (all: string[]) => all.filter((word) => word !== "--" && word !== "run");
-  for (const { name, argv = [], args: slots } of actions) {
+  const words = essential(line.trim().split(/ +/));
+  for (const { name, argv = [], args: slots } of actions.values()) {
     for (const spelling of [[name], name.split("-"), essential(argv)]) {
-      const [start, rest] = [essential(words).slice(0, spelling.length), essential(words).slice(spelling.length)];
+      const [start, rest] = [words.slice(0, spelling.length), words.slice(spelling.length)];
       if (spelling.length === 0 || start.join(" ") !== spelling.join(" ")) continue;
       // An option that no slot takes would only be refused in turn.
       const isOffered = (word: string) => slots.some((slot) => slot.type === "enum" && slot.values.includes(word));
@@ -133,23 +130,13 @@ function callMeant(line: string, actions: readonly Action[]): { command: string;
   return undefined;
 }
 
-/** An argument that fits its slot. */
-export interface Argument {
-  type: Slot["type"];
-  /** A path is in its plain form, and "" is the root. */
-  value: string;
-  /** What goes into the argv. */
-  word: string;
-}
-
-/** Fits each argument to its slot, or throws. Paths cross the workspace boundary. */
-export async function checkArguments(action: Action, args: string[], access: Access): Promise<Argument[]> {
-  const refuse = (problem: string, advice = "") =>
-    new ToolError("COMMAND_NOT_ALLOWED", problem, { hint: `${advice}Usage: ${usageOf(action)}` });
+/** Fits each argument to its slot, or throws, and gives the words for the argv. Paths cross the workspace boundary. */
+async function checkArguments(action: Action, args: string[], access: Access): Promise<string[]> {
+  const refuse = (problem: string, advice?: string) => refusal(action, problem, advice);
   const needed = action.args.filter((slot) => !slot.optional).length;
   if (args.length < needed) throw refuse(`${quote(action.name)} needs ${needed} argument${needed > 1 ? "s" : ""}`);
 
-  const checked: Argument[] = [];
+  const words: string[] = [];
   for (const [index, slot] of assignSlots(action.args, args).entries()) {
     const arg = args[index] as string;
     const subject = `Argument ${index + 1} of ${quote(action.name)}`;
@@ -159,15 +146,14 @@ export async function checkArguments(action: Action, args: string[], access: Acc
       throw refuse(`${subject} looks like an option`, slot.type === "path" ? 'Put "./" before such a file name. ' : "");
     }
     if (!fits(slot, arg)) throw refuse(`${subject} does not fit <${describeSlot(slot)}>`);
-    const { value, word } =
-      slot.type === "path" ? await pathArgument(access, arg, slot.mustExist ?? true) : { value: arg, word: arg };
-    checked.push({ type: slot.type, value, word: (slot.prefix ?? "") + word });
+    const word = slot.type === "path" ? await pathWord(access, arg, slot.mustExist ?? true) : arg;
+    words.push((slot.prefix ?? "") + word);
   }
-  return checked;
+  return words;
 }
 
 /** For the audit log: choices, numbers and workspace paths as they are, and all else as size and hash. */
-export function redactArguments(slots: readonly Slot[], args: string[]): unknown[] {
+function redactArguments(slots: readonly Slot[], args: string[]): unknown[] {
   const isPlain = (slot: Slot | undefined, path: string) => {
     if (slot?.type === "path") return !path.startsWith("-") && "path" in loggable({ path }, "path");
     return slot !== undefined && slot.type !== "text" && fits(slot, path);
@@ -191,23 +177,15 @@ function matchesWhole(pattern: string, text: string): boolean {
 }
 
 /** Test runners take `file.py::Class::test`. The part before "::" is then the file that must exist. */
-async function pathArgument(access: Access, arg: string, mustExist: boolean): Promise<Omit<Argument, "type">> {
+async function pathWord(access: Access, arg: string, mustExist: boolean): Promise<string> {
   const file = arg.split("::", 1)[0] || arg;
   // A program that is no test runner would open the whole argument as a path, so check that too. Windows allows no ":".
   if (file !== arg) lookUp(access, process.platform === "win32" ? arg.replaceAll(":", "-") : arg, "either");
-  const path = await confinedPath(access, file, mustExist);
+  if (mustExist) await checkPath(access, file, "either");
+  const { path } = lookUp(access, file, "either");
   const selector = arg.slice(file.length);
-  return { value: path + selector, word: pathWord(path, arg) + selector };
-}
-
-async function confinedPath(access: Access, input: string, mustExist: boolean): Promise<string> {
-  if (mustExist) await checkPath(access, input, "either");
-  else lookUp(access, input, "either");
-  return parsePath(input, access.root).path;
-}
-
-/** "./" keeps a program from reading a name as an option, an @file of arguments, or a URL. */
-function pathWord(path: string, asked: string): string {
-  if (path === "") return ".";
-  return /^\.[/\\]/.test(asked) || /^[^\p{L}\p{N}_.]|:/u.test(path) ? `./${path}` : path;
+  if (path === "") return `.${selector}`;
+  // "./" keeps a program from reading a name as an option, an @file of arguments, or a URL.
+  const needsDot = /^\.[/\\]/.test(arg) || /^[^\p{L}\p{N}_.]|:/u.test(path);
+  return (needsDot ? `./${path}` : path) + selector;
 }

@@ -34,26 +34,25 @@ export const runShellTool: ToolDefinition = defineBuiltIn({
       });
     }
     const { path = [], sandbox = true, ...settings }: ShellSettings = context.settings;
+    const shell = { name: "run_shell", args: [], sandbox, isShell: true };
     const limits = { timeoutMs: LIMITS.shellTimeoutMs, maxOutputBytes: LIMITS.shellOutputBytes };
-    const action = withTimeout({ ...limits, ...settings, name: "run_shell", args: [], sandbox }, timeoutMs);
+    const action = withTimeout({ ...limits, ...settings, ...shell }, timeoutMs);
     const reader = accessOf(context, requireGrant(context, "read_file").rules);
     for (const access of [reader, accessOf(context)]) await checkPath(access, cwd, "folder");
 
-    const [{ environmentOf, locate }, { openSandbox, runSandboxed }] = await Promise.all([
-      import("./launch.ts"),
-      import("./sandboxed.ts"),
-    ]);
+    const { environmentOf, locate } = await import("./launch.ts");
+    const { openSandbox, runSandboxed } = await import("./sandboxed.ts");
     const box = await openSandbox(action, context);
     const env = environmentOf(action, context.root);
     const bash = locate("bash", env, context.root);
     env.PATH = [...path.map((folder) => resolve(box.root, folder)), env.PATH].join(delimiter);
     const argv = [bash, "--noprofile", "--norc", "-c", "--", script] as const;
     const folder = lookUp(reader, cwd, "folder").realPath;
-    const process = { argv, cwd: join(box.root, folder), env, keepsEnds: true };
+    const command = { argv, cwd: join(box.root, folder), env, keepsEnds: true };
     return {
       preview: { summary: `Run a shell script in the sandbox, in ${folder || "the root"}`, detail: script },
       needs: ["read_file"],
-      run: () => keepingOutput(context, () => runSandboxed(box, { action, process, isShell: true }, context)),
+      run: () => keepingOutput(context, () => runSandboxed(box, action, command, context)),
     };
   },
 });

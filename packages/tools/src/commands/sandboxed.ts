@@ -3,21 +3,19 @@
 import { constants } from "node:os";
 import { resolve } from "node:path";
 import type { Rules } from "../boundary/file-rules.ts";
-import { listSome } from "../core/cut.ts";
-import { quote, ToolError, toToolError, unlessFailing } from "../core/errors.ts";
+import { listPaths, listSome } from "../core/cut.ts";
+import { ToolError, toToolError, unlessFailing } from "../core/errors.ts";
 import { nameOf, pathInside } from "../core/paths.ts";
 import { findRepository } from "../git/repository.ts";
-import type { SandboxRun } from "../sandbox/sandbox.ts";
-import { Sandbox, type SandboxJob } from "../sandbox/sandbox.ts";
+import { Sandbox, type SandboxRun } from "../sandbox/sandbox.ts";
 import type { ProcessRequest } from "../system/run-process.ts";
 import { accessOf, type BuiltInContext, freeGrant, requireGrant } from "../tool-parts.ts";
 import type { Hides } from "../workspace/baseline.ts";
 import type { EntryKind } from "../workspace/folders.ts";
 import { lookUp } from "../workspace-path.ts";
-import { type Action, type ActionsPolicy, actionsOf, gitWriteAdvice, isInstall, policyOf } from "./actions.ts";
+import { type Action, type ActionsPolicy, actionsOf, gitWriteAdvice, policyOf } from "./actions.ts";
 import { landWrites } from "./land-writes.ts";
-import type { CommandResult } from "./output.ts";
-import { resultOf } from "./output.ts";
+import { type CommandResult, resultOf, withNotes } from "./output.ts";
 
 const PROBLEMS_SHOWN = 5;
 
@@ -41,10 +39,10 @@ export async function openSandbox(action: Action, context: BuiltInContext): Prom
 
 export async function runSandboxed(
   sandbox: Sandbox,
-  command: SandboxedCommand,
+  action: Action,
+  command: Pick<ProcessRequest, "argv" | "cwd" | "env" | "keepsEnds">,
   context: BuiltInContext,
 ): Promise<CommandResult> {
-  const { action, isShell } = command;
   const { writable = true, readOnly = [], git = false, hosts, allowPrivateAddresses, ...limits } = policyOf(action);
   const { timeoutMs, maxOutputBytes } = action;
   const allowsPrivate = allowPrivateAddresses ?? context.grantOf("http_get")?.settings.allowPrivateAddresses === true;
@@ -52,9 +50,10 @@ export async function runSandboxed(
   const named = readOnly.map((path) => (/^~(?:\/|$)/.test(path) ? path : resolve(context.root, path)));
   const inRoot = (path: string) =>
     path.startsWith("~") ? undefined : (pathInside(context.root, path) ?? pathInside(sandbox.root, path));
+  const workspace = { root: sandbox.root, readOnly: named.flatMap((path) => inRoot(path) ?? []) };
   const job = {
-    process: { ...command.process, timeoutMs, maxOutputBytes, signal: context.signal },
-    ...hidingFor(context, isShell),
+    process: { ...command, timeoutMs, maxOutputBytes, signal: context.signal },
+    ...hidingFor(action, context),
     rules: context.rules,
     readable: named.filter((path) => inRoot(path) === undefined),
     git,
@@ -64,20 +63,12 @@ export async function runSandboxed(
   };
   try {
     return await sandbox.run(job, async (run) => {
-      const result = resultOf(run.process, action);
-      const terms = {
-        root: sandbox.root,
-        isShell,
-        isInstall: isInstall(action),
-        readOnly: named.flatMap((path) => inRoot(path) ?? []),
-      };
-      const { notes: landingNotes, ...change } = await landWrites(run, terms, context);
-      const notes = [
-        ...[...(proxy?.problems ?? [])].slice(0, PROBLEMS_SHOWN),
-        ...notesOn({ ...result, ...change }, run, command, context),
-        ...landingNotes,
-      ];
-      return { ...result, ...change, ...(notes.length > 0 && { notes }) };
+      const ran = resultOf(run.process, action);
+      const { notes: landingNotes, ...change } = await landWrites(run.writes, action, workspace, context);
+      const result = { ...ran, ...change };
+      const problems = [...(proxy?.problems ?? [])].slice(0, PROBLEMS_SHOWN);
+      const script = command.argv.slice(1).join(" ");
+      return withNotes(result, [...problems, ...notesOn(result, run, action, script, context), ...landingNotes]);
     });
   } catch (error) {
     const failure = toToolError(error, "The sandbox");
@@ -93,10 +84,7 @@ export async function runSandboxed(
 }
 
 /** An action is kept from protected files. A shell is also kept from all else that `read_file` may not read. */
-function hidingFor(
-  context: BuiltInContext,
-  isShell: boolean,
-): Pick<SandboxJob, "hides" | "isProtected" | "isHiddenByDefault"> {
+function hidingFor({ isShell }: Action, context: BuiltInContext) {
   const given = isShell ? [context.rules, requireGrant(context, "read_file").rules] : [freeGrant(context.rules).rules];
   const distinct = [...new Map(given.map((rules) => [JSON.stringify(rules), rules]))];
   const accesses = distinct.map(([, rules]) => accessOf(context, rules));
@@ -120,13 +108,6 @@ function hidingFor(
   return { hides, isProtected, isHiddenByDefault };
 }
 
-export interface SandboxedCommand {
-  action: Action;
-  process: Pick<ProcessRequest, "argv" | "cwd" | "env" | "keepsEnds">;
-  /** The file tools' permissions bind a shell, since the model chooses what it runs. The user chose an action's program. */
-  isShell: boolean;
-}
-
 const OUTPUT_SEARCHED = 32_000;
 const NAMES_SHOWN = 5;
 const IN_DEPENDENCY = /(?:^|\/)(?:node_modules|site-packages)\//;
@@ -134,22 +115,16 @@ const NO_NETWORK =
   /EAI_AGAIN|ENETUNREACH|resolve host|in name resolution|[Nn]etwork is unreachable|dial (?:tcp|udp).*lookup/;
 const LOGIN_REFUSED = /\b(?:E40[13]|FETCH_40[13]|ENEEDAUTH)\b/;
 
-export function notesOn(
-  result: CommandResult,
-  run: SandboxRun,
-  command: SandboxedCommand,
-  context: BuiltInContext,
-): string[] {
-  const { cpuSeconds, fileBytes, hosts = [] } = policyOf(command.action);
+function notesOn(result: CommandResult, run: SandboxRun, action: Action, script: string, context: BuiltInContext) {
+  const { cpuSeconds, fileBytes, hosts = [] } = policyOf(action);
   const hasFailed = result.exitCode !== 0;
   // In the sandbox a signal shows as exit code 128 + its number.
   const endedBy = (signal: "SIGXCPU" | "SIGXFSZ") => result.exitCode === 128 + constants.signals[signal];
-  const script = command.process.argv.slice(1).join(" ");
   const errors = result.stderr.slice(-OUTPUT_SEARCHED) + (hasFailed ? result.stdout.slice(-OUTPUT_SEARCHED) : "");
   const isNamed = namedIn(`${script}\n${errors}`);
   const lacksGit = errors.includes("not a git repository");
   const actions = actionsOf(context.grantOf("run_command")?.settings.actions as ActionsPolicy | undefined);
-  const online = [...actions].flatMap(([name, action]) => (policyOf(action).hosts?.length ? name : []));
+  const online = [...actions].flatMap(([name, other]) => (policyOf(other).hosts?.length ? name : []));
 
   // A missing .env can fail a test, or change a build, without a word about it.
   const { protection } = accessOf(context).rules;
@@ -169,7 +144,7 @@ export function notesOn(
     hosts.length === 0 &&
       NO_NETWORK.test(errors) &&
       `The sandbox has no network${online.length > 0 ? `. These actions of run_command do: ${online.join(", ")}` : ""}`,
-    (lacksGit || errors.includes("Read-only file system")) && gitWriteAdvice(script, [...actions.keys()]),
+    (lacksGit || errors.includes("Read-only file system")) && gitWriteAdvice(script, actions),
     lacksGit &&
       run.storedInGit.length > 0 &&
       `git is off in the sandbox while the repository stores ${namesOf(run.storedInGit)}`,
@@ -198,5 +173,5 @@ function byDepth(first: string, second: string): number {
 }
 
 function namesOf(paths: readonly string[]): string {
-  return listSome(paths.map(quote), NAMES_SHOWN);
+  return listPaths(paths, NAMES_SHOWN);
 }

@@ -154,9 +154,9 @@ describe("arguments", () => {
   });
 
   test("what cmd.exe would interpret is refused for a batch file only", () => {
-    expect(() => checkBatchArguments("C:\\npm.CMD", [{ word: "a&b" }])).toThrow("batch file");
-    expect(() => checkBatchArguments("C:\\npm.cmd", [{ word: "a b.ts" }])).not.toThrow();
-    expect(() => checkBatchArguments("C:\\node.exe", [{ word: "a&b" }])).not.toThrow();
+    expect(() => checkBatchArguments("C:\\npm.CMD", ["a&b"])).toThrow("batch file");
+    expect(() => checkBatchArguments("C:\\npm.cmd", ["a b.ts"])).not.toThrow();
+    expect(() => checkBatchArguments("C:\\node.exe", ["a&b"])).not.toThrow();
   });
 
   test("the preview shows each word of the argv, escaped", async () => {

@@ -7,17 +7,17 @@ import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
 import { accessOf, type BuiltInContext, showPath } from "../../tool-parts.ts";
 import type { Action } from "../actions.ts";
 import { type PreparedCommand, showArgv } from "../launch.ts";
-import { resultOf } from "../output.ts";
+import { resultOf, withNotes } from "../output.ts";
 import { prepareAdd, prepareCommit } from "./commit.ts";
 import { blame, diff, STATUS, show, showFile } from "./content.ts";
 import {
+  type GitCall,
   type GitOutput,
   type GitRequest,
   noRevision,
   resolveOperands,
   resolveRevisions,
   sortWords,
-  type Words,
   withOutput,
 } from "./request.ts";
 
@@ -37,16 +37,12 @@ const NO_REPOSITORY: GitOutput = {
   stderr: Buffer.from("fatal: not a git repository\n"),
 };
 
-export async function prepareGit(
-  action: Action,
-  args: readonly string[],
-  context: BuiltInContext,
-): Promise<PreparedCommand> {
+export async function prepareGit(action: Action, args: string[], context: BuiltInContext): Promise<PreparedCommand> {
   // Say that git is missing before anyone is asked to approve.
   if (!findGit(context.root)) throw new ToolError("NOT_FOUND", 'The program "git" is not on the PATH');
   if (action.name === "git-add") return prepareAdd(action, args, context);
   if (action.name === "git-commit") return prepareCommit(action, args, context);
-  const words = sortWords(action, args);
+  const call = sortWords(action, args, context);
   return {
     preview: {
       summary: `Run ${showArgv(["git", action.name.slice("git-".length), ...args])}`,
@@ -55,35 +51,31 @@ export async function prepareGit(
     needs: SHOWS_CONTENT.has(action.name) ? ["read_file"] : [],
     async run() {
       const limits = { timeoutMs: action.timeoutMs, signal: context.signal };
-      const output = await withGit(context.root, limits, (git) => perform(git, action, words, context));
-      const { withheld, notes: own = [], encoding = action.encoding, ...run } = output ?? NO_REPOSITORY;
-      const notes = [...own, ...(withheld ? [`Changed files that the rules do not show: ${withheld}`] : [])];
-      return { ...resultOf(run, { ...action, encoding }), ...(notes.length > 0 && { notes }) };
+      const output = await withGit(context.root, limits, (git) => perform(git, call));
+      const { withheld, notes = [], encoding = action.encoding, ...run } = output ?? NO_REPOSITORY;
+      if (withheld) notes.push(`Changed files that the rules do not show: ${withheld}`);
+      return withNotes(resultOf(run, { ...action, encoding }), notes);
     },
   };
 }
 
-async function perform(git: Git, action: Action, words: Words, context: BuiltInContext): Promise<GitOutput> {
-  const known = { git, action, options: words.options, context };
+async function perform(git: Git, call: GitCall): Promise<GitOutput> {
+  const { action, operands, context } = call;
   // "revision:path" is a file in a commit. ":path" and ":2:path" are in the index.
-  const [, revision, stage, file] = /^(?:([^:]+):|:(?:([0-3]):)?)(.*)$/s.exec(words.operands[0] ?? "") ?? [];
-  if (action.name === "git-show" && file !== undefined && words.operands.length === 1) {
+  const [, revision, stage, file] = /^(?:([^:]+):|:(?:([0-3]):)?)(.*)$/s.exec(operands[0] ?? "") ?? [];
+  if (action.name === "git-show" && file !== undefined && operands.length === 1) {
     const revisions = revision ? await resolveRevisions(git, [revision]) : [];
     if (revision && (revisions.length === 0 || revisions[0]?.includes(".."))) throw noRevision(revision);
-    return showFile({ ...known, revisions, paths: [parsePath(file, context.root).path] }, stage);
+    return showFile({ ...call, git, revisions, paths: [parsePath(file, context.root).path] }, stage);
   }
-
-  const operands = await resolveOperands(git, action, words, accessOf(context));
   const run = SHOWS_CONTENT.get(action.name) ?? (action.name === "git-log" ? log : status);
-  return run({ ...known, ...operands });
+  return run(await resolveOperands(git, call));
 }
 
 function log({ git, action, options, revisions, paths }: GitRequest): Promise<GitOutput> {
   const count = options.findLast((option) => option.startsWith("-n")) ?? DEFAULT_COMMITS;
-  const format = ["--date=short", "--format=%h %ad %an: %s"];
-  return git.run(["log", count, ...format, ...revisions, ...git.within(paths)], {
-    maxOutputBytes: action.maxOutputBytes,
-  });
+  const args = ["log", count, "--date=short", "--format=%h %ad %an: %s", ...revisions, ...git.within(paths)];
+  return git.run(args, { maxOutputBytes: action.maxOutputBytes });
 }
 
 /** As `git status --short --branch`, with only the names that a listing could show. */

@@ -9,12 +9,11 @@ import { findGit, type Git, succeeded, withGit } from "../../git/git.ts";
 import { isSecretVariable } from "../../secrets/named-values.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
 import { accessOf, type BuiltInContext, requireGrant, showPath } from "../../tool-parts.ts";
-import type { Action } from "../actions.ts";
+import { type Action, refusal } from "../actions.ts";
 import { environmentOf, type PreparedCommand, showArgv, start } from "../launch.ts";
-import type { CommandResult } from "../output.ts";
-import { resultOf } from "../output.ts";
+import { resultOf, withNotes } from "../output.ts";
 import { diff, STATUS } from "./content.ts";
-import { type GitRequest, refusal, resolveOperands, sortWords } from "./request.ts";
+import { type GitCall, type GitRequest, resolveOperands, sortWords } from "./request.ts";
 
 const AS_THE_USER = {
   reason: "runs as you, outside the sandbox, with your git hooks; undo does not cover it",
@@ -38,54 +37,21 @@ interface Entry {
 /** What an action is about to do. It is worked out again after the approval, and must then be the same. */
 interface Plan {
   top: string;
+  summary: string;
+  message?: string;
   entries: Entry[];
   diff: string;
   notes: string[];
+  run(usersGit: (words: string[], input?: string[]) => Promise<ProcessResult>): Promise<ProcessResult>;
 }
 
-export async function prepareAdd(
-  action: Action,
-  args: readonly string[],
-  context: BuiltInContext,
-): Promise<PreparedCommand> {
-  const words = sortWords(action, args);
+export function prepareAdd(action: Action, args: string[], context: BuiltInContext): Promise<PreparedCommand> {
+  const call = sortWords(action, args, context);
   if (args.every((word) => word === "--")) throw refusal(action, '"git-add" needs a path, such as "."');
-
-  const plan = async (git: Git): Promise<Plan> => {
-    const { paths } = await resolveOperands(git, action, words, accessOf(context));
-    // In a conflict, git's usual diff leaves out every part where one side was taken whole. So compare with our side.
-    const request = { git, action, context, paths, options: ["--ours"], revisions: [] };
-    const changed = (await statusOf(request, git.within(paths))).filter(({ status }) => status[1] !== " ");
-    // If a file has replaced a folder, staging it would also stage the deletion of a protected file that was there.
-    const deleted = changed.filter(({ status, isAllowed }) => status[1] === "D" && !isAllowed);
-    const refused = new Set(deleted.flatMap(({ path }) => levelsOf(path)));
-    const entries = changed.filter(({ path, isAllowed }) => isAllowed && !refused.has(path));
-    const left = changed.length - entries.length;
-    const notes =
-      left > 0 ? [`Left unstaged, as protected files, nested repositories or names that are not UTF-8: ${left}`] : [];
-    if (entries.length === 0) {
-      throw new ToolError("NO_MATCH", "There is nothing to stage there", {
-        hint: notes[0] ?? '"git-status" lists the changed files. Files that git ignores are never staged.',
-      });
-    }
-    return { top: git.top, entries, notes, diff: await diffOf(request) };
-  };
-  return prepare(action, context, plan, {
-    summary: ({ entries }) => `Stage ${namesOf(entries.map(({ path }) => path))}`,
-    async run({ entries }, git) {
-      // `git add a` would also stage a/.env if the file "a" has become a folder. This command takes exact names.
-      const stage = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
-      const run = await git(stage, entries.map(({ path }) => `${path}\0`).join(""));
-      return succeeded(run) ? { ...run, stdout: Buffer.from(`Files staged: ${entries.length}\n`) } : run;
-    },
-  });
+  return prepare(action, context, (git) => planAdd(git, call));
 }
 
-export async function prepareCommit(
-  action: Action,
-  args: readonly string[],
-  context: BuiltInContext,
-): Promise<PreparedCommand> {
+export function prepareCommit(action: Action, args: string[], context: BuiltInContext): Promise<PreparedCommand> {
   // Models often send git's own "-m". As in git, each further message is a paragraph.
   const paragraphs = args.filter((word) => word !== "-m" && word !== "--message");
   const message = paragraphs.join("\n\n").trim();
@@ -93,47 +59,10 @@ export async function prepareCommit(
     throw refusal(action, '"git-commit" takes a message, and no options');
   }
   if (message.length > PREVIEW_ROOM.bytes) throw refusal(action, "The message is too long");
-
-  const plan = async (git: Git): Promise<Plan> => {
-    const request = { git, action, context, paths: [], options: ["--staged"], revisions: [] };
-    // A commit takes the whole index, also what the user staged outside the workspace.
-    const entries = (await statusOf(request, ["--untracked-files=no"])).filter(({ status }) => status[0] !== " ");
-    const conflicts = entries.filter(({ status }) => /U|AA|DD/.test(status));
-    if (conflicts.length > 0) throw unresolved(conflicts, git);
-    const merged = await git.run(["rev-parse", "--quiet", "--verify", "--short", "MERGE_HEAD"]);
-    // A merge that kept our side of every file changes nothing, and must still be committed.
-    if (entries.length === 0 && !succeeded(merged)) {
-      throw new ToolError("NO_MATCH", "Nothing is staged", { hint: 'Stage the files with "git-add" first.' });
-    }
-    const notes = succeeded(merged) ? [`This commit concludes the merge of ${merged.stdout.toString().trim()}`] : [];
-    return { top: git.top, entries, notes, diff: await diffOf(request) };
-  };
-  return prepare(action, context, plan, {
-    summary: ({ entries }) =>
-      `Commit ${entries.length} file${entries.length === 1 ? "" : "s"} as ${showArgv([message.split("\n")[0] ?? ""])}`,
-    message,
-    async run(_plan, git) {
-      // Without --quiet, git would print the names of protected files.
-      const run = await git(["commit", "--quiet", "--file=-"], message);
-      if (!succeeded(run)) return run;
-      const made = await git(["log", "-n1", "--no-show-signature", "--format=Committed %h: %s"]);
-      return { ...run, stdout: Buffer.concat([run.stdout, made.stdout]) };
-    },
-  });
+  return prepare(action, context, (git) => planCommit(git, action, context, message));
 }
 
-interface Step {
-  summary(plan: Plan): string;
-  message?: string;
-  run(plan: Plan, usersGit: (words: string[], input?: string) => Promise<ProcessResult>): Promise<ProcessResult>;
-}
-
-async function prepare(
-  action: Action,
-  context: BuiltInContext,
-  makePlan: (git: Git) => Promise<Plan>,
-  step: Step,
-): Promise<PreparedCommand> {
+async function prepare(action: Action, context: BuiltInContext, makePlan: (git: Git) => Promise<Plan>) {
   const { root, signal } = context;
   const { timeoutMs, maxOutputBytes } = action;
   const currentPlan = async () => {
@@ -142,31 +71,75 @@ async function prepare(
     return plan;
   };
   const plan = await currentPlan();
-  const usersGit = (words: string[], input?: string) =>
-    start({
-      argv: [findGit(root) ?? "git", "--no-pager", ...words],
-      cwd: plan.top,
-      env: { ...usersEnvironment(), ...environmentOf({}, root) },
-      input: input === undefined ? undefined : [input],
-      timeoutMs,
-      maxOutputBytes,
-      // A talkative hook must not stop the commit halfway.
-      keepsEnds: true,
-      signal,
-    });
+  const usersGit = (words: string[], input?: string[]) => {
+    const argv = [findGit(root) ?? "git", "--no-pager", ...words] as const;
+    const env = { ...usersEnvironment(), ...environmentOf({}, root) };
+    // With `keepsEnds`, a hook that prints too much does not stop the commit halfway.
+    return start({ argv, cwd: plan.top, env, input, timeoutMs, maxOutputBytes, keepsEnds: true, signal });
+  };
   return {
-    preview: { summary: step.summary(plan), detail: describe(plan, step.message) },
+    preview: { summary: plan.summary, detail: describe(plan) },
     mustAsk: AS_THE_USER,
-    async run(): Promise<CommandResult> {
+    async run() {
       if (JSON.stringify(await currentPlan()) !== JSON.stringify(plan)) {
         throw new ToolError("STALE_CONTENT", "The files changed while the user was deciding, so git was not run", {
           hint: "Send the request again.",
         });
       }
-      const result = resultOf(await step.run(plan, usersGit), action);
-      return result.exitCode === 0 && plan.notes.length > 0 ? { ...result, notes: plan.notes } : result;
+      const result = resultOf(await plan.run(usersGit), action);
+      return withNotes(result, result.exitCode === 0 ? plan.notes : []);
     },
   };
+}
+
+async function planAdd(git: Git, call: GitCall): Promise<Plan> {
+  // In a conflict, git's usual diff leaves out every part where one side was taken whole. So compare with our side.
+  const request = { ...(await resolveOperands(git, call)), options: ["--ours"] };
+  const changed = (await statusOf(request, git.within(request.paths))).filter(({ status }) => status[1] !== " ");
+  // If a file has replaced a folder, staging it would also stage the deletion of a protected file that was there.
+  const deleted = changed.filter(({ status, isAllowed }) => status[1] === "D" && !isAllowed);
+  const refused = new Set(deleted.flatMap(({ path }) => levelsOf(path)));
+  const entries = changed.filter(({ path, isAllowed }) => isAllowed && !refused.has(path));
+  const left = changed.length - entries.length;
+  const notes =
+    left > 0 ? [`Left unstaged, as protected files, nested repositories or names that are not UTF-8: ${left}`] : [];
+  if (entries.length === 0) {
+    throw new ToolError("NO_MATCH", "There is nothing to stage there", {
+      hint: notes[0] ?? '"git-status" lists the changed files. Files that git ignores are never staged.',
+    });
+  }
+  const paths = entries.map(({ path }) => path);
+  const run: Plan["run"] = async (usersGit) => {
+    // `git add a` would also stage a/.env if the file "a" has become a folder. This command takes exact names.
+    const stage = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+    const staged = await usersGit(stage, [`${paths.join("\0")}\0`]);
+    return succeeded(staged) ? { ...staged, stdout: Buffer.from(`Files staged: ${paths.length}\n`) } : staged;
+  };
+  return { top: git.top, summary: `Stage ${namesOf(paths)}`, entries, notes, diff: await diffOf(request), run };
+}
+
+async function planCommit(git: Git, action: Action, context: BuiltInContext, message: string): Promise<Plan> {
+  const request = { git, action, context, paths: [], options: ["--staged"], revisions: [] };
+  // A commit takes the whole index, also what the user staged outside the workspace.
+  const entries = (await statusOf(request, ["--untracked-files=no"])).filter(({ status }) => status[0] !== " ");
+  const conflicts = entries.filter(({ status }) => /U|AA|DD/.test(status));
+  if (conflicts.length > 0) throw unresolved(conflicts, git);
+  const merged = await git.run(["rev-parse", "--quiet", "--verify", "--short", "MERGE_HEAD"]);
+  // A merge that kept our side of every file changes nothing, and must still be committed.
+  if (entries.length === 0 && !succeeded(merged)) {
+    throw new ToolError("NO_MATCH", "Nothing is staged", { hint: 'Stage the files with "git-add" first.' });
+  }
+  const notes = succeeded(merged) ? [`This commit concludes the merge of ${merged.stdout.toString().trim()}`] : [];
+  const subject = showArgv(message.split("\n", 1));
+  const summary = `Commit ${entries.length} file${entries.length === 1 ? "" : "s"} as ${subject}`;
+  const run: Plan["run"] = async (usersGit) => {
+    // Without --quiet, git would print the names of protected files.
+    const committed = await usersGit(["commit", "--quiet", "--file=-"], [message]);
+    if (!succeeded(committed)) return committed;
+    const made = await usersGit(["log", "-n1", "--no-show-signature", "--format=Committed %h: %s"]);
+    return { ...committed, stdout: Buffer.concat([committed.stdout, made.stdout]) };
+  };
+  return { top: git.top, summary, message, entries, notes, diff: await diffOf(request), run };
 }
 
 async function statusOf({ git, context }: GitRequest, words: string[]): Promise<Entry[]> {
@@ -190,7 +163,7 @@ async function diffOf(request: GitRequest): Promise<string> {
   throw new ToolError("IO_ERROR", "git could not show the changes");
 }
 
-function describe({ entries, notes, diff }: Plan, message?: string): string {
+function describe({ message, entries, notes, diff }: Plan): string {
   const files = entries.map(
     ({ status, path, isAllowed }) =>
       `${status} ${showPath(path)}${isAllowed ? "" : "  (protected or outside the workspace, so not shown below)"}`,

@@ -13,7 +13,8 @@ import type { ProcessResult } from "../../system/run-process.ts";
 import { accessOf, type BuiltInContext, requireGrant } from "../../tool-parts.ts";
 import type { Access } from "../../workspace/workspace.ts";
 import { lookUp, withExisting } from "../../workspace-path.ts";
-import { type GitOutput, type GitRequest, refusal, withOutput } from "./request.ts";
+import { refusal } from "../actions.ts";
+import { type GitOutput, type GitRequest, withOutput } from "./request.ts";
 
 /**
  * Rename detection could show a protected file as the old side of an ordinary one. And to look inside a submodule, git
@@ -40,12 +41,10 @@ export async function show(request: GitRequest): Promise<GitOutput> {
   const header = await git.run(["show", "--no-patch", "--date=iso", commit, "--"]);
   if (!succeeded(header)) return withOutput(header, "", action);
   // A merge is shown as what it brought into its first parent.
-  const changes = await changesOf(["show", "--format=", "-m", "--first-parent", commit], {
-    ...request,
-    revisions: [commit],
-  });
+  const words = ["show", "--format=", "-m", "--first-parent", commit];
+  const changes = await changesOf(words, { ...request, revisions: [commit] });
   const gap = Buffer.from(changes.stdout.length > 0 ? "\n" : "");
-  return { ...changes, ...withOutput(changes, Buffer.concat([header.stdout, gap, changes.stdout]), action) };
+  return withOutput(changes, Buffer.concat([header.stdout, gap, changes.stdout]), action);
 }
 
 /** Marks untracked files as "to be added" in our copy of the index, so that git shows each as new. */
@@ -148,15 +147,14 @@ export async function blame(request: GitRequest): Promise<GitOutput> {
     throw refusal(action, '"git-blame" takes one file, and at most one commit');
   }
   const old = revisions.length > 0 ? await showFile(request) : undefined;
-  if (old && !succeeded(old)) return { ...old, stdout: Buffer.alloc(0) };
+  if (old && !succeeded(old)) return withOutput(old, "", action);
   const bytes = old?.stdout ?? (await readNow(request, path));
   const { text } = decodeText(bytes, quote(path), action.encoding);
   const lines = ((await context.masker?.maskFile(text)) ?? text).split("\n");
 
   const source = old ? revisions : ["--contents", "-"];
-  const run = await git.run(["blame", "--porcelain", ...options, ...source, "--", joinPath(git.folder, path)], {
-    input: old ? undefined : [bytes],
-  });
+  const args = ["blame", "--porcelain", ...options, ...source, "--", joinPath(git.folder, path)];
+  const run = await git.run(args, { input: old ? undefined : [bytes] });
   if (!succeeded(run)) return withOutput(run, "", action);
 
   // For each line: "HASH OLD-NUMBER NUMBER", the commit's details if this is its first line, then a tab and the text.
@@ -188,7 +186,7 @@ function authorOf(hash: string, details: string): string {
 }
 
 /** A file in a diff or a revision, with the hashes of its contents there. */
-export interface FileBlobs {
+interface FileBlobs {
   path: string;
   blobs: string[];
 }
@@ -197,14 +195,14 @@ export interface FileBlobs {
  * The rules of this tool and those of `read_file`, which must both allow a file. A .pem that holds only certificates
  * gets no exception here, because an older version may have held a key.
  */
-export function readersOf(context: BuiltInContext): Access[] {
+function readersOf(context: BuiltInContext): Access[] {
   return [context, requireGrant(context, "read_file")].map((grant) => {
     const access = accessOf(context, grant.rules);
     return { ...access, rules: access.rules.withHarmless(() => false) };
   });
 }
 
-export async function visibleAmong(files: readonly FileBlobs[], request: GitRequest): Promise<string[]> {
+async function visibleAmong(files: readonly FileBlobs[], request: GitRequest): Promise<string[]> {
   const readers = readersOf(request.context);
   const pace = pacer(request.context.signal);
   const unreadable = new Set<FileBlobs>();

@@ -6,10 +6,9 @@ import { LIMITS } from "../../core/limits.ts";
 import { parsePath } from "../../core/paths.ts";
 import type { Git } from "../../git/git.ts";
 import type { ProcessResult } from "../../system/run-process.ts";
-import type { BuiltInContext } from "../../tool-parts.ts";
-import type { Access } from "../../workspace/workspace.ts";
+import { accessOf, type BuiltInContext } from "../../tool-parts.ts";
 import { lookUp } from "../../workspace-path.ts";
-import { type Action, usageOf } from "../actions.ts";
+import { type Action, refusal } from "../actions.ts";
 
 const DIFF_OPTIONS = "--stat|--numstat|--name-only|--name-status|-w|-U\\d{1,4}";
 const OPTIONS: Record<string, RegExp> = {
@@ -22,59 +21,63 @@ const OPTIONS: Record<string, RegExp> = {
 };
 const REVISION = /^[\p{L}\p{N}_@][\p{L}\p{N}_@{}~^./+-]*$/u;
 
-export interface Words {
+/** A request whose options have been checked. Only git can tell which of its other words are revisions. */
+export interface GitCall {
+  action: Action;
+  context: BuiltInContext;
   options: string[];
   /** The words before any "--": revisions, then paths. */
   operands: string[];
-  /** The words after "--". Undefined if there is no "--". */
-  paths: string[] | undefined;
+  /** Undefined if there is no "--". */
+  afterDashes?: string[];
 }
 
-export function refusal(action: Action, problem: string): ToolError {
-  return new ToolError("COMMAND_NOT_ALLOWED", problem, { hint: `Usage: ${usageOf(action)}` });
-}
-
-export function sortWords(action: Action, args: readonly string[]): Words {
-  const dashes = args.indexOf("--");
-  const left = dashes === -1 ? [...args] : args.slice(0, dashes);
-  const words: Words = { options: [], operands: [], paths: dashes === -1 ? undefined : args.slice(dashes + 1) };
-  for (let word = left.shift(); word !== undefined; word = left.shift()) {
-    if (word === "-n" || word === "-L") word += left.shift() ?? "";
-    if (action.name === "git-log") word = word.replace(/^(?:-|--max-count=)?(\d{1,5})$/, "-n$1");
-    if (Buffer.byteLength(word) > LIMITS.argumentBytes) throw refusal(action, "An argument is too long");
-    if (!word.startsWith("-")) words.operands.push(word);
-    else if (OPTIONS[action.name]?.test(word)) words.options.push(word);
-    else throw refusal(action, `${quote(action.name)} does not take ${quote(word.replace(/=.*/s, ""))}`);
-  }
-  return words;
-}
-
-export interface Operands {
+export interface GitRequest extends Pick<GitCall, "action" | "context" | "options"> {
+  git: Git;
   /** Commits by their full hash, or ranges of two. A tree or a blob is refused: it has no path to check the rules on. */
   revisions: string[];
   /** Checked against the rules. They need not exist. */
   paths: string[];
 }
 
+export function sortWords(action: Action, args: string[], context: BuiltInContext): GitCall {
+  const dashes = args.indexOf("--");
+  const left = dashes === -1 ? [...args] : args.slice(0, dashes);
+  const call: GitCall = { action, context, options: [], operands: [] };
+  if (dashes !== -1) call.afterDashes = args.slice(dashes + 1);
+  for (let word = left.shift(); word !== undefined; word = left.shift()) {
+    if (word === "-n" || word === "-L") word += left.shift() ?? "";
+    if (action.name === "git-log") word = word.replace(/^(?:-|--max-count=)?(\d{1,5})$/, "-n$1");
+    if (Buffer.byteLength(word) > LIMITS.argumentBytes) throw refusal(action, "An argument is too long");
+    if (!word.startsWith("-")) call.operands.push(word);
+    else if (OPTIONS[action.name]?.test(word)) call.options.push(word);
+    else throw refusal(action, `${quote(action.name)} does not take ${quote(word.replace(/=.*/s, ""))}`);
+  }
+  return call;
+}
+
 /** As in git, revisions come first, and "--" settles a word that could be either. */
-export async function resolveOperands(git: Git, action: Action, words: Words, access: Access): Promise<Operands> {
+export async function resolveOperands(git: Git, { operands, afterDashes, ...call }: GitCall): Promise<GitRequest> {
+  const { action, context } = call;
+  const access = accessOf(context);
   const takesRevisions = action.name !== "git-status" && action.name !== "git-add";
-  const resolved = !takesRevisions ? [] : await resolveRevisions(git, words.operands);
-  const rest = words.operands.slice(resolved.length);
-  if (words.paths && rest[0] !== undefined && takesRevisions) throw noRevision(rest[0]);
-  const twin = words.paths ? undefined : words.operands.slice(0, resolved.length).find((word) => exists(access, word));
+  const revisions = takesRevisions ? await resolveRevisions(git, operands) : [];
+  const rest = operands.slice(revisions.length);
+  if (afterDashes && rest[0] !== undefined && takesRevisions) throw noRevision(rest[0]);
+  const exists = (word: string) => unlessFailing(() => lookUp(access, word, "either").exists);
+  const twin = !afterDashes && operands.slice(0, revisions.length).find(exists);
   if (twin) throw refusal(action, `${quote(twin)} is both a revision and a file: put "--" between revisions and paths`);
 
-  const paths = [...rest, ...(words.paths ?? [])].map((word) => parsePath(word, access.root).path);
+  const paths = [...rest, ...(afterDashes ?? [])].map((word) => parsePath(word, access.root).path);
   const missing = paths.filter((path) => !lookUp(access, path, "either").exists);
   for (const path of missing) {
     // git would print nothing for a misspelt revision or path, which looks the same as "no changes".
-    if (await isKnownToGit(git, path, resolved)) continue;
+    if (await isKnownToGit(git, path, revisions)) continue;
     throw new ToolError("NOT_FOUND", `${quote(path)} names no ${takesRevisions ? "commit and no " : ""}file`, {
       hint: '"git-log" lists the commits, and "git-status" the changed files.',
     });
   }
-  return { revisions: resolved, paths };
+  return { ...call, git, revisions, paths };
 }
 
 /** Whether a path that is not on the disk is in the index, or in the history of HEAD or of these revisions. */
@@ -103,17 +106,6 @@ export function noRevision(word: string): ToolError {
   return new ToolError("NOT_FOUND", `${quote(word)} names no commit`, { hint: '"git-log" lists the commits.' });
 }
 
-function exists(access: Access, word: string): boolean {
-  return unlessFailing(() => lookUp(access, word, "either").exists) === true;
-}
-
-export interface GitRequest extends Operands {
-  git: Git;
-  action: Action;
-  options: string[];
-  context: BuiltInContext;
-}
-
 export interface GitOutput extends ProcessResult {
   /** Counts the files that the rules keep out of the output. */
   withheld?: number;
@@ -123,11 +115,8 @@ export interface GitOutput extends ProcessResult {
 }
 
 /** Replaces a run's output with `text`, and applies the action's output limit to it. */
-export function withOutput(run: ProcessResult, text: string | Buffer, { maxOutputBytes }: Action): ProcessResult {
+export function withOutput(run: GitOutput, text: string | Buffer, { maxOutputBytes }: Action): GitOutput {
   const stdout = Buffer.from(text);
-  return {
-    ...run,
-    stdout: stdout.subarray(0, maxOutputBytes),
-    ending: stdout.length > maxOutputBytes ? "overflow" : run.ending,
-  };
+  if (stdout.length <= maxOutputBytes) return { ...run, stdout };
+  return { ...run, stdout: stdout.subarray(0, maxOutputBytes), ending: "overflow" };
 }

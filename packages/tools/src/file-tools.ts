@@ -1,16 +1,15 @@
 // Reading and listing: the functions `readFile` and `listFiles`, and the tools `read_file` and `list_files`.
 
 import * as z from "zod";
-import { readBytes } from "./boundary/open-file.ts";
 import type { Walk } from "./boundary/walk.ts";
 import { SeenFiles } from "./changes/seen-files.ts";
 import { countFitting, withNote } from "./core/cut.ts";
 import { encodingSchema } from "./core/decode.ts";
-import { quote, ToolError } from "./core/errors.ts";
-import { sha256 } from "./core/hash.ts";
+import type { ToolError } from "./core/errors.ts";
 import { LIMITS } from "./core/limits.ts";
 import { validate } from "./core/validate.ts";
 import { type ListRequest, listTree } from "./read/list-tree.ts";
+import { readImage } from "./read/read-image.ts";
 import { type ReadRequest, readText } from "./read/read-text.ts";
 import {
   type Entry,
@@ -38,9 +37,8 @@ import {
   positiveInteger,
   showPath,
 } from "./tool-parts.ts";
-import type { Access } from "./workspace/workspace.ts";
 import { openAccess } from "./workspace/workspace.ts";
-import { type CommonOptions, checkPath, commonFields, withExisting } from "./workspace-path.ts";
+import { type CommonOptions, checkPath, commonFields } from "./workspace-path.ts";
 
 export interface ReadOptions extends CommonOptions, Partial<ReadRequest> {}
 export interface ListOptions extends CommonOptions, Partial<ListRequest> {}
@@ -188,32 +186,3 @@ export const listFilesTool: ToolDefinition = defineBuiltIn({
     };
   },
 });
-
-const TYPES = ["png", "jpeg", "gif", "webp"];
-const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp)$/i;
-
-/** Undefined if the file is no such image. Its bytes decide, not its name: a provider refuses a wrong media type. */
-export async function readImage(
-  access: Access,
-  input: string,
-  maxBytes: number,
-): Promise<{ page: ReadPage; mediaType: string; data: string } | undefined> {
-  const { imageDimensionsFromData } = await import("image-dimensions");
-  return withExisting(access, input, "file", ({ path, walk }) => {
-    const tooLarge = (limit: string) =>
-      new ToolError("FILE_TOO_LARGE", `The image ${quote(path)} is larger than ${limit}`, {
-        hint: "Read a copy that has been scaled down.",
-      });
-    const bytes = readBytes(walk.last, path, maxBytes);
-    if (!bytes && IMAGE_NAME.test(path)) throw tooLarge(`${maxBytes} bytes`);
-    // Images are not masked, so text that starts with "GIF89a" must not pass for one. Every real image has a NUL byte.
-    const found = bytes?.includes(0) && imageDimensionsFromData(new Uint8Array(bytes));
-    if (!bytes || !found || !TYPES.includes(found.type)) return undefined;
-    const { width, height } = found;
-    if (Math.max(width, height) > LIMITS.imagePixels) throw tooLarge(`${LIMITS.imagePixels} pixels on a side`);
-    const mediaType = `image/${found.type}`;
-    const facts = { bytes: bytes.length, encoding: "binary", sha256: sha256(bytes), truncated: false };
-    const page = { path, content: "", ...facts, image: { mediaType, width, height } };
-    return { page, mediaType, data: bytes.toString("base64") };
-  });
-}

@@ -217,6 +217,7 @@ export const RUN_BY_OTHERS: readonly string[] = Object.freeze([
 
 const isListedAsRunByOthers = caselessGlobs(RUN_BY_OTHERS);
 
+/** The rules that only a change meets: what is read-only, and what other programs run without asking. */
 function changeRules({ readOnly = [], skipAsk = [] }: FileRules, disk: DiskFacts) {
   // What a link leads to is the same file under another name.
   const withTargets = (test: PathTest): PathTest => {

@@ -3,19 +3,20 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 import { Walk } from "../boundary/walk.ts";
-import type { ChangeResult } from "../changes/results.ts";
 import { onAbort } from "../core/async.ts";
-import { ERROR_LABELS, type ErrorCode, failingAs, quote, ToolError, throwIfAborted } from "../core/errors.ts";
+import { failingAs, quote, ToolError, throwIfAborted } from "../core/errors.ts";
 import { digest } from "../core/hash.ts";
 import { signalSchema, validate } from "../core/validate.ts";
 import { WorkspaceSecrets } from "../secrets/workspace-secrets.ts";
 import { defaultAuditFile, reservedPaths } from "../system/state-folder.ts";
 import type { ToolDefinition } from "../tool.ts";
-import { freeGrant, Session } from "../tool-parts.ts";
+import { Session } from "../tool-parts.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import type { Approver, Preapproval } from "./approval.ts";
 import { type AuditSink, type CallerContext, sinksOf } from "./audit.ts";
 import { BUILT_IN_TOOLS, type BuiltInCalls, type CallsWith, type RequestFor, type ResultFor } from "./calls.ts";
+import type { Checkpoints } from "./checkpoints.ts";
+import { checkpointsOf } from "./checkpoints.ts";
 import { grantsOf, loadPolicy, masksSecrets, type Policy } from "./policy.ts";
 import { createRegistry, describeTool, type ToolDescription } from "./registry.ts";
 import { type Outcome, toOutcome } from "./result.ts";
@@ -161,49 +162,5 @@ async function setUp(given: z.output<typeof optionsSchema>): Promise<ExecutorSta
     session: new Session(given.context.session ?? randomUUID()),
     preapproved: given.preapproved,
     onUnexpectedError: given.onUnexpectedError,
-  };
-}
-
-export interface UndoToOptions {
-  /** Leave the files that someone else has changed since, and revert the rest. The result names them in `left`. */
-  skipChanged?: boolean;
-  dryRun?: boolean;
-  signal?: AbortSignal;
-}
-
-/** These reject with a `ToolError`, as the plain functions do. */
-export interface Checkpoints {
-  /** Marks this point. The text can be stored, and given to a later executor on the same workspace. */
-  checkpoint(): Promise<string>;
-  /** What this executor's changes since then add up to, ending at the files as they are now. */
-  diffSince(checkpoint: string): Promise<ChangeResult>;
-  /** Reverts those changes, as one change that can itself be undone. */
-  undoTo(checkpoint: string, options?: UndoToOptions): Promise<ChangeResult>;
-}
-
-type Run = (state: ExecutorState, request: unknown, options: ExecuteOptions) => Promise<Outcome>;
-
-/** Each method is a request to a tool that no model is given, so it is masked and recorded like any other. */
-function checkpointsOf(state: ExecutorState, run: Run): Checkpoints {
-  async function call(tool: string, input: object, signal?: AbortSignal) {
-    const { CHECKPOINT_TOOLS } = await import("../changes/history.ts");
-    const free = freeGrant([...state.grants.values()][0]?.rules);
-    const names = [tool, "read_file", "write_file", "edit_file", "move_file", "delete_file"];
-    const grants = new Map(names.map((name) => [name, free]));
-    const asHost = { ...state, registry: createRegistry(CHECKPOINT_TOOLS), grants };
-    const outcome = await run(asHost, { tool, input }, { signal, approve: () => ({ approved: true, by: "host" }) });
-    if (outcome.ok) return outcome;
-    const { code, message, hint, details } = outcome.error;
-    throw new ToolError(code, message.replace(` (${ERROR_LABELS[code as ErrorCode]})`, ""), { hint, details });
-  }
-  const withWarnings = ({ result, warnings }: Outcome) => ({
-    ...(result as ChangeResult),
-    ...(warnings.length > 0 && { warnings }),
-  });
-  return {
-    checkpoint: async () => (await call("checkpoint", {})).result as string,
-    diffSince: async (checkpoint) => withWarnings(await call("diff_since", { checkpoint })),
-    undoTo: async (checkpoint, { signal, ...options } = {}) =>
-      withWarnings(await call("undo_to", { checkpoint, ...options }, signal)),
   };
 }

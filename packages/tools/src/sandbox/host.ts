@@ -181,7 +181,8 @@ function goSetting(name: string): string | undefined {
   return (process.env[name] || saved?.[1])?.split(":")[0];
 }
 
-// What programs need beside "bin". The rest of an installation, such as "etc" and "ssl/private", can hold credentials.
+// A program's toolchain is found from the layout of the folders around it.
+// This is what programs need beside "bin". The rest of an installation, such as "etc" and "ssl/private", can hold credentials.
 const INSTALLED_PART = /^(?:s?bin|lib(?:32|64|exec)?|include|share|boot|pyvenv\.cfg|.+-linux-gnu)$/;
 const TLS_SETTINGS = ["ssl/cacert.pem", "ssl/cert.pem", "ssl/certs", "ssl/openssl.cnf"];
 // Go and Java are found by these files. They need all of their folder, and keep nothing of the user's in it.

@@ -4,7 +4,7 @@ import type { Rules } from "../boundary/file-rules.ts";
 import { withDeadline } from "../core/async.ts";
 import { ToolError } from "../core/errors.ts";
 import { comparePaths, parsePath } from "../core/paths.ts";
-import type { FolderView } from "../read/list-tree.ts";
+import type { FolderView } from "../read/folder-view.ts";
 import { listFolder, treeQueue } from "../read/list-tree.ts";
 import type { Entry, ListResult, SearchResult, Skipped } from "../read/results.ts";
 import type { Masker } from "../secrets/masker.ts";

@@ -122,6 +122,7 @@ interface Line extends Span {
 }
 
 /**
+ * Goes line by line, since a key may stand in a diff, a string or a log.
  * @param mayStartInside The text may be cut from the middle of a key, so lines of a key's width count without a marker.
  */
 export function findPrivateKeys(text: string, mayStartInside: boolean): Span[] {

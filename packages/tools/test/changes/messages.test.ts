@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { changeText, describeRecovery, summarise } from "../../src/changes/results.ts";
-import { listChangesTool } from "../../src/changes/tools/undo-change.ts";
+import { listChangesTool } from "../../src/changes/tools/list-changes.ts";
 import { listPaths } from "../../src/core/cut.ts";
 import { sha256 } from "../../src/core/hash.ts";
 import { LIMITS } from "../../src/index.ts";

@@ -221,7 +221,7 @@ function knowsCreationTimes(): boolean {
   return process.platform !== "linux" || !fs.statSync("/proc/self", { throwIfNoEntry: false })?.birthtimeMs;
 }
 
-/** A record's first line. It has what a listing needs, so that a listing need not read thousands of entries. */
+/** The first line of a record of version 3. It sums the change up, so that a listing need not read every entry. */
 const header = z.object({
   v: z.literal(3),
   id: z.string(),

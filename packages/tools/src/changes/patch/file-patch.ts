@@ -116,6 +116,7 @@ const NAMED_FILE = /^([ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to): )([^\
 /** A removed line can start with "---" too, so the whole header must be there. */
 const UNIFIED_HEADER = /^--- ([^\t\r\n]+)((?:[\t\r][^\n]*)?\n)\+\+\+ ([^\t\r\n]+)(?=(?:[\t\r][^\n]*)?\n@@)/gm;
 
+/** Takes the workspace root off the absolute paths in a patch's headers, as the executor does for any other path. */
 export function withRelativeHeaders(patch: string, toRelative: (path: string) => string): string {
   const side = (prefix: string, path: string) => (toRelative(path) === path ? path : prefix + toRelative(path));
   return patch

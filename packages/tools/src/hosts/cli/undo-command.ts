@@ -1,7 +1,7 @@
 // `agent-tools undo`: lists changes, reverts some, restores a file, recovers from a crash, or empties the journal.
 
 import { openChanges } from "../../changes/define.ts";
-import { historyOf } from "../../changes/history.ts";
+import { historyOf } from "../../changes/journal/history.ts";
 import { removeRecord } from "../../changes/journal/journal.ts";
 import { INTERRUPTED, summarise } from "../../changes/results.ts";
 import { INTERRUPTED_ID, undoChangeTool } from "../../changes/tools/undo-change.ts";

@@ -135,6 +135,7 @@ const LIMITS_OF_A_BUILD = { timeoutMs: 600_000, maxOutputBytes: 16 * 1024 * 1024
 const HOST_VARIABLES =
   process.platform === "win32" ? ["USERPROFILE", "APPDATA", "LOCALAPPDATA", "ComSpec", "PATHEXT"] : ["HOME", "TMPDIR"];
 
+/** The policy, with comments for the user. */
 function policyText(projects: readonly Project[], plan: SandboxPlan): string {
   const sandbox = plan.sandbox && (Object.keys(plan.sandbox).length > 0 ? plan.sandbox : true);
   const conditions: ActionPolicy = sandbox ? { mode: "allow", sandbox } : { mode: "ask", passEnv: HOST_VARIABLES };

@@ -1,46 +1,20 @@
-// Reads the journal as a list of past changes, and serves checkpoints from it. A checkpoint is a place in the journal
-// and a session's name, so it can be stored and used after a restart.
+// Checkpoints: mark a point in an executor's work, show the diff since then, and go back to it.
+// A checkpoint is a place in the journal and a session's name, so it can be stored and used after a restart.
 
 import * as z from "zod";
-import { throwIfAborted } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { ToolDefinition } from "../tool.ts";
 import { accessOf, type BuiltInContext, defineBuiltIn } from "../tool-parts.ts";
-import { readIntent } from "./commit/steps.ts";
 import { auditedFiles } from "./define.ts";
-import { firstIdAt, type Stored, timeOfId } from "./journal/journal.ts";
+import type { PastChange } from "./journal/history.ts";
+import { historyOf } from "./journal/history.ts";
+import { firstIdAt, timeOfId } from "./journal/journal.ts";
 import { isChange, movesOf } from "./plan/entry.ts";
 import { Guard } from "./plan/guard.ts";
 import { revert } from "./plan/revert.ts";
 import { Changes, type Planner, prepareChange, recoverFirst } from "./prepare.ts";
 import { resultOf } from "./report.ts";
-import { type ChangeResult, type ChangeSummary, changeResultSchema, INTERRUPTED } from "./results.ts";
-
-export interface PastChange extends Stored {
-  /** Undefined if the record is damaged. */
-  summary: ChangeSummary | undefined;
-  session: string | undefined;
-}
-
-/** The records from `firstId` on, the newest first. */
-export async function historyOf({ journal, access }: Changes, firstId = ""): Promise<PastChange[]> {
-  const history: PastChange[] = [];
-  for (const stored of journal.stored().filter(({ id, status }) => id >= firstId && status !== "pending")) {
-    const header = await journal.readHeader(stored, access.signal);
-    throwIfAborted(access.signal);
-    const summary = header && { changeId: stored.id, time: header.time, files: header.files };
-    history.push({ ...stored, summary, session: header?.session });
-  }
-  return history;
-}
-
-/** The change that a crash has left unfinished. Its files are not listed, since some of them may not have changed. */
-export function interruptedChange({ journal }: Changes): ChangeSummary[] {
-  const { id, session } = readIntent(journal) ?? {};
-  if (!id) return [];
-  const time = new Date(timeOfId(id)).toISOString();
-  return [{ changeId: id, time, files: [], interrupted: true, ...(session && { session }) }];
-}
+import { type ChangeResult, changeResultSchema, INTERRUPTED } from "./results.ts";
 
 const checkpoint = z.string().regex(/^[\da-z]{9}/, { error: "expected a checkpoint, or the id of a change" });
 

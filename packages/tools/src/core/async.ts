@@ -76,7 +76,8 @@ export async function withDeadline<T>(
   });
 }
 
-const SLICE_MS = 8;
+/** How long synchronous work may keep the event loop waiting. */
+export const SLICE_MS = 8;
 const STUCK_MS = 3_000;
 const SPARE_DESCRIPTORS = 8;
 
@@ -90,19 +91,6 @@ export function pacer(signal: AbortSignal | undefined): () => Promise<void> {
     }
     throwIfAborted(signal);
   };
-}
-
-/** Calls `step` until it returns false, in paced slices, each under `interruptible`. */
-export async function runInSlices(step: () => boolean, signal: AbortSignal | undefined): Promise<void> {
-  const slice = () => {
-    const due = performance.now() + SLICE_MS;
-    while (step()) if (performance.now() > due) return true;
-    return false;
-  };
-  while (interruptible(slice)) {
-    await setImmediate();
-    throwIfAborted(signal);
-  }
 }
 
 let watchdog: { script: Script; context: Context } | undefined;

@@ -1,10 +1,11 @@
 // Lists a folder recursively, in a stable order and in pages. A search looks at the files that this finds.
 
+import { setImmediate } from "node:timers/promises";
 import type { Rules } from "../boundary/file-rules.ts";
 import { floatingGlobs, globBase, isNameGlob, type PathTest, sharesBranch } from "../boundary/globs.ts";
 import type { Handle } from "../boundary/handles.ts";
-import { defer, interruptible, Queue, runInSlices } from "../core/async.ts";
-import { codeOf } from "../core/errors.ts";
+import { defer, interruptible, Queue, SLICE_MS } from "../core/async.ts";
+import { codeOf, throwIfAborted } from "../core/errors.ts";
 import { comparePaths, isInside, joinPath, parsePath } from "../core/paths.ts";
 import type { FolderEntry } from "../workspace/folders.ts";
 import type { Access } from "../workspace/workspace.ts";
@@ -59,14 +60,15 @@ export async function listFolder(
   const isTooDeep = () => held.length >= request.maxDepth;
   // Below the depth limit we only need to learn whether anything is there, so one entry is enough.
   const canStop = () => result.nextAfter !== undefined || (result.truncated && isTooDeep());
+  let pauseAt = 0;
 
-  /** Yields before each entry. It also yields the first folder, and each repository inside it, to be put to git. */
+  /** Yields when a pause is due. It also yields the first folder, and each repository inside it, to be put to git. */
   function* visitFolder(view: FolderView): Generator<FolderView | undefined, void> {
     const entries = view.entries.toSorted((a, b) => (a[0] < b[0] ? -1 : 1));
     if (held.length === 0 || (view.isRepository && !canStop())) yield view;
     for (const entry of entries) {
       if (canStop()) return;
-      yield;
+      if (performance.now() > pauseAt) yield;
       const inner = visitEntry(view, entry);
       if (!inner) continue;
       held.push(inner.handle);
@@ -134,9 +136,10 @@ export async function listFolder(
   const rules = [access.rules, ...furtherRules.filter(({ protection }) => protection !== access.rules.protection)];
   const options = { rules, folders: access.folders, gitignore: request.gitignore ?? true, skipped: result.skipped };
   const visit = visitFolder(interruptible(() => FolderView.of(place, options)));
-  for (let step = visit.next(); step.value; ) {
-    await step.value.askGit(access, place.walk.realRoot);
-    await runInSlices(() => !(step = visit.next()).done && !step.value, access.signal);
+  for (let step = visit.next(); !step.done; step = interruptible(() => visit.next())) {
+    await (step.value ? step.value.askGit(access, place.walk.realRoot) : setImmediate());
+    throwIfAborted(access.signal);
+    pauseAt = performance.now() + SLICE_MS;
   }
   return result;
 }

@@ -1,5 +1,7 @@
 // The public API. A test compares it with a snapshot, so it changes only on purpose.
 
+import "./core/dispose-symbols.ts";
+
 export type { FileRules } from "./boundary/file-rules.ts";
 export { RUN_BY_OTHERS } from "./boundary/file-rules.ts";
 export { DEFAULT_PROTECTED } from "./boundary/protected-paths.ts";

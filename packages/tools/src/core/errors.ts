@@ -94,7 +94,9 @@ const SYSTEM_ERRORS: Record<string, [ErrorCode, string]> = {
 
 /** The operating system's code for an error, such as "ENOENT". */
 export function systemCode(error: unknown): string | undefined {
-  return error instanceof Error && "errno" in error && "code" in error ? String(error.code) : undefined;
+  // In a VM context, such as a Jest test, Node's errors are no instances of that context's Error.
+  const { errno, code } = Object(error);
+  return errno === undefined || code === undefined ? undefined : String(code);
 }
 
 /** Restates any error about `subject`. Node's own message is dropped, because it holds host paths. */

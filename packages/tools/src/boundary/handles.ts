@@ -27,7 +27,7 @@ export interface Handle {
   close(): void;
 }
 
-/** The one difference between platforms: how to reach the root, and a child of a folder. */
+/** The part of the walk that differs between platforms: how to reach the root, and a child of a folder. */
 export interface Opener {
   openRoot(root: string): Handle;
   openChild(folder: Handle, name: string): Handle;
@@ -40,7 +40,7 @@ export function childAddress(folder: Handle, name: string): string {
   return folder.address + sep + name;
 }
 
-// Node has no names for these two. O_PATH opens without reading, so it neither blocks on a FIFO nor wakes a device.
+// Node has no names for these two. O_PATH opens without reading, so a named pipe or a device is not affected.
 const LINUX_O_PATH = 0o10000000;
 const MACOS_O_NOFOLLOW_ANY = 0x20000000;
 

@@ -27,7 +27,7 @@ export class Walk {
   readonly missing: string[] = [];
   readonly #root: string;
 
-  /** `root` is absolute, in the caller's spelling. */
+  /** `root` is absolute, as the caller gave it. */
   constructor(root: string) {
     this.#root = root;
     try {
@@ -171,7 +171,7 @@ export function notFound(asked: string, walk: Walk, rules: Rules): ToolError {
 function findTwin(folder: Handle, name: string): string | undefined {
   const plain = (text: string) => caseless(text.normalize("NFKC")).replace(/\s/g, " ");
   const wanted = plain(name);
-  // A folder that cannot be listed costs only the hint.
+  // If the folder cannot be listed, the error simply has no hint.
   const siblings = unlessFailing(() => opendirSync(folder.address));
   using _open = defer(() => siblings?.closeSync());
   for (let tried = 0; tried < SIBLINGS_TRIED; tried++) {

@@ -20,7 +20,7 @@ import { type ChangeResult, describeRecovery, INTERRUPTED, summarise } from "./r
 /** Says what a request does, by setting the new state of files in the draft. It writes nothing. */
 export type Planner = (draft: Draft) => void | Promise<void>;
 
-/** One request's hold on a workspace, its lock and its journal. */
+/** What one request works with: a workspace, its lock and its journal. */
 export class Changes {
   /** What the caller must be told, whether the request succeeds or not. */
   readonly warnings: string[] = [];

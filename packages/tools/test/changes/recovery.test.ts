@@ -101,6 +101,19 @@ test("recovery leaves what was edited since, and keeps both what it replaces and
   expect([read("a"), read("from")]).toEqual(["a\n", "mine\n"]);
 });
 
+test("a recovery that crashes at any rename still names what it left alone, when it is run again", async () => {
+  for (let at = 0, failed = true; failed; at++) {
+    const { root, stateDir } = workspace(OLD);
+    await crash("cleaning", () => tools.applyPatch(root, PATCH, { stateDir }));
+    plant(root, { a: "mine\n" });
+    let told: tools.ChangeResult | undefined;
+    ({ failed } = await crash(at, async () => (told = await recover(root, stateDir))));
+    told ??= await recover(root, stateDir);
+    expect(snapshot(root), `rename ${at}`).toEqual({ ...ALL_OLD, a: "mine\n" });
+    expect(told.warnings, `rename ${at}`).toEqual([expect.stringMatching(/Left alone.*: "a"/)]);
+  }
+});
+
 test("a half-made move whose source the user has deleted keeps its target", async () => {
   const { root, stateDir } = workspace({ from: "only copy" });
   await withFailingRenames(

@@ -24,7 +24,7 @@ const ROLLBACK_FAILED = "Rolling back failed too; the next change will try again
 
 /**
  * Under the lock: keep the old files in the journal, stage every new file, and only then rename.
- * So a full disk is met before any file has changed. Gives the change's id, or null if nothing had to change.
+ * So a full disk stops it before any file has changed. Gives the change's id, or null if nothing had to change.
  */
 export async function commit(
   { access, journal, warnings }: Changes,
@@ -36,7 +36,7 @@ export async function commit(
   if (files.length === 0) return null;
   const intent: Intent = { v: 3, id: journal.newId(), session, steps: stepsOf(files) };
   const steps = fullSteps(intent, files);
-  // The files whose name has changed on the disk.
+  // The files that a rename has already replaced, made or removed.
   const touched = new Set<Entry>();
   try {
     identifyFolders(root, intent.steps);
@@ -46,7 +46,7 @@ export async function commit(
     journal.write({ id: intent.id, session, isUndo: plan.undone.length > 0 || undefined, files }, "pending");
     refuseOpenFiles(files);
     writeIntent(journal, "renaming", intent);
-    // From here on a cancellation is not heeded: finishing is as quick as going back.
+    // From here on a cancellation is ignored: finishing is as quick as going back.
     const pace = pacer(undefined);
     for (const step of steps) {
       await apply(root, step, touched);
@@ -61,7 +61,7 @@ export async function commit(
     }
   } catch (error) {
     const failure = toToolError(error, "The undo journal");
-    const note = await takeBack(journal, intent, files, touched).catch(() => ROLLBACK_FAILED);
+    const note = await rollBackAtOnce(journal, intent, files, touched).catch(() => ROLLBACK_FAILED);
     throw note ? new ToolError(failure.code, `${failure.reason}. ${note}`) : failure;
   }
   await finish(journal, intent);
@@ -71,7 +71,7 @@ export async function commit(
 }
 
 /**
- * Puts each new file on the disk under a temporary name, and notes in its entry which very file that is.
+ * Puts each new file on the disk under a temporary name, and notes its inode and time in its entry.
  * Gives the files whose group, ACL or attributes could not be kept.
  */
 async function stage({ root, signal }: Access, steps: FullStep[], files: Entry[]): Promise<string[]> {
@@ -120,7 +120,7 @@ async function apply(root: string, { step, file, next, old }: FullStep, touched:
       else disk.renameAway(root, realPath, old);
     });
     touched.add(file);
-    // A save can fall between that look and the rename. It is then in the old file, which the rollback puts back.
+    // A save in place can fall between that look and the rename. It is then in the old file, which the rollback restores.
     const replaced = disk.identityAt(root, old);
     if (checked && replaced && replaced !== checked) throw staleContent(file.path);
   }
@@ -128,13 +128,13 @@ async function apply(root: string, { step, file, next, old }: FullStep, touched:
     await disk.retryWhileInUse(() =>
       disk.renameToFreeName(root, action === "rename" ? (from as string) : next, realPath),
     );
-    // A new folder that has to stay, for someone else's file in it, is no loss.
+    // If a rollback has to leave a new folder, because someone else's file is in it, that needs no report.
     if (action === "rename" || file.after.type !== "folder") touched.add(file);
   }
 }
 
 /** Rolls back a commit that has failed. Gives a note for the error if a touched file could not be reverted. */
-async function takeBack(journal: Journal, intent: Intent, files: Entry[], touched: Set<Entry>): Promise<string> {
+async function rollBackAtOnce(journal: Journal, intent: Intent, files: Entry[], touched: Set<Entry>): Promise<string> {
   let left: Entry[] = [];
   if (phaseOf(journal) === "renaming") {
     const [now, filesNow] = await followMoves(journal.root, intent, files);

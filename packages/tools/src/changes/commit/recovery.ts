@@ -1,5 +1,5 @@
-// Ends a commit: cleans up after it, or rolls it back. After a crash, a name is reverted only if it holds the very file
-// that the change put there, since the user may have worked on in the meantime.
+// Ends a commit: cleans up after it, or rolls it back. After a crash, a name is reverted only if it still holds the
+// file that the change put there, since the user may have saved new work in the meantime.
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -38,13 +38,17 @@ export async function recover(journal: Journal): Promise<Recovery | undefined> {
     const intent = readIntent(journal) ?? journal.upgradePending();
     if (!intent) return undefined;
     const recovery: Recovery = { changeId: intent.id, wasComplete: phase === "cleaning", reverted: [], leftAlone: [] };
-    const path = journal.locate(`${intent.id}.pending`);
+    const pending = phase === "staging" ? undefined : journal.locate(`${intent.id}.pending`);
+    // An earlier recovery may have crashed after its rollback, before it could say what it had left alone.
+    const path = pending ?? journal.locate(`${intent.id}.interrupted`);
     if (phase === "cleaning") await finish(journal, intent);
-    else if (phase === "staging" || !path) await discard(journal, intent, false);
+    else if (!path) await discard(journal, intent, false);
     else {
       const [now, files] = await followMoves(journal.root, intent, journal.read({ id: intent.id, path }).files);
-      recovery.keptAs = await keepReplaced(journal, now, files);
-      recovery.reverted = (await rollBack(journal.root, now, files)).map((file) => file.path);
+      if (pending) {
+        recovery.keptAs = await keepReplaced(journal, now, files);
+        recovery.reverted = (await rollBack(journal.root, now, files)).map((file) => file.path);
+      }
       const differs = ({ realPath, before, after }: Entry) =>
         !isFolder(before ?? after) && !unlessFailing(() => isStillAt(journal.root, realPath, before));
       recovery.leftAlone = files.filter(differs).map(({ path }) => path);
@@ -89,7 +93,7 @@ export async function discard(journal: Journal, intent: Intent, hasLeftFiles: bo
   if (phaseOf(journal) === "renaming") enterPhase(journal, "renaming", "staging");
   const path = journal.locate(`${intent.id}.interrupted`);
   // The journal does not keep a file that only moves, nor did version 2 keep large ones. If the rollback missed such a
-  // file because its folder was renamed, our temporary name may be its only one, so we do not follow to delete it.
+  // file because its folder was renamed, our temporary name may be its only one. So we leave renamed folders alone.
   const isAllKept = intent.v === 3 && intent.steps.every(({ from }) => from === undefined);
   await removeTemporaries(journal.root, intent, !path || isAllKept);
   if (!path) removeRecord(join(journal.folder, `${intent.id}.pending`));
@@ -105,8 +109,8 @@ export async function discard(journal: Journal, intent: Intent, hasLeftFiles: bo
 export async function rollBack(root: string, intent: Intent, files: readonly Entry[]): Promise<Entry[]> {
   const reverted: Entry[] = [];
   const pace = pacer(undefined);
-  for (const taken of revertible(root, intent, files).reverse()) {
-    if (await disk.retryWhileInUse(() => revert(root, taken))) reverted.push(taken.file);
+  for (const each of revertible(root, intent, files).reverse()) {
+    if (await disk.retryWhileInUse(() => revert(root, each))) reverted.push(each.file);
     await pace();
   }
   return reverted.reverse();
@@ -135,7 +139,7 @@ function revertible(root: string, intent: Intent, files: readonly Entry[]): Step
   });
 }
 
-/** Whether the name holds the very file that the change put there, unchanged and not open for writing. */
+/** Whether the name still holds the file that the change put there, unchanged and not open for writing. */
 function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): boolean {
   const stats = disk.statAt(root, step.realPath);
   if (!stats || step.stamp !== disk.identityOf(stats) || isOpen(step.realPath, stats.ino)) return false;
@@ -147,19 +151,19 @@ function holdsOurFile(root: string, { step, file, next, isOpen }: StepOnDisk): b
 }
 
 /** Whether the name holds its old file, or will once its step is taken back. */
-function endsAsBefore(root: string, taken: StepOnDisk): boolean {
-  const { realPath, before } = taken.file;
+function endsAsBefore(root: string, each: StepOnDisk): boolean {
+  const { realPath, before } = each.file;
   if (unlessFailing(() => isStillAt(root, realPath, before))) return true;
-  return disk.statAt(root, taken.old) !== undefined && (holdsOurFile(root, taken) || !disk.statAt(root, realPath));
+  return disk.statAt(root, each.old) !== undefined && (holdsOurFile(root, each) || !disk.statAt(root, realPath));
 }
 
-function revert(root: string, taken: StepOnDisk): boolean {
-  const { step, file, next, old } = taken;
+function revert(root: string, each: StepOnDisk): boolean {
+  const { step, file, next, old } = each;
   const { realPath, from, modes } = step;
   if (modes) disk.changeFolderMode(root, realPath, modes[1], modes[0]);
   const hasOld = step.hasOld === true && disk.statAt(root, old) !== undefined;
   if (modes || (step.hasOld && !hasOld)) return false;
-  if (!holdsOurFile(root, taken)) {
+  if (!holdsOurFile(root, each)) {
     // The old file is under our temporary name, which proves that we took it away and that the user did not.
     if (step.action !== "swap" || !disk.isFree(root, realPath)) return false;
     disk.renameToFreeName(root, old, realPath);
@@ -183,11 +187,11 @@ function revert(root: string, taken: StepOnDisk): boolean {
 /** Journals the files that the rollback is about to replace, so that it can be undone like any change. */
 async function keepReplaced(journal: Journal, intent: Intent, files: readonly Entry[]) {
   const { root } = journal;
-  const replaced = revertible(root, intent, files).flatMap((taken): Entry[] => {
-    const { realPath, before, after } = taken.file;
+  const replaced = revertible(root, intent, files).flatMap((each): Entry[] => {
+    const { realPath, before, after } = each.file;
     if (isFolder(before) || isFolder(after)) return [];
-    const isApplied = after ? holdsOurFile(root, taken) : disk.statAt(root, taken.old) && disk.isFree(root, realPath);
-    return isApplied ? [{ ...taken.file, from: undefined, before: inspectAt(root, realPath), after: before }] : [];
+    const isApplied = after ? holdsOurFile(root, each) : disk.statAt(root, each.old) && disk.isFree(root, realPath);
+    return isApplied ? [{ ...each.file, from: undefined, before: inspectAt(root, realPath), after: before }] : [];
   });
   if (replaced.length === 0) return undefined;
   const id = journal.newId();

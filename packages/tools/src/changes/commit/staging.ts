@@ -10,7 +10,7 @@ import { type Entry, type FileState, scratchPathOf, staleContent } from "../plan
 import { type WriteTarget, withPlanned, withReached } from "../plan/targets.ts";
 import { addressOf, copyTree, type FileWriter, narrowMode, setOwner, succeeds } from "./file-writer.ts";
 
-/** Which very file or folder this is. A rename keeps it. A folder's time is left out, as each new file changes it. */
+/** Tells this file or folder from any other. A rename keeps it. A folder's time is left out, as each new file changes it. */
 export function identityOf(file: fs.Stats | FileState): string {
   const isFolder = "type" in file ? file.type === "folder" : file.isDirectory();
   return isFolder ? `folder ${file.ino}` : `${file.ino} ${file.size} ${file.mtimeMs}`;

@@ -93,7 +93,7 @@ const step = z.object({
   hasOld: z.boolean().optional(),
   from: z.string().optional(),
   modes: z.tuple([z.int(), z.int()]).optional(),
-  /** The identity of the very file or folder that we made. Someone else's file with the same bytes has another. */
+  /** The identity of the file or folder that we made. Someone else's file with the same bytes has another. */
   stamp: z.string().optional(),
 });
 export type Step = z.output<typeof step>;

@@ -144,7 +144,7 @@ class Undo {
     // SQLite keeps a database's newest rows in this second file, and would replay them on the old version.
     const log = `${file.realPath}-wal`;
     if (before && !this.#touched.has(log) && unlessFailing(() => statAt(this.#draft.root, log))?.size) return CHANGED;
-    // Without a hash, size and time are not proof. It must be the very file, or a copy that an undo put back.
+    // Without a hash, size and time are not proof. It must be the same inode, or a copy that an undo put back.
     if (!after?.ino || after.sha256 || now?.ino === after.ino) return undefined;
     return this.#changesTo(file.realPath).some(({ ino }) => ino === now?.ino) ? undefined : CHANGED;
   }

@@ -14,7 +14,7 @@ export const GROUPS: Record<string, { mutate: string[]; tests: string[] }> = {
   },
   journal: {
     mutate: ["src/changes/journal/*.ts"],
-    tests: ["test/changes/{journal,journal-*,undo,recovery,session,folders,messages,faithful}.test.ts"],
+    tests: ["test/changes/{journal,journal-*,undo,recovery,session,folders,messages}.test.ts"],
   },
 };
 

@@ -1,10 +1,11 @@
 // The journal's own housekeeping: the order of its ids, its size, and what expiry leaves alone.
 import * as fs from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Journal, timeOfId } from "../../src/changes/journal/journal.ts";
 import * as tools from "../../src/index.ts";
-import { tryFolderLock } from "../../src/system/locks.ts";
+import { tryFolderLock, withWorkspaceLock } from "../../src/system/locks.ts";
 import { changing, crash } from "../support/changes.ts";
 import { journalFolder } from "../support/crash-runs.ts";
 import { accessTo, plant, workspace } from "../support/fixtures.ts";
@@ -118,4 +119,32 @@ test("expiry leaves a journal that is locked, and runs once a day", async () => 
   const lock = (undo: string) => onTestFinished(tryFolderLock(join(undo, "other"))[Symbol.dispose]);
   const markDone = (undo: string) => fs.writeFileSync(`${undo}-expired`, "");
   for (const prepare of [lock, markDone]) expect(await afterExpiry(old, prepare)).toEqual({ other: ["0a.change"] });
+});
+
+test("a change touches the root, so that an overlay copies it first, but keeps its owner; a listing touches nothing", async () => {
+  needs("/proc");
+  const { root, stateDir } = workspace({ "d/a": "" });
+  const rootNow = () => {
+    const { ctimeMs, mtimeMs, uid, gid } = fs.statSync(root);
+    return { ctimeMs, mtimeMs, uid, gid };
+  };
+  const before = rootNow();
+  await setTimeout(25);
+  await tools.listChanges(root, { stateDir });
+  expect(rootNow()).toEqual(before);
+  await tools.deleteFile(root, "d/a", { stateDir });
+  expect(rootNow()).toEqual({ ...before, ctimeMs: expect.toSatisfy((time) => time > before.ctimeMs) });
+});
+
+test("a change in one workspace does not wait for the lock of another", async () => {
+  const [busy, { root, stateDir, read }] = [workspace(), workspace()];
+  const { lock } = new Journal(stateDir, accessTo(busy.root, {}));
+  await withWorkspaceLock(lock, undefined, () => tools.writeFile(root, "a", "new", { stateDir }));
+  expect(read("a")).toBe("new");
+});
+
+test("what a change keeps counts towards pruning, also if it makes new files", async () => {
+  const { root, stateDir } = workspace({ a: "12345" });
+  await tools.applyPatch(root, "*** Begin Patch\n*** Add File: b\n*** Delete File: a\n*** End Patch", { stateDir });
+  expect(fs.readFileSync(join(journalFolder(stateDir), "kept-bytes"), "utf8")).toBe("5");
 });

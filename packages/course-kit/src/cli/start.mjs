@@ -49,7 +49,7 @@ function trackSources(sources) {
 }
 
 async function bundle() {
-  const sources = { "pnpm-lock.yaml": versionOf("pnpm-lock.yaml") };
+  const sources = Object.fromEntries(["pnpm-lock.yaml", process.argv[1]].map((file) => [file, versionOf(file)]));
   const { build } = await import("esbuild");
   const { outputFiles } = await build({
     entryPoints: [script],
@@ -62,6 +62,8 @@ async function bundle() {
     keepNames: true,
     platform: "node",
     format: "esm",
+    // The oldest Node that we support, since the cache outlives a change of version.
+    target: "node20.19",
     conditions: ["coding-agent-source"],
     tsconfigRaw: {},
     plugins: [trackSources(sources), keepFileUrls],

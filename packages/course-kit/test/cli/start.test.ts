@@ -24,3 +24,16 @@ test("a script's bundle is never stale after an edit or a copy", { timeout: 600_
   copyFolder(root, join(root, "..", "second"));
   expect(start(join(root, "..", "second"))).toBe("new x second");
 });
+
+test("the bundle of a script that uses the package's source runs on this Node", { timeout: 600_000 }, () => {
+  const { root, write } = checkoutAt(join(makeLab().root, "first"));
+  const internal = fileURLToPath(new URL("../../../tools/src/internal.ts", import.meta.url));
+  write(
+    "main.ts",
+    `import { runProcess } from ${JSON.stringify(internal)};
+    const limits = { timeoutMs: 60_000, maxOutputBytes: 100 };
+    const { stdout } = await runProcess({ argv: [process.execPath, "-v"], cwd: ".", env: process.env, ...limits });
+    console.log(String(stdout));`,
+  );
+  expect(start(root)).toBe(process.version);
+});
